@@ -1,0 +1,1 @@
+"""Edits that the words spell out, made with no model."""

@@ -1,0 +1,1 @@
+"""Tokens, sentences, word classes, sounds, numbers and dates, with the words as data."""

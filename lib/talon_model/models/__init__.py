@@ -1,0 +1,1 @@
+"""Obtaining models, building their graphs and running them in child processes."""
