@@ -142,3 +142,16 @@ def test_a_saved_recipe_takes_further_words_and_cannot_shadow_a_command(load):
     for taken in ("last meta", "fix grammar", "paste response", "index cards", "clip"):
         with pytest.raises(UserError, match="already means"):
             UserFiles().save_recipe(taken, "explain")
+
+
+def test_languages_are_codes_without_their_region(load):
+    settings = load(config_toml='[listen]\nlanguages = ["EN", "pt-BR", "de_CH"]\n')
+    assert settings.config.listen.languages == ("en", "pt", "de")
+
+
+def test_a_language_that_is_no_code_is_reported_with_an_example(load):
+    settings = load(config_toml='default_model = "local"\n[listen]\nlanguages = ["German"]\n')
+    assert (
+        'line 3: listen.languages should list two-letter codes, as in ["en", "de"].' in settings.problems[0]
+    )
+    assert settings.config.listen.languages == ()

@@ -1,9 +1,11 @@
 """The settings of config.toml."""
 
+import re
 import sys
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic_core import PydanticCustomError
 
 EMBEDDED = "local"
 
@@ -36,7 +38,17 @@ class ShowMeta(Table):
     terminal: bool = True
 
 
+def _language_code(written: str) -> str:
+    """Without its region: "pt-BR" is "pt"."""
+    code = re.split("[-_]", written)[0].lower()
+    if not re.fullmatch("[a-z]{2}", code):
+        raise PydanticCustomError("language", 'should list two-letter codes, as in ["en", "de"]')
+    return code
+
+
 class ListenConfig(Table):
+    # Empty means English and the system's language.
+    languages: tuple[Annotated[str, AfterValidator(_language_code)], ...] = ()
     model: Literal["tiny", "base", "small"] = "base"
     microphone: str | None = None
     sounds: bool = False
