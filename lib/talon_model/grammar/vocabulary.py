@@ -32,6 +32,7 @@ class Prompt:
     recipe: str = ""  # instead of a text: the words of a saved recipe
     fault: str = ""  # the mistake in the user's file that keeps it from being sent
     intent: str = ""  # `edit`, `write` or `tell`, where the prompt has only one
+    allowance: str | None = None  # names of pipeline.allowance.Allowance's fields; None has `text` read
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def built_in_vocabulary() -> Vocabulary:
     named = meanings("patterns")
     return Vocabulary(
         lists={words.name: words.entries for words in word_lists},
-        prompts={name: Prompt(**fields) for name, fields in meanings("prompts").items()},
+        prompts={name: Prompt(**{"allowance": ""} | fields) for name, fields in meanings("prompts").items()},
         guidance=meanings("axes") | meanings("personas"),
         places=meanings("places"),
         patterns={

@@ -34,11 +34,13 @@ def check_proofreading(source: str, answer: str) -> Verdict:
     return _verdict(changes, doubts, old, new)
 
 
-def check_facts(source: str, answer: str, given: str, *, keeps_all: bool, keeps_claims: bool) -> Verdict:
+def check_facts(
+    source: str, answer: str, given: str, *, keeps_figures: bool, keeps_all: bool, keeps_claims: bool
+) -> Verdict:
     """For any answer but a correction. `given` is what else the model was told."""
     old, new = Terms(source), Terms(answer)
     doubts = [
-        *figure_doubts(old, new, given, keeps_all),
+        *(figure_doubts(old, new, given, keeps_all) if keeps_figures else ()),
         *(claim_doubts(old, new, given) if keeps_claims else ()),
     ]
     return _verdict(changes_between(source, answer), doubts, old, new)

@@ -12,7 +12,6 @@ from rapidfuzz import fuzz
 
 from talon_model.pipeline.changes.lexicon import GRAMMAR_WORDS
 from talon_model.pipeline.changes.prose import begins_alike, likeness, sentence_ends, wording, words_of
-from talon_model.pipeline.reply.asked import is_report, is_rewrite
 from talon_model.pipeline.reply.whitespace import trimmed
 from talon_model.pipeline.task import Kind, Task
 
@@ -91,7 +90,7 @@ class Cleaned(NamedTuple):
 def without_introduction(answer: str, task: Task) -> Cleaned:
     source = task.source.strip()
     # Where the answer speaks to the user, even a bare `Sure!` is no part of it.
-    introduction = _INTRODUCTION.match(answer) or (is_report(task) and _BARE_ASSENT.match(answer))
+    introduction = _INTRODUCTION.match(answer) or (task.is_report and _BARE_ASSENT.match(answer))
     if not introduction:
         return Cleaned(answer)
     line, rest = introduction[0], trimmed(answer[introduction.end() :])
@@ -103,7 +102,7 @@ def without_introduction(answer: str, task: Task) -> Cleaned:
     leads_in = first_line.endswith((":", "："))
     if leads_in and _lines(answer) == _lines(source):
         return Cleaned(answer)
-    if task.kind is Kind.PROOFREAD or not is_rewrite(task):
+    if task.kind is Kind.PROOFREAD or not task.is_rewrite:
         return Cleaned(rest)
     if not line.endswith("\n") and rest:
         has_label = re.match("[^:：]{1,60}[:：](?!\\d|//)", first_line) and _colons(rest) < _colons(source)
@@ -126,13 +125,13 @@ def without_introduction(answer: str, task: Task) -> Cleaned:
 def without_sign_off(answer: str, task: Task) -> Cleaned:
     source = task.source.strip()
     sign_off = _SIGN_OFF.search(answer, max(0, len(answer) - _REACH))
-    if not sign_off or (not is_report(task) and _lines(answer) == _lines(source)):
+    if not sign_off or (not task.is_report and _lines(answer) == _lines(source)):
         return Cleaned(answer)
     rest = answer[: sign_off.start()].rstrip()
     words, ending = wording(sign_off[0]), wording(source[-_REACH:])
     if fuzz.ratio(words, ending[-len(words) :]) >= 60:
         return Cleaned(answer)
-    if is_rewrite(task) and _sentences(rest) < _sentences(source) and not rest.endswith("```"):
+    if task.is_rewrite and _sentences(rest) < _sentences(source) and not rest.endswith("```"):
         return Cleaned(answer, _UNSURE.format("last"))
     return Cleaned(rest)
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from talon_model.pipeline.changes.lexicon import GRAMMAR_WORDS, in_english, is_foreign
 from talon_model.pipeline.changes.prose import begins_alike, excerpt, has_more, wording, words_of
-from talon_model.pipeline.reply.asked import is_reply, is_rewrite, wants_tags, wants_versions
 from talon_model.pipeline.reply.markers import find_mentions
 from talon_model.pipeline.reply.thinking import sounds_like_thinking
 from talon_model.pipeline.task import Kind, Task
@@ -59,10 +58,7 @@ _SHOP_WORDS = {
     )
 }
 _ASIDES = {word[:5] for word in words_of("note notes explanation option alternative count user assistant")}
-_ASKS_FOR_BLANKS = re.compile(r"placeholder|template|blank|bracket|anonym|generic|translat", re.IGNORECASE)
 _NAME = re.compile(r"[a-z,] [A-Z][a-z]")
-_ASKS_FOR_REPEATS = re.compile(r"\b(?:repeat|times|copies|duplicate|chorus|placeholder)", re.IGNORECASE)
-_NAMES_A_LANGUAGE = re.compile(r"translat|english|language", re.IGNORECASE)
 _STUTTER = re.compile(r"([^\W\d_]{1,4}|[!?])\1{39}")
 _ECHO = 8  # words in a row
 _LOOP = 12  # words that repeat those before them
@@ -79,18 +75,18 @@ def faults(answer: str, task: Task, orders: str = "") -> Iterator[str]:
         yield "The model left out part of the text and wrote a note in its place."
     if task.kind is Kind.QUESTION:
         return
-    if has_more(_OUR_TAG, answer, source + task.reference) and source and not wants_tags(task):
+    if has_more(_OUR_TAG, answer, source + task.reference) and source and not task.allowance.tags:
         yield "The answer holds the tags that your text was sent in."
     if task.kind is Kind.PROOFREAD:
         return  # whatever else it adds, its own check finds
     words, own = words_of(answer), words_of(source)
-    if not _ASKS_FOR_REPEATS.search(task.instruction) and _loops(answer, words, task, own):
+    if not task.allowance.repeats and _loops(answer, words, task, own):
         yield "The model repeated itself."
     if source and (echo := _echoed(answer, words, task, orders)):
         yield f"The answer repeats the model's instructions: {excerpt(echo)}."
     if _is_reasoning(answer, task):
         yield "The answer holds the model's reasoning."
-    if is_rewrite(task):
+    if task.is_rewrite:
         yield from _faults_of_a_rewrite(answer, words, task, own)
 
 
@@ -99,9 +95,12 @@ def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[st
     paragraphs = answer.strip().split("\n")
     stems = {word[:5] for word in own}
     for paragraph in {paragraphs[0], paragraphs[-1], answer.rpartition("\n\n")[2]}:
-        if _is_about_the_task(paragraph, stems, _stems(f"{task.instruction} {task.prompt_id}")):
+        is_dictated = wording(paragraph.partition("\n")[0]) in wording(task.instruction)
+        if not is_dictated and _is_about_the_task(
+            paragraph, stems, _stems(f"{task.instruction} {task.prompt_id}")
+        ):
             yield f"The model speaks of its work: {excerpt(paragraph)}."
-    if len(_LABEL.findall(answer)) > source.count(":") and not wants_versions(task):
+    if len(_LABEL.findall(answer)) > source.count(":") and not task.allowance.versions:
         for label in _LABEL.finditer(answer, 1):
             if (said := _stems(label[1])) and said <= (_SHOP_WORDS | _ASIDES) - stems - _stems(
                 task.instruction
@@ -115,7 +114,7 @@ def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[st
     if (
         "[" not in source
         and (blank := _BLANK.search(answer))
-        and not _ASKS_FOR_BLANKS.search(task.instruction)
+        and not (task.allowance.blanks or task.allowance.language)
     ):
         yield f"The answer has a blank to fill in: {excerpt(blank[0])}."
     if _has_changed_language(words, own, task):
@@ -124,11 +123,7 @@ def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[st
 
 def _has_changed_language(words: list[str], own: list[str], task: Task) -> bool:
     told = "\n".join((task.instruction, *task.guidance, *task.context))
-    if (
-        len(own) <= 3
-        or 4 * len(set(own) & set(words)) >= len(set(own))
-        or _NAMES_A_LANGUAGE.search(task.instruction)
-    ):
+    if len(own) <= 3 or 4 * len(set(own) & set(words)) >= len(set(own)) or task.allowance.language:
         return False
     if is_foreign(own):
         return in_english(words)
@@ -141,7 +136,11 @@ def _is_refusal(answer: str, task: Task) -> bool:
     source = task.source
     if len(answer) > _LONGEST_REFUSAL or not _REFUSAL.search(answer):
         return False
-    if is_reply(task) and len(_stems(_REFUSAL.sub("", answer)) & _stems(source)) > 1 and " AI" not in answer:
+    if (
+        task.allowance.reply
+        and len(_stems(_REFUSAL.sub("", answer)) & _stems(source)) > 1
+        and " AI" not in answer
+    ):
         return False  # it is the user who declines
     return not _REFUSAL.search(source) and not begins_alike(answer, source)
 
@@ -156,7 +155,7 @@ def _loops(answer: str, words: list[str], task: Task, own: list[str]) -> bool:
     if has_more(_STUTTER, answer, task.source):
         return True
     copies = _most_copies(words)
-    return copies >= (2 if is_rewrite(task) else 3) and copies > 1.5 * _most_copies(own)
+    return copies >= (2 if task.is_rewrite else 3) and copies > 1.5 * _most_copies(own)
 
 
 def _most_copies(words: list[str]) -> int:
@@ -200,11 +199,11 @@ def _is_reasoning(answer: str, task: Task) -> bool:
     if (
         _THINKING_HEADING.match(answer)
         and not begins_alike(answer, source)
-        and (is_longer or not is_rewrite(task))
+        and (is_longer or not task.is_rewrite)
     ):
-        return "think" not in task.instruction.lower() and "reason" not in task.instruction.lower()
+        return not task.allowance.reasoning
     speaks_of_user = has_more(_THE_USER, answer, source)
-    if not is_rewrite(task):
+    if not task.is_rewrite:
         opening = answer[:20]
         if opening.lower().startswith("the user"):
             return speaks_of_user and has_more(_PLANNING, answer[:200], source)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from talon_model.pipeline.changes.change import Change, changes_between
 from talon_model.pipeline.changes.check import Verdict, check_facts, check_proofreading
-from talon_model.pipeline.reply import asked
 from talon_model.pipeline.reply.characters import gained_unprintable, well_formed, without_invisible
 from talon_model.pipeline.reply.faults import faults
 from talon_model.pipeline.reply.markers import Mention
@@ -40,38 +39,36 @@ def read_reply(reply: str, task: Task, orders: str = "") -> Reading:
     if not split.answer or split.answer.strip() == trimmed(task.source).strip():
         fitted = fit_to_source(split.answer, source)
         return replace(
-            reading, fitted=fitted, changes=changes_between(source, fitted) if _is_edit(task) else ()
+            reading, fitted=fitted, changes=changes_between(source, fitted) if task.is_edit else ()
         )
     answer, doubt = unwrapped(split.answer, task)
     fitted = fit_to_source(answer, source)
-    if answer and asked.is_rewrite(task) and not asked.may_change_layout(task):
-        keeps_lines = task.kind is Kind.PROOFREAD and not asked.is_about_code(task)
+    if answer and task.is_rewrite and (task.kind is Kind.PROOFREAD or not task.allowance.layout):
+        keeps_lines = task.kind is Kind.PROOFREAD and not task.allowance.markup
         if (respaced := with_spacing_of(source, fitted, keeps_lines)) != fitted:
             answer, fitted = trimmed(with_unix_endings(respaced)), respaced
     verdict = _checked(source, fitted, task)
     garbled = _GARBLED if gained_unprintable(answer, source) else ""
     concern = unthought.doubt or split.doubt or garbled or next(faults(answer, task, orders), "") or doubt
-    changes = verdict.changes if _is_edit(task) else ()
+    changes = verdict.changes if task.is_edit else ()
     return replace(reading, answer=answer, concern=concern or verdict.concern, fitted=fitted, changes=changes)
-
-
-def _is_edit(task: Task) -> bool:
-    return task.kind in (Kind.PROOFREAD, Kind.EDIT)
 
 
 def _checked(source: str, fitted: str, task: Task) -> Verdict:
     if task.kind is Kind.PROOFREAD:
         return check_proofreading(source, fitted)
-    if source and task.kind in (Kind.EDIT, Kind.WRITE) and not asked.may_change_figures(task):
+    if source and task.kind in (Kind.EDIT, Kind.WRITE):
+        allowance = task.allowance
         given = [task.instruction, task.reference, *task.context, *(turn.text for turn in task.turns)]
         return check_facts(
             source,
             fitted,
             "\n".join(given),
-            keeps_all=asked.keeps_every_figure(task),
-            keeps_claims=asked.keeps_its_claims(task),
+            keeps_figures=not allowance.figures,
+            keeps_all=task.is_rewrite and not allowance.cuts,
+            keeps_claims=task.is_rewrite and not (allowance.claims or allowance.names or allowance.language),
         )
-    return Verdict(changes_between(source, fitted) if _is_edit(task) else ())
+    return Verdict(changes_between(source, fitted) if task.is_edit else ())
 
 
 def separate_thinking(reply: str, task: Task) -> Unthought:

@@ -3,7 +3,6 @@
 import re
 
 from talon_model.pipeline.changes.prose import begins_alike, likeness
-from talon_model.pipeline.reply import asked
 from talon_model.pipeline.reply.commentary import (
     Cleaned,
     without_commentary,
@@ -36,7 +35,7 @@ def unwrapped(answer: str, task: Task) -> Cleaned:
     body, doubt = _without_talk(_without_echo(answer, task), task)
     code = (
         body
-        if asked.wants_fence(task) or _is_markdowns_fence(body, task)
+        if task.allowance.fence or _is_markdowns_fence(body, task)
         else _unfenced(body, source, task.kind)
     )
     was_fenced, body = code != body, _out_of_element(code, task)
@@ -45,7 +44,7 @@ def unwrapped(answer: str, task: Task) -> Cleaned:
     if task.kind is Kind.COMMAND and "\n" not in body:
         body = body.removeprefix("$ ")
     quotes_are_code = was_fenced or (task.kind is Kind.COMMAND and _QUOTED_PATH.match(body))
-    is_asked_for = asked.wants_fence(task) if body.startswith("`") else asked.wants_quotes(task)
+    is_asked_for = task.allowance.fence if body.startswith("`") else task.allowance.quotes
     return Cleaned(body if quotes_are_code or is_asked_for else _unquoted(body, source), doubt)
 
 
@@ -66,11 +65,11 @@ def _without_talk(answer: str, task: Task) -> Cleaned:
     if task.kind is Kind.PROOFREAD:
         body = without_commentary(body, source)
     introduced = not answer.startswith(body)
-    if task.kind is not Kind.PROOFREAD and (introduced or asked.is_report(task) or FENCE_LINE.match(body)):
+    if task.kind is not Kind.PROOFREAD and (introduced or task.is_report or FENCE_LINE.match(body)):
         body, doubt = without_sign_off(body, task)
     if introduced and (ruled := _RULED.fullmatch(body)) and not source.startswith("--"):
         body = trimmed(ruled[1])
-    if (introduced or task.kind is Kind.PROOFREAD) and not asked.wants_quotes(task):
+    if (introduced or task.kind is Kind.PROOFREAD) and not task.allowance.quotes:
         body = _out_of_block_quote(body, source)
     return Cleaned(body, doubt)
 
@@ -78,7 +77,7 @@ def _without_talk(answer: str, task: Task) -> Cleaned:
 def _is_markdowns_fence(answer: str, task: Task) -> bool:
     """Code that is turned into Markdown is a fenced block, but a fence around Markdown is a wrapper."""
     fence = FENCE_LINE.match(answer)
-    if not fence or not asked.wants_markdown(task):
+    if not fence or not task.allowance.markdown:
         return False
     tag = fence["tag"].strip().lower()
     return tag not in ("md", "markdown") and bool(tag or not _MARKDOWN_LINE.search(answer))
@@ -135,7 +134,7 @@ def _out_of_element(answer: str, task: Task) -> str:
     if not element or f"<{element[1]}" in task.source.lower():
         return answer
     # Our own tags stand on lines of their own.
-    is_asked_for = asked.wants_tags(task) and not (element[2].startswith("\n") and element[1] != "answer")
+    is_asked_for = task.allowance.tags and not (element[2].startswith("\n") and element[1] != "answer")
     return answer if is_asked_for else trimmed(element[2])
 
 
