@@ -41,6 +41,8 @@ def test_forgetting_leaves_no_trace(warm):
     warm.say("explain", "marmalade")
     url = warm.say("response to browser")["url"]
     assert b"marmalade" in on_disk(warm)
+    for left_by_a_crash in (".last-run.json.k3x9", ".memory.json.k3x9", ".undo.json.k3x9"):
+        (warm.path / left_by_a_crash).write_text("marmalade")
     warm.say("forget history")
     assert b"marmalade" not in on_disk(warm)
     assert fetch(url)[0] == 404

@@ -13,6 +13,7 @@ from support.note_files import SAVED, docx, mail, pdf
 from talon_model.notes.ingest.indexer import Indexer
 from talon_model.notes.ingest.reading import converter, read_note
 from talon_model.notes.ingest.watching import Watcher
+from talon_model.notes.passage import Document
 from talon_model.settings.config import Config
 
 pytestmark = pytest.mark.usefixtures("offline", "deaf_watcher")
@@ -95,6 +96,24 @@ TAGGED_HEADS = [
     ("n.md", "- A block #[[Top Secret]]"),
     ("n.md", "Seen on Monday [tags:: private]"),
     ("n.md", "#top-secret"),
+    *(("n.md", text) for text in ("_#private_", "__#private__", "==#private==", "#**private**", "##private")),
+    *(("n.md", text) for text in ("很顺利#private", "#private很顺利", "＃private", "#pri\u200bvate")),
+    *(("n.md", text) for text in ("<b>x</b>#private", "#<b>private</b>", "&#35;private", "Done#private")),
+    *(("n.md", text) for text in ("#work#private", "#work/#private", "#private--mine", "R&#private")),
+    *(
+        ("n.md", text)
+        for text in ("See a.com/b.#private", "[a](https://a.com/b)#private", "[[Flat]]#private")
+    ),
+    ("n.md", "It`s #private and that`s that"),
+    ("n.md", "The `90s #private and the kids` toys"),
+    ("n.md", "```x``` is code\n#private\n```\ncode\n```"),
+    ("n.md", "```\nnever closed\n#private\n```\ncode\n```"),
+    ("n.txt", "~~~~~~\n#private\n~~~~~~"),
+    ("n.md", "Tags: “private”"),
+    ("n.org", "`#private`"),
+    ("n.html", "<p><b>x</b>#private</p>"),
+    ("n.html", "<title>Flat #private</title>"),
+    ("n.html", "<!-- #private -->"),
     ("pages/n.md", "- See [[private]]"),
     ("pages/n.md", "public:: false"),
     ("pages/private___health.md", "- A block"),
@@ -157,6 +176,9 @@ def test_each_format_is_tagged_in_its_own_way(read, name, content):
         ("n.md", "tags:: private equity, work\nquokka"),
         ("n.md", "See [[private]]\nquokka"),
         ("n.md", "[Go](#private) to the\nquokka"),
+        ("n.md", "[[Flat#Private]] and https://a.com/docs/classes.html#private\nquokka"),
+        ("n.md", "#private-equity\nquokka"),
+        ("n.csv", "School,Kind\nquokka,private\n"),
         ("n.md", "```\ntags:: private\n```\nquokka"),
         ("n.md", "---\ntitle: A private matter\nprivate: false\n---\nquokka"),
         ("n.md", "---\nA private matter between two rules\n---\nquokka"),
@@ -183,6 +205,9 @@ FROM_LINE = b"From ada@example.com Thu Mar 21 09:15:00 2024\n"
         ("n.org", "* One\nquokka\n* Two :private:\n#+keywords: zanzibar\n* Four\nwombat"),
         ("n.csv", "Account,7\n,Name,Tags\n0,quokka,work\n1,zanzibar,private\n2,wombat,\n"),
         ("n.csv", "Name,Tags\nquokka,work\nzanzibar,private\nwombat,\n"),
+        ("n.csv", "Name,Tags\nquokka,work\nzanzibar, Tanzania,work private\nwombat,\n"),
+        ("n.csv", "Name,Place,Tags\nquokka,here,work\nzanzibar,private,\nwombat,there,\n"),
+        ("n.csv", "Name,Private\nquokka,no\nzanzibar, Tanzania,yes\nwombat,no\n"),
         (
             "n.mbox",
             FROM_LINE.join([b"", mail("quokka"), mail("zanzibar", Keywords="private"), mail("wombat")]),
@@ -260,6 +285,38 @@ def test_an_old_index_has_every_open_note_again_once_it_is_scanned(upgraded, not
     assert "Left out 5 private notes.\nLeft out the private parts of 1 note." in upgraded.index().summary
     assert sorted(upgraded.find("quokka")) == ["heading.org", "mention.md", "open.md"]
     assert b"imbuktu" not in stored(notes_home)
+
+
+def test_a_note_that_format_2_took_for_open_leaves_the_file(vault, notes_home):
+    vault.index(OPEN)
+    notes = vault.library.index.notes
+    notes.put(str(vault.write("n.md", "x")), "2", Document("n", ("很顺利#private zanzibar",)))
+    notes.close()
+    with closing(sqlite3.connect(notes.path)) as database:
+        database.execute("PRAGMA user_version = 2")
+    assert [Path(path).name for path in notes.entries()] == ["open.md"]
+    assert b"anzibar" not in stored(notes_home)
+
+
+@pytest.mark.parametrize(
+    ("now", "is_withdrawn"),
+    [
+        ("* One\nquokka, edited\n* Two\nwombat", False),
+        ("* One\nquokka\n* Two :private:\nwombat", False),
+        ("* One :private:\nquokka\n* Two\nwombat", True),
+        ("#+FILETAGS: private\n* One\nquokka", True),
+        (None, True),
+    ],
+)
+def test_a_passage_is_withdrawn_once_it_may_be_private(vault, now, is_withdrawn):
+    vault.index({"n.org": "* One\nquokka\n* Two :private:\nzanzibar"})
+    found = [(passage.path, passage.text) for passage in vault.library.search("quokka")]
+    assert not vault.library.any_withdrawn(found)
+    if now:
+        vault.write("n.org", now)
+    else:
+        (vault.folder / "n.org").rename(vault.folder / "n[private].org")
+    assert vault.library.any_withdrawn(found) == is_withdrawn
 
 
 def test_hidden_and_excluded_files_stay_out(vault):

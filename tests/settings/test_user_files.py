@@ -142,3 +142,29 @@ def test_a_full_disk_is_named_and_the_old_file_stays(folder, monkeypatch):
         FILES.add_preference("be kind")
     assert load_settings().preferences == ("be brief",)
     assert list(folder.glob(".saved*")) == []
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("word", ["Okapi", "Zoë", "Δήμητρα"])
+def test_adding_and_dropping_a_word_leave_the_other_lines_as_they_were(folder, encoding, word):
+    path, before = folder / "dictionary.txt", " Łukasz\r\n\r\nŤažký \nŹródło\r\n".encode(encoding)
+    path.write_bytes(before)
+    FILES.add_word(word)
+    assert path.read_bytes().startswith(before)
+    assert FILES.dictionary()[3:] == [word]
+    FILES.drop_word(word)
+    assert path.read_bytes() == before
+
+
+def test_a_word_is_added_on_a_line_of_its_own_and_in_the_files_code_page(folder):
+    (folder / "dictionary.txt").write_bytes("Zoë\r\nRené".encode("cp1252"))
+    FILES.add_word("Müller")
+    assert (folder / "dictionary.txt").read_bytes() == "Zoë\r\nRené\r\nMüller\r\n".encode("cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-16"])
+def test_a_setting_leaves_the_other_lines_bytes(folder, encoding):
+    text = 'notes = ["~/Łódź"] # Ťažký\u00a0deň\r\nshell = "zsh" # Łukasz\r\n'
+    (folder / "config.toml").write_bytes(text.encode(encoding))
+    FILES.set_config("shell", "fish")
+    assert (folder / "config.toml").read_bytes() == text.replace("zsh", "fish").encode(encoding)

@@ -1,6 +1,6 @@
 """The user's notes, as the engine uses them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from itertools import chain, zip_longest
@@ -81,6 +81,15 @@ class NotesLibrary:
         distinct = {(passage.path, passage.text): passage for passage in filter(None, in_turn)}
         return replace(joined, passages=tuple(distinct.values())[:limit])
 
+    def any_withdrawn(self, passages: Collection[tuple[str, str]]) -> bool:
+        """Whether one of these, each a path and a text, may have become private since it was found.
+
+        A note that is gone counts, since it may have been renamed or excluded. One that was edited does not.
+        """
+        self._indexer.correct({path for path, _ in passages})
+        notes = self.index.notes
+        return not all(notes.is_wholly_open(path) or notes.holds(path, text) for path, text in passages)
+
     def unsearched(self) -> str:
         """To follow "it is not in your notes": how many files could not be read, or "" if all were."""
         return self._report(None).unsearched
@@ -125,7 +134,7 @@ class NotesLibrary:
 
     def _still_stands(self, passage: Passage) -> bool:
         self._indexer.correct({passage.path})
-        return self.index.notes.holds(passage)
+        return self.index.notes.holds(passage.path, passage.text)
 
     def _adopt(self, config: Config) -> None:
         self._folders.configured = config.notes

@@ -9,7 +9,7 @@ import tomli
 from pydantic import ValidationError
 
 from talon_model.base.errors import UserError
-from talon_model.base.files import read_text
+from talon_model.base.files import STRAY_SPACES, read_text
 from talon_model.base.nearest import did_you_mean, nearest
 from talon_model.settings.config import Config, ListenConfig, ModelConfig, ShowMeta, Table
 
@@ -21,7 +21,6 @@ _TABLE_KEYS: dict[str, type[Table]] = {"models": ModelConfig, "show_meta": ShowM
 _KEYS_THAT_GUARD_TEXT = ("default_model", "clarify_model", "models", "private_tags")
 _TABLE_LINE = re.compile(r"\s*\[+([^\[\]=]+)\]+\s*(#.*)?$")
 _KEY_LINE = re.compile(r"""\s*([\w."' -]+?)\s*[=:]""")
-STRAY_SPACES = str.maketrans({"\u00a0": " ", "\u2009": " ", "\u202f": " ", "\u3000": " ", "\u200b": None})
 
 
 @dataclass

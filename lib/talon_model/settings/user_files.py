@@ -11,13 +11,12 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from talon_model.base.errors import UserError
-from talon_model.base.files import cannot_write, private_folder, read_as_saved, read_text, rewrite
+from talon_model.base.files import STRAY_SPACES, cannot_write, private_folder, read_text, rewrite
 from talon_model.base.locations import config_folder
 from talon_model.base.nearest import did_you_mean
 from talon_model.base.shortening import preview
 from talon_model.grammar.vocabulary import Prompt
 from talon_model.settings.config import Config
-from talon_model.settings.config_file import STRAY_SPACES
 from talon_model.settings.loading import CONFIG_FILE, SAVED_FILE, WORDS_FILE, load_settings
 from talon_model.settings.own_words import OwnWords
 
@@ -74,8 +73,7 @@ class UserFiles:
 
     def dictionary(self) -> list[str]:
         """The names and terms of dictation, the oldest first."""
-        path = _path(_DICTIONARY_FILE)
-        return [*filter(None, map(str.strip, read_text(path).split("\n")))] if path.exists() else []
+        return [line.strip() for line in _lines(_DICTIONARY_FILE) if line.strip()]
 
     def add_word(self, word: str) -> str:
         """It takes the place of the same word with other capitals."""
@@ -83,31 +81,25 @@ class UserFiles:
         if not 0 < len(word) <= _LONGEST_WORD:
             raise UserError(f"Say, spell or select one name, of at most {_LONGEST_WORD} characters.")
         with self._lock():
-            self._write_dictionary(
-                [*(each for each in self.dictionary() if _gist(each) != _gist(word)), word]
-            )
+            others = [line for line in _lines(_DICTIONARY_FILE) if _gist(line) != _gist(word)]
+            _write_lines(_DICTIONARY_FILE, [*others, word])
         return word
 
     def drop_word(self, word: str) -> None:
         with self._lock():
-            words = self.dictionary()
-            if (kept := [each for each in words if _gist(each) != _gist(word)]) == words:
+            if _gist(word) not in map(_gist, words := self.dictionary()):
                 hint = did_you_mean(word, words) if words else "It is empty."
                 raise UserError(f"'{preview(word)}' is not in your dictionary. {hint}")
-            self._write_dictionary(kept)
+            others = [line for line in _lines(_DICTIONARY_FILE) if _gist(line) != _gist(word)]
+            _write_lines(_DICTIONARY_FILE, others)
 
     def set_config(self, key_path: str | Sequence[str], value: object) -> None:
         """`key_path` is like "listen.model" or ("destinations", "org.gnome.Geary"). None removes the key."""
         key = tuple(key_path.split(".") if isinstance(key_path, str) else key_path)
         path = _path(CONFIG_FILE)
         with self._lock():
-            before = read_as_saved(path) if path.exists() else ""
-            ending = next((each for each in ("\r\n", "\n", "\r") if each in before), "\n")
-            after = _with_setting(read_text(path).translate(STRAY_SPACES) if before else "", key, value)
-            rewrite(path, after.replace("\n", ending))
-
-    def _write_dictionary(self, words: list[str]) -> None:
-        rewrite(_path(_DICTIONARY_FILE), "".join(f"{word}\n" for word in words))
+            before = read_text(path).translate(STRAY_SPACES) if path.exists() else ""
+            rewrite(path, _with_setting(before, key, value))
 
     @contextmanager
     def _saved(self) -> Iterator[dict[str, Any]]:
@@ -132,6 +124,15 @@ class UserFiles:
 
 def _path(name: str) -> Path:
     return Path(config_folder(), name)
+
+
+def _lines(name: str) -> list[str]:
+    text = read_text(_path(name)) if _path(name).exists() else ""
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def _write_lines(name: str, lines: list[str]) -> None:
+    rewrite(_path(name), "".join(f"{line}\n" for line in lines))
 
 
 def _gist(preference: str) -> str:

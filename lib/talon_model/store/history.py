@@ -155,7 +155,7 @@ class History:
         """Deletes the files, which also mends a history that cannot be opened."""
         with self._lock:
             self.close()
-            for suffix in ("", "-wal", "-shm"):
+            for suffix in ("", "-wal", "-shm", "-journal"):
                 Path(f"{self._path}{suffix}").unlink(missing_ok=True)
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from pydantic import TypeAdapter
 
 from talon_model.base.errors import UserError
-from talon_model.base.files import write_privately
+from talon_model.base.files import remove, remove_drafts, write_privately
 
 Value = TypeVar("Value")
 
@@ -27,6 +27,7 @@ class SavedValue(Generic[Value]):
 
     def load(self) -> Value:
         """A file that cannot be read is moved aside, so that saving cannot destroy it."""
+        remove_drafts(self._path)
         try:
             stored = json.loads(self._path.read_bytes())
             if stored["format"] != _FORMAT:
@@ -48,7 +49,7 @@ class SavedValue(Generic[Value]):
             if (value := current()) == self._on_disk:
                 return
             if value == self._empty:
-                self._path.unlink(missing_ok=True)
+                remove(self._path)
             else:
                 stored = {"format": _FORMAT, "value": self._adapter.dump_python(value, mode="json")}
                 write_privately(self._path, json.dumps(stored))
@@ -56,7 +57,9 @@ class SavedValue(Generic[Value]):
 
     def erase(self) -> None:
         self.save(lambda: self._empty)
-        self._aside.unlink(missing_ok=True)
+        with self._lock:
+            remove(self._aside)
+            remove_drafts(self._path)
 
     @property
     def _aside(self) -> Path:

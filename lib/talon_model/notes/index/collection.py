@@ -65,6 +65,13 @@ MIGRATIONS = (
     );
     INSERT INTO keywords (keywords) VALUES ('optimize');
     """,
+    """
+    -- Format 2 missed a tag that touched other text. Those that may bear the usual one leave the file now.
+    DELETE FROM documents WHERE path NOT LIKE 'record:%' AND id IN (
+        SELECT document FROM passages WHERE id IN (SELECT rowid FROM keywords WHERE keywords MATCH 'private')
+    );
+    INSERT INTO keywords (keywords) VALUES ('optimize');
+    """,
 )
 
 
@@ -146,9 +153,12 @@ class Collection:
         rows = self._rows("SELECT origin FROM documents WHERE path = ?", path)
         return rows[0][0] if rows else None
 
-    def holds(self, passage: Passage) -> bool:
+    def is_wholly_open(self, path: str) -> bool:
+        return bool(self._rows("SELECT 1 FROM documents WHERE path = ? AND NOT withheld", path))
+
+    def holds(self, path: str, text: str) -> bool:
         sql = "SELECT 1 FROM passages JOIN documents ON documents.id = document WHERE path = ? AND text = ?"
-        return bool(self._rows(sql, passage.path, passage.text))
+        return bool(self._rows(sql, path, text))
 
     def is_empty(self) -> bool:
         return not self._rows("SELECT 1 FROM passages LIMIT 1")

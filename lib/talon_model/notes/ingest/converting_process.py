@@ -27,7 +27,9 @@ MOST_CHARACTERS = 20_000_000
 
 _PASSWORD = "it needs a password"
 _XMP = re.compile(rb"<rdf:RDF\b.{0,1000000}?</rdf:RDF>", re.S)
-_METADATA_PARTS = re.compile(r"docProps/(?:core|custom)\.xml|meta\.xml|.*\.opf")
+_METADATA_PARTS = re.compile(
+    r"(?:docProps/(?:core|custom)|meta|word/(?:header|footer|comments)\d*)\.xml|.*\.opf"
+)
 # Dublin Core's subject holds the keywords of a PDF or an EPUB. Microsoft's labels end in "_Name".
 _KEYWORD_FIELDS = re.compile(r"keywords?|.*category|subject|contentstatus|msip_label_.*_name|.*:tag")
 _RTF_FIELD = re.compile(rb"\{(?:\\\*)?\\(?:keywords|category)\b((?:[^{}]|\{[^{}]*\})*)\}")
@@ -199,7 +201,7 @@ def _property(name: str, value: str) -> tuple[str, str]:
 
 
 def _from_html(source: bytes | str) -> tuple[str, list[tuple[str, str]]]:
-    from bs4 import BeautifulSoup
+    from bs4 import BeautifulSoup, Comment
     from markdownify import MarkdownConverter
 
     page = BeautifulSoup(source, "html.parser")
@@ -210,6 +212,7 @@ def _from_html(source: bytes | str) -> tuple[str, list[tuple[str, str]]]:
     # Blogs mark their tags with rel, and Word keeps a page's keywords in a comment.
     properties += [("tags", link.get_text()) for link in page.select("a[rel~=tag], a[rel~=category]")]
     properties += [("keywords", value) for value in re.findall("<o:(?:Keywords|Category)>([^<]*)", str(page))]
+    properties += [("comment", str(text)) for text in page.descendants if isinstance(text, Comment)]
     for unseen in page.find_all(["title", "script", "style", "template", "svg", "nav"]):
         unseen.extract()
     converter = MarkdownConverter(

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from talon_model.notes.ingest.watching import Watcher
 
 # Raise it when a file would be read differently, and every note is read again.
-_READER_VERSION = 2
+_READER_VERSION = 3
 _SETTLE_SECONDS = 0.3  # an editor's save is a burst of events
 _CLOSE_SECONDS = 5
 

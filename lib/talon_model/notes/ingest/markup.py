@@ -1,8 +1,10 @@
 """The properties, tags and sections of a note, as Obsidian, Logseq, Org and site generators read them."""
 
+import html
 import json
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
@@ -21,7 +23,19 @@ _TAG_PROPERTIES = {
 _LONGEST_FRONT_MATTER = 100_000  # characters
 _YES = re.compile(r"\W*(?:true|yes|on|y|t|1)\W*(?:#.*)?", re.IGNORECASE)
 _LINK = re.compile(r"\[\[([^\[\]\n|#]++)[^\[\]\n]*\]\]")
-_HASHTAG = re.compile(r"(?<![\w&/#])(?<!\]\()#(?:\[\[([^\[\]\n]+)\]\]|([\w/-]+))")
+# A note may be private, so whatever follows a hash sign is a tag, unless it is plainly a place in a page.
+_HASHTAG = re.compile(r"#(?:\[\[([^\[\]\n]+)\]\]|\**([\w/-]+))")
+_FRAGMENT = re.compile(
+    r"""(?: \]\([\w./%-]*+                       # [Go](page.md#place)
+          | \bhref=["'][\w./%-]*+
+          | \[\[[\w .-]*+(?=\#[\w -]++[|\]])     # [[Note#place]]
+          | \.[a-z]{2,6}/[\w./%?=&~+-]{0,300}+(?<![.?])   # example.com/page#place
+        )\#""",
+    re.VERBOSE | re.ASCII,
+)
+_INVISIBLE = re.compile(r"[\u200b-\u200f\u2060\ufe0f]|(?<=#)<\w+>")
+# Where a tag may end although no space follows it: at a dash, or where Latin letters meet Chinese.
+_TAG_END = re.compile(r"--|__|(?<=[a-zA-Z])(?=[^\0-\u024f])|(?<=[^\0-\u024f])(?=[a-zA-Z])")
 _WORD = re.compile(r"\w[\w/-]*")
 # Logseq's and Dataview's `name:: value`, on a line of its own or in brackets.
 _FIELD = re.compile(r"(?:^[ \t>*.-]{0,80}|[\[(])(\w[\w-]{0,40})\**:: *(.*)", re.M)
@@ -32,7 +46,8 @@ _FENCED = re.compile(r"\A\s*(?P<fence>---|\+\+\+|;;;)[ \t]*(?P<language>yaml|tom
 _JSON_START = re.compile(r"""\A\s*(?=\{\s*+["']?[\w -]++["']?\s*:)""")
 _LOOSE_PROPERTY = re.compile(r"""^[ \t{]*["']?(\w[\w -]{0,40})["']?[:=](.*(?:\n[ \t-].*)*)""", re.M)
 _FENCED_CODE = r"^(?P<fence>```|~~~)(?s:.*?)^(?P=fence)"
-_CODE = re.compile(rf"{_FENCED_CODE}|`[^`\n]+`", re.M)
+_PLAIN_FENCE = re.compile(r"^[ \t]*(?:- )?```[\w+-]*[ \t]*\n(?:(?!.*```).*\n)*+[ \t]*```[ \t]*$", re.M)
+_ONE_WORD_OF_CODE = re.compile(r"(?<![\w`])`[!-_a-~]+`(?![\w`])")
 _HEADING = re.compile(rf"{_FENCED_CODE}|^(?:- )?(?P<level>#{{1,6}}) +(?P<title>.*)", re.M)
 
 _ORG_HEADING = re.compile(r"^(?P<level>\*+) +(?P<title>.*)", re.M)
@@ -70,9 +85,9 @@ def read_markdown(text: str, in_logseq: bool = False) -> Note:
     if properties is None:
         properties = _named(_LOOSE_PROPERTY, source)
         body = text
-    prose = _CODE.sub("", text)
+    prose = _without_code(text)
     fields = _named(_FIELD, prose)
-    lines = _named(_TAG_LINE, _CODE.sub("", body))
+    lines = _named(_TAG_LINE, _without_code(body))
     # Obsidian's tags hold no spaces, so there each word is one.
     words = [word for name, value in properties if name in ("tags", "tag") for word in _WORD.findall(value)]
     # The front matter is searched for hashtags too, since YAML takes `tags: #private` for a comment.
@@ -107,7 +122,7 @@ def read_org(text: str, in_logseq: bool = False) -> Note:
         sections.append(Section(part, title, None, day_in(title) or above.day, with_groups(tags)))
     applied = [(name, value.replace(":", " ")) for name, value in keywords if name != "tags" or in_logseq]
     # What stands before the first heading is inherited by the whole file.
-    tags = tags_in(applied) | sections[0].tags | hashtags(_CODE.sub("", text))
+    tags = tags_in(applied) | sections[0].tags | hashtags(text)
     if in_logseq:
         tags |= _logseq_tags(text, keywords) | _folded(_ORG_LINK.findall(text))
     # A keyword further down may stand under a private heading.
@@ -134,13 +149,33 @@ def tags_in(properties: Properties, spaced: bool = True) -> frozenset[str]:
     return _folded(tags)
 
 
+def row_tags(names: list[str], cells: list[str]) -> frozenset[str]:
+    """A stray comma or a missing cell shifts a table's row, so a tag may stand under any name."""
+    tags = tags_in(list(zip(names, cells, strict=False)))
+    is_shifted = len(cells) != len(names)
+    if _TAG_PROPERTIES.intersection(names):
+        tags |= tags_in([("tags", cell) for cell in cells], spaced=is_shifted)
+    if is_shifted and any(map(_YES.fullmatch, cells)):
+        tags |= tags_in([(name, "yes") for name in names])
+    return tags
+
+
 def hashtags(text: str) -> frozenset[str]:
-    return _folded(bracketed or plain for bracketed, plain in _HASHTAG.findall(text))
+    as_seen = _INVISIBLE.sub("", unicodedata.normalize("NFKC", html.unescape(text)))
+    tags = [bracketed or plain for bracketed, plain in _HASHTAG.findall(_FRAGMENT.sub(" ", as_seen))]
+    return _folded([*tags, *(_TAG_END.split(tag)[0] for tag in tags)])
 
 
 def tag_form(tag: str) -> str:
     """`#Top-Secret` and `[[top secret]]` are one tag."""
-    return re.sub(r"[\s_-]+", " ", tag).strip(" #@*[]()\"'.").casefold()
+    spaced = re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", tag))
+    return spaced.strip(" #@*~=`[](){}\"'“”‘’.!").casefold()
+
+
+def _without_code(markdown: str) -> str:
+    """Only what is code beyond doubt: people type backticks for apostrophes, and leave fences open."""
+    unfenced = _PLAIN_FENCE.sub("", markdown)
+    return _ONE_WORD_OF_CODE.sub(" ", markdown if "```" in unfenced else unfenced)
 
 
 def _named(pattern: re.Pattern[str], text: str) -> Properties:

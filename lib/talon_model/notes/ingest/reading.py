@@ -102,11 +102,12 @@ def _rows(text: str) -> Iterator[Section]:
     # The header is the first row that is mostly filled. Its first cell is often empty.
     filled = [sum(map(bool, row)) * (len(row) >= width) for row in rows[:_MOST_TITLE_ROWS]]
     header = next((number for number, cells in enumerate(filled) if cells * 2 > max(filled)), 0)
+    columns = [name.strip().casefold() for name in rows[header]] if rows else []
     for number, row in enumerate(rows):
         names = chain(rows[header] if number > header else (), repeat(""))
         cells = [(name.strip(), cell.strip()) for name, cell in zip(names, row, strict=False) if cell.strip()]
         line = "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells)
-        tags = markup.tags_in([(name.casefold(), cell) for name, cell in cells])
+        tags = markup.row_tags(columns, [cell.strip() for cell in row]) if number != header else frozenset()
         yield Section(f"{line}\n\n" if line else "", tags=tags)
 
 
@@ -125,7 +126,9 @@ def _converted(path: Path, reader: str, worker: Worker) -> Note:
         raise Unreadable("its reader failed; the engine's log says why") from error
     if isinstance(answer, str):
         raise Unreadable(answer)
-    sections, tags = [], markup.tags_in(answer["properties"])
+    sections = []
+    tags = markup.tags_in(answer["properties"])
+    tags |= markup.hashtags("\n".join(value for _, value in answer["properties"]))
     for part in answer["parts"]:
         text = _printable(part["text"])
         if "heading" in part:  # a message, which has a day and labels of its own
