@@ -1,0 +1,189 @@
+"""Running a module's functions in a child process.
+
+Ending a process is the only way to get a heavy library's memory back, and to stop one that hangs.
+Calls, progress and results travel over the child's standard input and output, pickled.
+"""
+
+import inspect
+import os
+import pickle
+import queue
+import re
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib import import_module
+from typing import IO, Any
+
+from talon_model.base.errors import UserError
+from talon_model.base.job import Job, Progress
+from talon_model.base.processes import NO_WINDOW, last_line, module_command, module_environment
+
+# Speech recognition goes first when the two want the same cores.
+_NICENESS = 5
+_BELOW_NORMAL = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)  # the same, on Windows
+_NO_RUNTIME = (
+    "Models need Microsoft's Visual C++ runtime, which is missing or too old. Install it from "
+    "https://aka.ms/vc14/vc_redist.x64.exe, and try again."
+)
+# How Python and Windows itself (0xC0000135, 0xC0000139) report a library that is not there.
+_MISSING_LIBRARY = re.compile(r"DLL load failed|Could not find module|exit status 32212257(81|85)")
+
+
+class Child:
+    """Its process starts with the first call, and again after it has ended. It never outlives its parent.
+
+    One thread at a time may call it. Any thread may kill it.
+    """
+
+    def __init__(self, module: str, variables: Mapping[str, str] = {}, *, urgent: bool = False) -> None:
+        """Only an `urgent` child has the same claim on the processor as its parent."""
+        self._module, self._variables, self._urgent = module, variables, urgent
+        self._log = b""
+        self.process: subprocess.Popen[bytes] | None = None
+
+    @property
+    def running(self) -> bool:
+        process = self.process
+        return process is not None and process.poll() is None
+
+    def call(self, function: str, *arguments: object, job: Job | None = None, seconds: float = 0) -> Any:
+        """Returns what the module's function returns, and raises any `UserError` that it raises.
+
+        A function with a parameter named `job` reports its progress to ours. The process is ended if the job
+        is cancelled, or if `seconds` pass, which raises `TimeoutError`. If it dies by itself, a
+        `ChildProcessError` has the reason.
+        """
+        job = job or Job()
+        process = self.process if self.process and self.running else self._start()
+        late = threading.Event()
+
+        def give_up() -> None:
+            late.set()
+            process.kill()
+
+        timer = threading.Timer(seconds, give_up)
+        timer.daemon = True
+        if seconds:
+            timer.start()
+        try:
+            with job.interrupted_by(process.kill):
+                outcome = _exchange(process, (function, arguments), job)
+        except _PipeClosed:
+            reason = self._reason_for_ending(process)
+            job.check()
+            if _MISSING_LIBRARY.search(f"{self._log!r} {reason}"):
+                raise UserError(_NO_RUNTIME) from None
+            raise (TimeoutError() if late.is_set() else ChildProcessError(reason)) from None
+        except BaseException:
+            self.close()  # or the next call would get this one's result
+            raise
+        finally:
+            timer.cancel()
+        if isinstance(outcome, UserError):
+            raise outcome
+        return outcome
+
+    def kill(self) -> None:
+        """A call that is under way raises `ChildProcessError`."""
+        if process := self.process:
+            process.kill()
+            process.wait()
+
+    def close(self) -> None:
+        process, self.process = self.process, None
+        if process:
+            process.kill()
+            process.wait()
+            for pipe in filter(None, (process.stdin, process.stdout)):
+                with suppress(OSError):  # a call that it never read cannot be flushed
+                    pipe.close()
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        self.close()
+        self.process = process = subprocess.Popen(
+            [*module_command(__name__), self._module, str(0 if self._urgent else _NICENESS)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=module_environment(self._variables),
+            creationflags=NO_WINDOW | (0 if self._urgent else _BELOW_NORMAL),
+        )
+        self._log = b""
+        self._log_reader = threading.Thread(target=self._keep_end_of_log, args=[process.stderr], daemon=True)
+        self._log_reader.start()
+        return process
+
+    def _keep_end_of_log(self, log: IO[bytes]) -> None:
+        """The log is never saved, since a library that fails may quote the user's text."""
+        with log:
+            while more := os.read(log.fileno(), 65536):
+                self._log = (self._log + more)[-2000:]
+
+    def _reason_for_ending(self, process: "subprocess.Popen[bytes]") -> str:
+        # Python closes our pipe as it unwinds, and prints the error only after that.
+        self._log_reader.join(5)
+        self.close()
+        return last_line(self._log) or f"exit status {process.wait()}"
+
+
+class _PipeClosed(Exception):
+    pass
+
+
+def _exchange(process: "subprocess.Popen[bytes]", call: object, job: Job) -> object:
+    assert process.stdin and process.stdout
+    with suppress(OSError, ValueError):  # reading will show that it has ended
+        _send(call, process.stdin)
+    while True:
+        try:
+            message = pickle.load(process.stdout)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
+            raise _PipeClosed from error
+        if not isinstance(message, Progress):
+            return message
+        job.report(message)
+
+
+def _send(message: object, pipe: IO[bytes]) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def _serve_parent(module_name: str, niceness: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then ends us
+    # Libraries may print, so they get standard error in place of the parent's pipe.
+    to_parent = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    # On Windows a pending read of standard input stalls the loading of libraries, so the pipe is moved.
+    from_parent = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    if sys.platform != "win32":
+        os.nice(max(0, niceness - os.nice(0)))
+    calls: queue.SimpleQueue[tuple[str, tuple[object, ...]]] = queue.SimpleQueue()
+
+    def listen() -> None:
+        try:
+            while True:
+                calls.put(pickle.load(from_parent))
+        finally:
+            os._exit(1)  # the parent has gone, whatever we are in the middle of
+
+    threading.Thread(target=listen, daemon=True).start()
+    module = import_module(module_name)
+    job = Job(lambda progress: _send(progress, to_parent))
+    while True:
+        name, arguments = calls.get()
+        function = getattr(module, name)
+        keywords = {"job": job} if "job" in inspect.signature(function).parameters else {}
+        try:
+            _send(function(*arguments, **keywords), to_parent)
+        except UserError as error:
+            _send(error, to_parent)
+
+
+if __name__ == "__main__":
+    _serve_parent(sys.argv[1], int(sys.argv[2]))
