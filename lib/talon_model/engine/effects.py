@@ -3,7 +3,12 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, dataclass_transform
 
+from talon_model.base.errors import HostError
 from talon_model.pipeline.changes.change import Change
+
+
+class Unanswered(HostError):
+    """The host has gone or is silent, so it may or may not have done what it was asked."""
 
 
 @dataclass_transform()
@@ -64,6 +69,10 @@ class SelectBack(Effect, kind="select_back"):
     text: str
     steps: int
     skip: int = 0
+
+
+class Press(Effect, kind="press"):
+    key: str  # as Talon names it, such as "ctrl-s"
 
 
 class Deselect(Effect, kind="deselect"):

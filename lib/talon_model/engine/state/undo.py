@@ -1,6 +1,7 @@
 """The edits that can be taken back, and those that can be made again."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from talon_model.pipeline.document import Edit
@@ -18,8 +19,9 @@ class Edits:
 class UndoLog:
     """`edits` is frozen, so a reader needs no lock."""
 
-    def __init__(self) -> None:
+    def __init__(self, save: Callable[[], None] = lambda: None) -> None:
         self.edits = Edits()
+        self.save = save  # puts `saved()` on the disk, if the history is on
         # Held from a change of a live document to its entry here, so that the two keep one order.
         self.turn = threading.RLock()
         # The window and text that were selected to be read, and which the next dictated word would replace.
