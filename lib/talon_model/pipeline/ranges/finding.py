@@ -1,0 +1,150 @@
+"""Finds spoken words in a text: the same words, or words that resemble them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from talon_model.language.numbers import NUMBER_WORDS, ORDINALS, SMALL, number_at
+from talon_model.language.sounds import sound_of, sound_the_same
+from talon_model.language.text import WHOLE_WORD, unaccented
+
+_LEAST_LIKENESS = 78  # percent, by spelling and sound together
+_CLOSE = 4  # percent by which a match may trail the best and still be offered
+_NEAR = 1500  # characters on each side of the caret in which every word is compared
+_MOST_STRETCHES = 40  # further off
+_DIGIT_NAMES = {str(value): name for name, value in SMALL.items()}
+_MARK_FORMS = {"'": "['’]", "—": "[—–]|(?<= )-+(?= )", "…": r"…|\.{3}", '"': '["“”]'}
+
+
+class _Word(NamedTuple):
+    spelling: str
+    sound: str
+    start: int
+    end: int
+
+
+def same_words(text: str, scope: range, spoken: str, caret: int, plural: bool = False) -> list[range]:
+    """In document order. What is spelt as it was said has no rival that only sounds so."""
+    said = WHOLE_WORD.findall(spoken)
+    if not said:
+        mark = spoken.strip()
+        pattern = _MARK_FORMS.get(mark) or rf"(?<!\d){re.escape(mark)}|{re.escape(mark)}(?!\d)"
+        return _search(pattern, text, scope) if mark else []
+    letters = r"(?:[^\w\n]{0,3}\n?[^\w\n]{0,3}|_)".join(
+        re.sub("['’]", "['’]?", re.escape(each)) for each in said
+    )
+    symbol = re.escape(spoken[0]) + "?" if spoken[0] in "$€£#@" else ""
+    spelt = _search(symbol + letters + ("%?" if "%" in spoken else ""), text, scope)
+    if whole := [span for span in spelt if _is_whole(text, span)]:
+        return whole
+    if plural and (singular := re.sub(r"['’]?s\W*$", "", spoken)) not in (spoken, ""):
+        return same_words(text, scope, singular, caret)
+    wanted = _words(spoken, range(len(spoken)))
+    runs = list(_runs(text, scope, wanted, caret))
+    spelling = "".join(word.spelling for word in wanted)
+    same = [run for run in runs if "".join(word.spelling for word in run) == spelling]
+    same = same or [run for run in runs if len(run) == len(wanted) and all(map(_sound_same, run, wanted))]
+    return [range(run[0].start, run[-1].end) for run in sorted(same, key=lambda run: run[0].start)]
+
+
+def resembling(text: str, scope: range, spoken: str, caret: int) -> list[range]:
+    """The likeliest first."""
+    wanted = _words(spoken, range(len(spoken)))
+    scored = [
+        (_likeness(run, wanted), range(run[0].start, run[-1].end))
+        for run in _runs(text, scope, wanted, caret)
+    ]
+    scored.sort(key=lambda each: (-each[0], len(each[1]), abs(each[1].start - caret)))
+    matches: list[range] = []
+    for likeness, span in scored:
+        if likeness < max(_LEAST_LIKENESS, scored[0][0] - _CLOSE):
+            break
+        if all(span.stop <= other.start or other.stop <= span.start for other in matches):
+            matches.append(span)
+    return matches
+
+
+def _search(pattern: str, text: str, scope: range) -> list[range]:
+    return [range(*each.span()) for each in re.compile(pattern, re.I).finditer(text, scope.start, scope.stop)]
+
+
+def _is_whole(text: str, span: range) -> bool:
+    """Not a part of a word or a number, as `can` is of `can't` and `30` of `3:30`."""
+    before, after = text[max(span.start - 2, 0) : span.start], text[span.stop : span.stop + 3]
+    if text[span.start] >= "\u0e00":  # scripts that are written without spaces
+        return True
+    if text[span.start].isdecimal() and re.search(r"\d[.,:]$", before):
+        return False
+    if text[span.stop - 1].isdecimal() and re.match(r"[.,:]\d", after):
+        return False
+    return not re.search(r"[^\W_]['’]?$", before) and not re.match(r"[^\W_]|['’](?!s\b)\w", after)
+
+
+def _sound_same(one: _Word, other: _Word) -> bool:
+    return sound_the_same(one.spelling, other.spelling)
+
+
+def _likeness(run: list[_Word], wanted: list[_Word]) -> float:
+    spellings = ["".join(word.spelling for word in side) for side in (run, wanted)]
+    if len({re.sub(r"\D", "", side) for side in spellings} - {""}) > 1:
+        return 0  # numbers that differ by a digit do not sound alike
+    by_spelling = fuzz.ratio(*spellings)
+    by_sound = fuzz.ratio(*("".join(word.sound for word in side) for side in (run, wanted)))
+    return max(by_spelling, (2 * by_sound + by_spelling) / 3)
+
+
+def _runs(text: str, scope: range, wanted: list[_Word], caret: int) -> Iterator[list[_Word]]:
+    """Those that sound roughly right. They may be longer or shorter, since `note book` may be `notebook`."""
+    sound = "".join(word.sound for word in wanted)
+    for stretch in _stretches(text, scope, wanted, caret) if wanted else ():
+        words = _words(text, stretch)
+        sounds = [word.sound for word in words]
+        for length in range(max(1, len(wanted) - 2), len(wanted) + 3):
+            runs = ["".join(sounds[start : start + length]) for start in range(len(words) - length + 1)]
+            for _, _, start in process.extract_iter(sound, runs, scorer=fuzz.ratio, score_cutoff=55):
+                yield words[start : start + length]
+
+
+def _stretches(text: str, scope: range, wanted: list[_Word], caret: int) -> list[range]:
+    """Near the caret, and around the words elsewhere that are spelt most like the longest spoken one."""
+    if len(scope) <= 2 * _NEAR:
+        return [scope]
+    vocabulary = set(text[scope.start : scope.stop].split())
+    longest = max((word.spelling for word in wanted), key=len)
+    alike = process.extract(
+        longest, vocabulary, scorer=fuzz.ratio, processor=str.lower, score_cutoff=60, limit=8
+    )
+    places = _search("|".join(re.escape(word) for word, _, _ in alike), text, scope) if alike else []
+    places.sort(key=lambda place: abs(place.start - caret))
+    reach = 12 * (len(wanted) + 2)
+    windows = [(place.start - reach, place.stop + reach) for place in places[:_MOST_STRETCHES]]
+    stretches: list[range] = []
+    for start, stop in sorted([*windows, (caret - _NEAR, caret + _NEAR)]):
+        # Each is cut at a space, or half a word could match.
+        start = max(text.rfind(" ", 0, max(start, 0)), scope.start, start - _NEAR)
+        stop = min(space if (space := text.find(" ", stop)) >= 0 else scope.stop, scope.stop, stop + _NEAR)
+        if stretches and start <= stretches[-1].stop:
+            stop, start = max(stop, stretches[-1].stop), stretches.pop().start
+        stretches.append(range(start, stop))
+    return stretches
+
+
+def _words(text: str, scope: range) -> list[_Word]:
+    """A number is one word, and is spelt alike in digits and in letters."""
+    found = list(WHOLE_WORD.finditer(text, scope.start, scope.stop))
+    plain = [unaccented(match[0].casefold()) for match in found]
+    words, place = [], 0
+    while place < len(found):
+        word, end = plain[place], place + 1
+        if word[:-2].isdecimal() and word[-2:] in ("st", "nd", "rd", "th"):
+            word = next((name for name, value in ORDINALS.items() if str(value) == word[:-2]), word)
+        elif word not in ORDINALS and (word in NUMBER_WORDS or word[:1].isdecimal()):
+            value, end = number_at(plain, place) or (word, end)
+            word = _DIGIT_NAMES.get(str(value), str(value))
+        spelling = re.sub("['’:]", "", word)
+        sound = spelling if spelling.isdecimal() else sound_of(spelling)
+        words.append(_Word(spelling, sound, found[place].start(), found[end - 1].end()))
+        place = end
+    return words

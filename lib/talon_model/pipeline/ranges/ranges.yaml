@@ -1,0 +1,166 @@
+# How people name a part of their text.
+#
+# A rule lists wordings, each with the fields of `Range` that it sets. In a wording, (a | b) is a choice
+# and [a] is optional. <rule> takes over the fields of that rule, and <field:rule> puts them in one field.
+# Four rules are built in: `words` (a few), `text` (any length), `number` and `ordinal`.
+# Wordings are in lower case, with no apostrophes or hyphens.
+
+range:
+  "<simple>":
+  "[everything | the text | the words | all | the part | the bit] (from | starting at | starting from) <point> <up_to> <until:point>":
+  "<point> (through | thru | through to | up to and including) <until:point>":
+  "[everything | the text | the words | all] between <within:simple> and <until:before>": {unit: end}
+  "[everything] <up_to> <until:edge>": {unit: caret}
+  "[everything] from <point> (on | onward | onwards)": {until: {unit: end}}
+  "(everything | all the text | the text | the rest) (after | below) <within:point>": {unit: end, until: {unit: end}}
+  "(everything | all the text | the text) (before | above) <until:before>": {unit: start}
+  "[the] (rest | remainder) of <until:end_of>": {unit: caret}
+  "the rest": {unit: caret, until: {unit: end}}
+  "(<unit> | <units>) <number:number> (to | through | and) <until:numbered>": {which: nth}
+
+up_to:
+  "to | through | through to | until | till | up to | up until | all the way to | down to":
+before:
+  "<within:point>": {unit: start}
+end_of:
+  "<within:structure>": {unit: end}
+numbered:
+  "<number:number>": {unit: same, which: nth}
+
+point:
+  "<simple>":
+  "<edge>":
+  "here | the cursor | the caret": {unit: caret}
+
+edge:
+  "[the] [very] <side> [of <within:simple>]":
+  "<within:unit_here> <side>":
+side:
+  "start | beginning | top | front": {unit: start}
+  "end | bottom": {unit: end}
+
+simple:
+  "<structure>":
+  "<that>":
+  "<quoted> [(in | from | of | throughout) <within:structure>]":
+  "<quoted> <side_of> <beside:anchor>":
+  "<quoted> at the (end | bottom) [of <within:structure>]": {which: last}
+  "<quoted> at the (start | beginning | top) [of <within:structure>]": {which: nth, number: 1}
+
+anchor:
+  "<quoted> | <structure> | <that>":
+side_of:
+  "[that comes | that is | thats] [just | right] (after | following | below)": {which: next}
+  "[that comes | that is | thats] [just | right] (before | preceding | in front of | above)": {which: previous}
+
+that:
+  "that | this | it | them | these | those | (that | this) (bit | part | text | phrase)": {unit: that}
+  "[the | my] (selection | (selected | highlighted) (text | word | words | part))": {unit: selection}
+  "what (i | ive | i have) (selected | highlighted) | (whats | what is) (selected | highlighted)": {unit: selection}
+  "(what | the last thing) (i | you) [just] (said | dictated | wrote | typed | changed)": {unit: recent}
+  "(the | my) last (change | edit | phrase | dictation | bit)": {unit: recent}
+
+# Words of the document.
+quoted:
+  "<literal>":
+  "(the | that | this) <literal>":
+  "<every> [<occurrence> of] [the] <literal>": {which: every}
+  "<literal> <everywhere>": {which: every}
+  "[the] <position> [<occurrence> of] <literal>":
+literal:
+  "[[the] (word | words | phrase | name | number | text | term)] <words:words>": {unit: words}
+  "<mark>": {unit: words}
+every:
+  "every | each | all [of] [the] | both [of] [the]":
+everywhere:
+  "everywhere [it (appears | occurs)] | throughout | globally | (every | each) time [it (appears | occurs)]":
+  "wherever it (appears | occurs) | (in both | in all) places | both times":
+occurrence:
+  "occurrence | occurrences | instance | instances | mention | mentions | use | uses":
+mark:
+  "comma | commas": {words: ","}
+  "full (stop | stops) | fullstop | period | periods | dot": {words: "."}
+  "question (mark | marks)": {words: "?"}
+  "exclamation [mark | marks | point | points]": {words: "!"}
+  "colon | colons": {words: ":"}
+  "semicolon | semicolons | semi colon": {words: ";"}
+  "hyphen | hyphens": {words: "-"}
+  "[em] (dash | dashes)": {words: "—"}
+  "apostrophe | apostrophes": {words: "'"}
+  "ellipsis | dot dot dot": {words: "…"}
+
+# What is named by its place, and needs no quotation.
+structure:
+  "<part> [(of | in | from) <within:structure>]":
+  "<whole>":
+  "<unit_here>":
+
+part:
+  "[the | my | that] <position> <unit>":
+  "[the | my | those] <direction> <count> <units>":
+  "[the] first <count> <units>": {which: nth, number: 1}
+  "(this | that | [the] current | this whole | the (whole | entire) | this entire) <unit>": {which: this}
+  "(these | those) <count> <units>": {which: previous}
+  "<unit> [number] <number:number>": {which: nth}
+  "the <unit> <side_of> [<beside:anchor> | this one]":
+  "the <count> <units> <side_of> [<beside:anchor>]":
+  "(every | each) <unit> | all [of] [the] <units>": {which: every}
+  "[the] <unit> <holding> [the (word | words)] <words:words>":
+
+unit_here:
+  "[the] <unit>": {which: this}
+
+position:
+  "<number:ordinal>": {which: nth}
+  "opening | very first | top": {which: nth, number: 1}
+  "penultimate | (second | 2nd | next) [to | from] last | last but one": {which: nth, number: -2}
+  "(third | 3rd) [to | from] last": {which: nth, number: -3}
+  "<direction>":
+direction:
+  "[very] last": {which: last}
+  "final | closing | bottom | concluding": {which: nth, number: -1}
+  "next | following": {which: next}
+  "previous | preceding | prior": {which: previous}
+count:
+  "<count:number>":
+  "couple [of] | to | too": {count: 2}
+  "for": {count: 4}
+
+holding:
+  "[that | which] (starts | begins | starting | beginning | opens) [with]": {which: starting}
+  "[that | which] (ends | ending | finishes | finishing) [with | in]": {which: ending}
+  "containing | (that | which) (contains | has | says | includes) | with the word": {which: containing}
+  "[that is | thats | that talks | talking] about | on | regarding | mentioning | (that | which) mentions": {which: about}
+  "called | titled | headed | named": {which: about}
+
+unit:
+  "character | letter": {unit: character}
+  "word": {unit: word}
+  "sentence": {unit: sentence}
+  "line": {unit: line}
+  "paragraph | para": {unit: paragraph}
+  "section | chapter": {unit: section}
+  "heading": {unit: heading}
+  "function | method": {unit: function}
+units:
+  "characters | letters": {unit: character}
+  "words": {unit: word}
+  "sentences": {unit: sentence}
+  "lines": {unit: line}
+  "paragraphs": {unit: paragraph}
+  "sections": {unit: section}
+  "headings": {unit: heading}
+
+whole:
+  "everything | all | it all | all of it | all [of] [the | my] text | [the] field": {unit: all}
+  "[all of] (the | this | my) [whole | entire | full] (document | doc | file | draft | essay | report)": {unit: all}
+  "[the | this | my] (whole | entire) (thing | text | lot | field | document | letter)": {unit: all}
+  "(this | [the | this | my] (whole | entire) | the | my) (email | e mail | message)": {unit: email}
+  "(this | [the | this] (whole | entire) | the) (page | web page | webpage | article)": {unit: page}
+  "(this | the (whole | entire)) [email] (thread | conversation)": {unit: thread}
+
+# A range inside a request for a model. Bare words such as "line" or "all" have other meanings there.
+in_request:
+  "<part> [(of | in) <within:structure>]":
+  "<whole>":
+  "<units> <number:number> (to | through | and) <until:numbered>": {which: nth}

@@ -1,0 +1,339 @@
+"""Finds a range in a document."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice, pairwise
+
+import regex
+
+from talon_model.language.lexicon import stems_of
+from talon_model.language.text import WHOLE_WORD, sentence_ends, words_of
+from talon_model.pipeline.document import Document
+from talon_model.pipeline.ranges import Range
+from talon_model.pipeline.ranges.finding import resembling, same_words
+
+_MOST_OFFERS = 9
+_OUT_OF_SIGHT = 1000  # characters from the caret
+_CLEARLY_NEARER = 3  # times
+
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_WORD = regex.compile(rf"[$€£]?{WHOLE_WORD.pattern}(?:[-_@/.]{WHOLE_WORD.pattern})*+%?", regex.VERSION1)
+_ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|#{1,6}|\|)\s")
+_WRAP_WIDTHS = range(30, 133)  # characters
+_FUNCTION = re.compile(
+    r"(?:\w+ )*(?:def|function|fn|func|fun|sub)\b|(?!(?:if|else|for|while|switch|catch)\b)\w.*\(.*\).*\{$"
+)
+
+
+@dataclass(frozen=True)
+class Found:
+    """With no doubt, the range is all of `spans`: one, or several for `every`. Else they are offers."""
+
+    spans: tuple[range, ...] = ()  # offers come nearest or likeliest first
+    doubt: str = ""  # "several" if each is a true match, and "loose" if they only resemble the words
+
+    @property
+    def is_sure(self) -> bool:
+        return bool(self.spans) and not self.doubt
+
+
+def resolve(wanted: Range, document: Document, recent: range | None = None) -> Found:
+    """`recent` is what was last dictated or changed. `page` and `thread` are never in the field."""
+    return Layout(document, recent).find(wanted)
+
+
+class Layout:
+    """A document's units, worked out as far as they are asked for."""
+
+    def __init__(self, document: Document, recent: range | None = None) -> None:
+        self.document, self.text, self.recent = document, document.text, recent
+        self.selection = range(document.start, document.end)
+
+    def find(self, wanted: Range, scope: range | None = None) -> Found:
+        if wanted.until:
+            return self._stretch(wanted, wanted.until)
+        if outer := wanted.within or wanted.beside:
+            around = self.find(outer)
+            spans = [span for each in around.spans for span in self._inside(wanted, each).spans]
+            if len(around.spans) == 1 and not around.doubt:
+                return self._inside(wanted, around.spans[0])
+            return Found(tuple(spans), around.doubt)
+        return self._simple(wanted, range(len(self.text)) if scope is None else scope, self.selection)
+
+    def _inside(self, wanted: Range, outer: range) -> Found:
+        if wanted.beside:
+            return self._simple(wanted, range(len(self.text)), outer)
+        if wanted.which == "last":
+            wanted = replace(wanted, which="nth", number=-1)
+        return self._simple(wanted, outer, self.selection)
+
+    def _stretch(self, wanted: Range, until: Range) -> Found:
+        first = self.find(replace(wanted, until=None))
+        until = replace(until, unit=wanted.unit) if until.unit == "same" else until
+        spans, doubts = [], [first.doubt]
+        for start in first.spans:
+            ends = self.find(until, range(start.stop, len(self.text)) if until.unit == "words" else None)
+            if stops := [end.stop for end in ends.spans if end.stop > start.start]:
+                spans.append(self.trimmed(start.start, min(stops)))
+                doubts.append(ends.doubt)
+            elif wanted.unit == "caret" and ends.spans:
+                spans.append(self.trimmed(ends.spans[0].start, start.start))
+        spans = [span for span in spans if span]
+        return Found(tuple(spans), "loose" if "loose" in doubts else "several" if len(spans) > 1 else "")
+
+    def _simple(self, wanted: Range, scope: range, here: range) -> Found:
+        if wanted.unit == "words":
+            return self._words(wanted, scope, here)
+        if wanted.unit in ("caret", "start", "end"):
+            whole = self.trimmed(scope.start, scope.stop) or scope
+            place = {"caret": here.stop, "start": whole.start, "end": whole.stop}[wanted.unit]
+            return Found((range(place, place),))
+        if wanted.words:
+            return self._by_content(wanted, scope)
+        if wanted.which:
+            return self._by_place(wanted, scope, here)
+        everything = self.trimmed(0, len(self.text))
+        named = {"that": here or self.recent, "selection": here, "recent": self.recent}
+        span = (named | {"all": everything, "email": everything}).get(wanted.unit)
+        return Found((span,) if span else ())
+
+    def _words(self, wanted: Range, scope: range, here: range) -> Found:
+        spans = same_words(self.text, scope, wanted.words, here.start, plural=wanted.which == "every")
+        if not spans:
+            loose = () if wanted.which else resembling(self.text, scope, wanted.words, here.start)
+            return Found(tuple(loose)[:_MOST_OFFERS], "loose")
+        match wanted.which:
+            case "every":
+                return Found(tuple(spans))
+            case "nth" | "last":
+                index = -1 if wanted.which == "last" else wanted.number - (wanted.number > 0)
+                return Found((spans[index],) if -len(spans) <= index < len(spans) else ())
+            case "next":
+                return Found(tuple(span for span in spans if span.start >= here.stop)[:1])
+            case "previous":
+                return Found(tuple(span for span in spans if span.stop <= here.start)[-1:])
+        return self._nearest(spans)
+
+    def _nearest(self, spans: list[range]) -> Found:
+        """One match is taken only if it alone is selected, or its rivals are pages away."""
+        here = self.selection
+
+        def distance(span: range) -> int:
+            return max(span.start - here.stop, here.start - span.stop, 0)
+
+        spans = sorted(spans, key=distance)
+        if len(spans) > 1:
+            nearest, second = map(distance, spans[:2])
+            is_selected = bool(here) and nearest == 0 < second
+            if not is_selected and second < max(_OUT_OF_SIGHT, _CLEARLY_NEARER * nearest):
+                return Found(tuple(spans[:_MOST_OFFERS]), "several")
+        return Found(tuple(spans[:1]))
+
+    def _by_place(self, wanted: Range, scope: range, here: range) -> Found:
+        unit, which, count = wanted.unit, wanted.which, wanted.count
+        if which == "this":
+            return Found((span,) if (span := self.around(unit, here)) else ())
+        if which == "every":
+            return Found(tuple(self.units(unit, scope)))
+        # While the user writes in the middle of a text, "the last sentence" is the one just written.
+        is_writing = unit == "sentence" and self.recent and abs(self.recent.stop - here.start) <= 1
+        if (
+            which == "last"
+            and (is_writing or unit in ("word", "character"))
+            and self.text[: here.start].strip()
+        ):
+            which = "previous"
+        skip, backwards = 0, which != "next"
+        if which == "next":
+            scope = range(
+                here.stop if unit in ("word", "character") else (self.around(unit, here) or here).stop,
+                scope.stop,
+            )
+        elif which == "previous":
+            is_small = unit in ("word", "character", "sentence")
+            scope = range(scope.start, here.start if is_small else (self.around(unit, here) or here).start)
+        elif which == "nth":
+            skip, backwards = abs(wanted.number) - 1, wanted.number < 0
+        spans = list(islice(self.units(unit, scope, backwards), skip, skip + count))
+        if len(spans) < count:
+            return Found()
+        return Found((range(min(spans[0].start, spans[-1].start), max(spans[0].stop, spans[-1].stop)),))
+
+    def _by_content(self, wanted: Range, scope: range) -> Found:
+        if wanted.which == "about":
+            return self._about(wanted, scope)
+        caret = self.selection.start
+        exact = same_words(self.text, scope, wanted.words, caret)
+        spans = []
+        for match in exact or resembling(self.text, scope, wanted.words, caret):
+            if not (span := self.around(wanted.unit, match)):
+                continue
+            before, after = self.text[span.start : match.start], self.text[match.stop : span.stop]
+            if not words_of({"starting": before, "ending": after}.get(wanted.which, "")):
+                spans.append(span)
+        spans = list(dict.fromkeys(spans))
+        return self._nearest(spans) if exact else Found(tuple(spans[:_MOST_OFFERS]), "loose")
+
+    def _about(self, wanted: Range, scope: range) -> Found:
+        """A heading that names the topic wins, then the unit that has all its words most often."""
+        topic = [word for word in words_of(wanted.words) if word not in ("the", "a", "an", "our", "my", "of")]
+        roots = [min(stems_of(word) | {word}, key=len).rstrip("ey") or word for word in topic]
+        patterns = [re.compile(rf"\b{re.escape(root)}\w{{0,4}}\b", re.IGNORECASE) for root in roots]
+        unit = "paragraph" if wanted.unit == "section" and not self._headings else wanted.unit
+        scores = {}
+        for span in self.units(unit, scope):
+            counts = [len(pattern.findall(self.text, span.start, span.stop)) for pattern in patterns]
+            if any(counts):
+                title = self.text[span.start : span.stop].partition("\n")[0]
+                is_titled = unit in ("section", "function") and all(each.search(title) for each in patterns)
+                scores[span] = (is_titled, sum(map(bool, counts)), 0 if is_titled else sum(counts))
+        ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_OFFERS]
+        if not ranked or scores[ranked[0]][1] < len(patterns):
+            return Found(tuple(ranked), "loose")
+        *best, mentions = scores[ranked[0]]
+        rivals = [span for span in ranked if [*scores[span][:2]] == best and 2 * scores[span][2] >= mentions]
+        return Found(tuple(rivals), "several" if len(rivals) > 1 else "")
+
+    def around(self, unit: str, here: range) -> range | None:
+        """The units that `here` touches. Between two sentences or words, it is the one just written."""
+        if here and not (here := self.trimmed(here.start, here.stop)):
+            return None
+        first, last = self._at(unit, here.start), self._at(unit, max(here.start, here.stop - 1))
+        return range(first.start, last.stop) if first and last else None
+
+    def _at(self, unit: str, place: int) -> range | None:
+        line_start = self.text.rfind("\n", 0, place) + 1
+        line_end = end if (end := self.text.find("\n", place)) >= 0 else len(self.text)
+        if not (line := self.trimmed(line_start, line_end)) and unit not in ("section", "function"):
+            return None
+        place = min(max(place, line.start), line.stop) if line else place
+        blocks = self._blocks(unit, headings=True)
+        index = bisect_right(blocks, place, key=lambda block: block.start)
+        block = next((each for each in reversed(blocks[:index]) if place <= each.stop), None)
+        if not block or unit not in ("character", "word", "sentence"):
+            return block
+        parts = self._parts(unit, block)
+        return next((part for part in reversed(parts) if part.start <= place), parts[0] if parts else None)
+
+    def units(self, unit: str, scope: range, backwards: bool = False) -> Iterator[range]:
+        """Those that lie wholly in the scope."""
+        blocks = [each for each in self._blocks(unit) if each.start < scope.stop and each.stop > scope.start]
+        for block in reversed(blocks) if backwards else blocks:
+            parts = self._parts(unit, block)
+            for part in reversed(parts) if backwards else parts:
+                if scope.start <= part.start and part.stop <= scope.stop:
+                    yield part
+
+    def trimmed(self, start: int, end: int) -> range:
+        part = self.text[start:end]
+        return range(end - len(part.lstrip()), start + len(part.rstrip()))
+
+    def _parts(self, unit: str, block: range) -> list[range]:
+        if unit in ("word", "character"):
+            pattern = _WORD if unit == "word" else regex.compile(r"\X")
+            return _spans(pattern.finditer(self.text, block.start, block.stop))
+        if unit != "sentence":
+            return [block]
+        item = _ITEM.match(self.text, block.start, block.stop)
+        start = item.end() if item else block.start
+        ends = [start + end for end in sentence_ends(self.text[start : block.stop])]
+        return [span for pair in pairwise([start, *ends, block.stop]) if (span := self.trimmed(*pair))]
+
+    def _blocks(self, unit: str, headings: bool = False) -> list[range]:
+        match unit:
+            case "line" | "word" | "character":
+                return self._lines
+            case "heading":
+                return list(self._headings)
+            case "section":
+                return self._sections()
+            case "function":
+                return self._functions()
+        return (
+            self._paragraphs
+            if headings
+            else [each for each in self._paragraphs if each not in self._headings]
+        )
+
+    @cached_property
+    def _lines(self) -> list[range]:
+        return _spans(_LINE.finditer(self.text))
+
+    @cached_property
+    def _paragraphs(self) -> list[range]:
+        """Each line is one, unless it was wrapped by hand."""
+        if self.document.rich:
+            return self._lines
+        groups: list[list[range]] = []
+        for line in self._lines:
+            if groups and self.text.count("\n", groups[-1][-1].stop, line.start) < 2:
+                groups[-1].append(line)
+            else:
+                groups.append([line])
+        return [paragraph for group in groups for paragraph in _unwrapped(self.text, group)]
+
+    @cached_property
+    def _headings(self) -> dict[range, int]:
+        """With their levels. A text that marks none has short lines with no stop, above longer ones."""
+        marked = {mark.start for mark in self.document.marks if mark.kind.startswith("heading")}
+        levels = {}
+        for line in self._lines:
+            if hashes := re.match("#{1,6}(?= )", self.text[line.start : line.start + 7]):
+                levels[line] = len(hashes[0])
+            elif line.start in marked:
+                levels[line] = 1
+        if not levels:
+            for line, following in pairwise(self._paragraphs):
+                is_title = len(line) < 60 and self.text[line.stop - 1].isalnum()
+                if is_title and len(following) > 80 and not _ITEM.match(self.text, line.start):
+                    levels[line] = 1
+            if len(levels) < 2:  # one such line is as likely a greeting
+                return {}
+        return levels
+
+    def _sections(self) -> list[range]:
+        ends: dict[range, int] = {}
+        open_sections: list[range] = []
+        for heading, level in self._headings.items():
+            while open_sections and self._headings[open_sections[-1]] >= level:
+                ends[open_sections.pop()] = heading.start
+            open_sections.append(heading)
+        return [self.trimmed(each.start, ends.get(each, len(self.text))) for each in self._headings]
+
+    def _functions(self) -> list[range]:
+        """Each runs over the lines that are indented further, and the brace that closes it."""
+        ends: dict[int, int] = {}
+        open_functions: list[tuple[int, int]] = []  # where each starts, and its indent
+        for line in self._lines:
+            indent = line.start - self.text.rfind("\n", 0, line.start)
+            code = self.text[line.start : line.stop]
+            is_closing = code.startswith(("}", ")", "{")) or code == "end"
+            open_functions = [(start, own) for start, own in open_functions if own < indent + is_closing]
+            if _FUNCTION.match(code[:200]):
+                open_functions.append((line.start, indent))
+            ends.update((start, line.stop) for start, _ in open_functions)
+        return [range(start, end) for start, end in ends.items()]
+
+
+def _spans(matches: Iterable[re.Match[str] | regex.Match[str]]) -> list[range]:
+    return [range(*match.span()) for match in matches]
+
+
+def _unwrapped(text: str, lines: list[range]) -> list[range]:
+    width = max(map(len, lines))
+    # Whole sentences, each on its own line, were never wrapped.
+    if width > _WRAP_WIDTHS[-1] or all(text[line.stop - 1] in ".!?" for line in lines[:-1]):
+        return lines
+    paragraphs = lines[:1]
+    for line, following in pairwise(lines):
+        next_word = text[following.start : following.stop].split()[0]
+        is_full = width in _WRAP_WIDTHS and len(line) + 1 + len(next_word) > 0.8 * width
+        goes_on = next_word[0].islower() and text[line.stop - 1] not in ".!?:"
+        if (is_full or goes_on) and text[line.start] != "#" and not _ITEM.match(text, following.start):
+            paragraphs[-1] = range(paragraphs[-1].start, following.stop)
+        else:
+            paragraphs.append(following)
+    return paragraphs

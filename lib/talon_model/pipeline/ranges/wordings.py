@@ -1,0 +1,100 @@
+"""The one matcher of wordings. ranges.yaml describes how they are written."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from talon_model.grammar.syntax import CaptureName, Choice, Maybe, Node, Sequence, Word, parse_rule
+from talon_model.language.numbers import ORDINAL, number_at, read_ordinal
+
+Fields = dict[str, Any]
+Rules = dict[str, list[tuple[Node, Fields]]]
+
+_TOKEN = re.compile(r"[^\s-]+|(?<!\S)-+(?!\S)")
+_MOST_WORDS = 16  # that name something in the document; the limit keeps matching quick
+
+
+@cache
+def load_rules(*files: Path) -> Rules:
+    rules: Rules = {}
+    for file in files:
+        for name, wordings in yaml.safe_load(file.read_text(encoding="utf-8")).items():
+            rules[name] = [
+                (parse_rule(wording.replace("<", "<user.").replace(":", "__")), meaning or {})
+                for wording, meaning in wordings.items()
+            ]
+    return rules
+
+
+@dataclass(frozen=True)
+class _Match:
+    end: int
+    value: Any  # the fields of a rule, or the text or number that was said
+
+
+class Phrase:
+    """What was said, to be matched whatever capitals and punctuation the recogniser gave it."""
+
+    def __init__(self, said: str, rules: Rules) -> None:
+        self.said, self.rules = said, rules
+        self.spans = [token.span() for token in _TOKEN.finditer(said)]
+        self.words = [re.sub(r"^\W+|\W+$|['’]", "", said[start:end].lower()) for start, end in self.spans]
+        self._known: dict[tuple[str, int], list[_Match]] = {}
+
+    def readings(self, rule: str) -> list[Fields]:
+        """Every way to read the whole phrase by this rule."""
+        return [match.value for match in self.matches(rule, 0) if match.end == len(self.words)]
+
+    def matches(self, rule: str, start: int) -> list[_Match]:
+        if (rule, start) not in self._known:
+            self._known[rule, start] = list(self._rule(rule, start))
+        return self._known[rule, start]
+
+    def text(self, start: int, end: int) -> str:
+        return self.said[self.spans[start][0] : self.spans[end - 1][1]] if start < end else ""
+
+    def _rule(self, rule: str, start: int) -> Iterator[_Match]:
+        if rule in ("words", "text"):
+            last = min(start + _MOST_WORDS, len(self.words)) if rule == "words" else len(self.words)
+            yield from (_Match(end, self.text(start, end)) for end in range(start + 1, last + 1))
+        elif rule == "number":
+            value, end = number_at(self.words, start, across_and=False) or (0, start)
+            if value >= 1 and value == int(value):
+                yield _Match(end, int(value))
+        elif rule == "ordinal":
+            for end in (start + 1, start + 2):
+                if end <= len(self.words) and re.fullmatch(ORDINAL, said := " ".join(self.words[start:end])):
+                    yield _Match(end, read_ordinal(said))
+        else:
+            for wording, meaning in self.rules[rule]:
+                yield from (_Match(each.end, each.value | meaning) for each in self._node(wording, start))
+
+    def _node(self, node: Node, start: int) -> list[_Match]:
+        match node:
+            case Word(word):
+                return [_Match(start + 1, {})] if self.words[start : start + 1] == [word] else []
+            case Maybe(item):
+                return [*self._node(item, start), _Match(start, {})]
+            case Choice(options):
+                return [match for option in options for match in self._node(option, start)]
+            case CaptureName(name):
+                field, _, rule = name.rpartition("__")
+                found = self.matches(rule, start)
+                return [_Match(each.end, {field: each.value}) for each in found] if field else found
+            case Sequence(items):
+                found = [_Match(start, {})]
+                for item in items:
+                    found = [
+                        _Match(following.end, so_far.value | following.value)
+                        for so_far in found
+                        for following in self._node(item, so_far.end)
+                    ]
+                    if not found:
+                        break
+                return found
+        raise ValueError(f"A wording cannot hold {node}.")
