@@ -1,6 +1,11 @@
 """Say `model fix grammar`, and the selection is replaced by a model's answer, never by its commentary."""
 
-__version__ = "1.0.0"
+import os
+
+__version__ = "2.0.0"
+
+# ONNX Runtime reports to its makers unless this is set before it loads. Child processes inherit it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # `typing` is not imported, and the exports load on first use, so that the `model` command starts fast.
 TYPE_CHECKING = False
@@ -16,23 +21,6 @@ if TYPE_CHECKING:
     from talon_model.pipeline.sources import Meta, create_model_source
     from talon_model.pipeline.state import GPTState
     from talon_model.pipeline.task import Kind, Task
-
-__all__ = [
-    "AnswerSynthesizer",
-    "GPTState",
-    "Kind",
-    "Meta",
-    "ModelTraits",
-    "PromptResult",
-    "PromptSession",
-    "ResponsePresentation",
-    "Task",
-    "ask_clarifying_questions",
-    "create_model_source",
-    "split_answer_and_meta",
-    "store_qa_in_rag",
-    "validate_actionability",
-]
 
 _MODULES = {
     "AnswerSynthesizer": "notes.answer.synthesizer",
@@ -50,6 +38,7 @@ _MODULES = {
     "store_qa_in_rag": "clarify.questions.memory",
     "validate_actionability": "clarify.gate.verdict",
 }
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> object:
