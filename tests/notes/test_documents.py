@@ -1,5 +1,6 @@
 """Documents, web pages, e-mail and tables are read, and what is not read is named."""
 
+import json
 from datetime import date
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -10,7 +11,7 @@ from support.note_files import SAVED, docx, mail, pdf
 from talon_model.base.errors import UserError
 from talon_model.notes.ingest import converting_process
 from talon_model.notes.ingest.reading import read_note
-from talon_model.notes.opening import addresses_of
+from talon_model.notes.opening import NoteLinks, addresses_of
 
 pytestmark = pytest.mark.usefixtures("offline")
 
@@ -63,6 +64,43 @@ def test_words_that_a_pdf_hyphenates_are_whole_again(vault):
     (passage,) = vault.library.search("warranty")
     assert passage.text == "The warranty is long-term, as a long-term plan is.\nAsk Anglo-Saxon Ltd."
     assert passage.page == 2
+
+
+def test_a_word_that_a_pdf_breaks_is_found_with_and_without_its_hyphen(vault):
+    vault.index({"n.pdf": pdf("Go out for a break.\nThe out-\nbreak hit the sun-\ndried crop.")})
+    assert [vault.find(words) for words in ("outbreak", "sun-dried", "sundried")] == [["n.pdf"]] * 3
+
+
+def canvas(*cards):
+    nodes = [{"id": str(y), "type": "text", "text": text, "x": 0, "y": -y} for y, text in enumerate(cards)]
+    nodes.append({"id": "f", "type": "file", "file": "Flat.md", "x": 0, "y": 9})
+    return json.dumps({"nodes": nodes, "edges": [{"id": "e", "label": "leads to"}, {"id": "g"}]})
+
+
+def test_a_canvas_is_read_from_the_top_down_unless_a_card_is_private(vault):
+    private = {"b.canvas": canvas("quokka", "x\n#private"), "c.canvas": canvas("quokka", "tags:: private")}
+    report = vault.index({"a.canvas": canvas("a quokka", "# Zoo"), "d.canvas": '{"nodes": [', **private})
+    assert [each.text for each in vault.library.search("quokka")] == [
+        "# Zoo\n\na quokka\n\n[[Flat.md]]\n\nleads to"
+    ]
+    assert list(report.skipped.values()) == ["it is damaged, or is not a canvas"]
+
+
+@pytest.mark.parametrize(
+    ("target", "note"),
+    [
+        ("rent.md", "flat/rent.md"),
+        ("../old/rent.md#2024", "old/rent.md"),
+        ("old/Rent", "old/rent.md"),
+        ("My%20boiler.md", "My boiler.md"),
+        ("my boiler", "My boiler.md"),
+        ("new/rent.md", None),
+        ("#heading", None),
+    ],
+)
+def test_a_link_leads_to_the_note_that_it_names(tmp_path, target, note):
+    links = NoteLinks(str(tmp_path / name) for name in ("old/rent.md", "flat/rent.md", "My boiler.md"))
+    assert links.follow(tmp_path / "flat/lease.md", target) == (note and tmp_path / note)
 
 
 def test_an_archive_that_swells_is_refused_unread(vault, monkeypatch):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from talon_model.language.dates import period_in
 from talon_model.notes import enquiry
-from talon_model.notes.dates import period_in
 
 pytestmark = pytest.mark.usefixtures("offline")
 

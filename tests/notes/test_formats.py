@@ -122,7 +122,7 @@ def test_files_that_cannot_be_used_are_listed(vault):
 
 
 def test_a_pdf_that_takes_too_long_is_given_up(vault, monkeypatch):
-    monkeypatch.setattr(reading, "_MOST_SECONDS", 0)
+    monkeypatch.setattr(reading, "_MOST_SECONDS", 0.001)
     assert "n.pdf: reading it took more than" in vault.index({"n.pdf": pdf("x"), **OTHER}).summary
 
 

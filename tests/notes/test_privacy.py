@@ -207,6 +207,7 @@ FROM_LINE = b"From ada@example.com Thu Mar 21 09:15:00 2024\n"
         ("n.csv", "Name,Tags\nquokka,work\nzanzibar,private\nwombat,\n"),
         ("n.csv", "Name,Tags\nquokka,work\nzanzibar, Tanzania,work private\nwombat,\n"),
         ("n.csv", "Name,Place,Tags\nquokka,here,work\nzanzibar,private,\nwombat,there,\n"),
+        ("n.csv", "Who,What\nName,Tags\nquokka,work\nzanzibar,private\nwombat,\n"),
         ("n.csv", "Name,Private\nquokka,no\nzanzibar, Tanzania,yes\nwombat,no\n"),
         (
             "n.mbox",

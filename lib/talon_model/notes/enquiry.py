@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from talon_model.notes.dates import Period, period_in
+from talon_model.language.dates import Period, period_in
 from talon_model.notes.index.search_index import NotesIndex
 from talon_model.notes.index.words import telling_words
 from talon_model.notes.passage import Passage

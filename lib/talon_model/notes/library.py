@@ -90,6 +90,10 @@ class NotesLibrary:
         notes = self.index.notes
         return not all(notes.is_wholly_open(path) or notes.holds(path, text) for path, text in passages)
 
+    def open_notes(self) -> list[str]:
+        """The paths of the indexed notes that are not private."""
+        return [path for path, entry in self.index.notes.entries().items() if entry.passages]
+
     def unsearched(self) -> str:
         """To follow "it is not in your notes": how many files could not be read, or "" if all were."""
         return self._report(None).unsearched

@@ -1,7 +1,8 @@
-"""The addresses that open a note in its own program, at a passage's place."""
+"""The addresses that open a note in its own program, and the notes that its links lead to."""
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -33,7 +34,10 @@ def addresses_of(path: Path, page: int | None = None, heading: str = "") -> list
     if kind.reader == "html" and heading:
         # A hyphen has a meaning of its own in a text fragment.
         return [f"{plain}#:~:text={_quoted(heading).replace('-', '%2D')}", plain]
-    if path.suffix.lower() == ".md" and any((up / VAULT_SETTINGS.parent).is_dir() for up in path.parents):
+    if path.suffix.lower() in (".md", ".canvas") and any(
+        (up / VAULT_SETTINGS.parent).is_dir() for up in path.parents
+    ):
+        heading = "" if kind.reader == "canvas" else heading
         # Obsidian's links write these characters of a heading as spaces.
         anchor = " ".join(re.sub(r"[#|^:\\\[\]]|%%", " ", heading).split())
         return [f"obsidian://open?path={_quoted(f'{path}#{anchor}' if anchor else str(path))}", plain]
@@ -42,6 +46,30 @@ def addresses_of(path: Path, page: int | None = None, heading: str = "") -> list
         name = unquote(path.stem).replace("___", "/")
         return [f"logseq://graph/{_quoted(graph.name)}?page={_quoted(name)}", plain]
     return [plain]
+
+
+class NoteLinks:
+    """Finds the note that a link names: by its path from the linking note, or else by its name."""
+
+    def __init__(self, notes: Iterable[str]) -> None:
+        self._by_name: dict[str, list[Path]] = {}
+        for path in map(Path, notes):
+            for name in {path.name.casefold(), path.stem.casefold()}:
+                self._by_name.setdefault(name, []).append(path)
+
+    def follow(self, note: Path, target: str) -> Path | None:
+        written = Path(unquote(target.strip("<> ").partition("#")[0]))
+        namesakes = self._by_name.get(written.name.casefold(), [])
+        folder = Path(os.path.normpath(note.parent / written)).parent
+        beside = [path for path in namesakes if path.parent == folder]
+        elsewhere = [path for path in namesakes if f"{path.parent.as_posix()}/.".endswith(_tail(written))]
+        return min(
+            beside or elsewhere, key=lambda path: (path.suffix != ".md", len(path.parts)), default=None
+        )
+
+
+def _tail(link: Path) -> str:
+    return "/".join(["", *link.parent.relative_to(link.anchor).parts, "."])
 
 
 def _quoted(text: str) -> str:

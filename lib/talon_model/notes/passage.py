@@ -1,14 +1,19 @@
 """Passages: how text is cut into them, what goes into the index, and what a search gives back."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, Literal
+
+import regex
+
+from talon_model.language.text import SENTENCE_END
+
+# "converted" is Markdown that a program wrote, with a backslash before each sign of the writer's own.
+Layout = Literal["plain", "fixed", "table", "markdown", "converted"]
 
 LONGEST = 1400  # characters: about the embedding model's 256 tokens of English
-SENTENCE_END = re.compile(r"(?<=[.!?।؟])\s+|(?<=[。！？])")
-_BREAKS = (re.compile(r"\n\s*\n"), SENTENCE_END, re.compile(r"\n"), re.compile(r"\s+"))
+_BREAKS = (regex.compile(r"\n\s*\n"), SENTENCE_END, regex.compile(r"\n"), regex.compile(r"\s+"))
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Document:
     changed: date | None = None  # stands in for the day of a passage that names none
     withheld: bool = False  # whether any of it was left out as private
     text: str = ""  # as it was written, for its page
+    layout: Layout = "plain"
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from talon_model.base.errors import UserError
-from talon_model.base.sounds import unaccented
+from talon_model.language.text import unaccented
 from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.recipe import Recipe
 from talon_model.pipeline.run import Attempt, Material, Output, Run

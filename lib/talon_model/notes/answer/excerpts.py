@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import regex
 
+from talon_model.language.text import sentences as text_sentences
 from talon_model.notes.index.words import indexed_form, search_terms
-from talon_model.notes.passage import SENTENCE_END
 from talon_model.pipeline.chat import estimate_tokens
 
 _STEM_LENGTH = 5
@@ -46,9 +46,7 @@ def excerpts(query: str, texts: Sequence[str], tokens: int) -> list[str]:
 
 def _sentences(text: str, tokens: int) -> list[str]:
     """One that is too long to be chosen is cut up."""
-    # A line that begins in lower case goes on from the one above.
-    lines = regex.split(r"\n(?!\p{Ll})", text)
-    whole = [" ".join(sentence.split()) for line in lines for sentence in SENTENCE_END.split(line)]
+    whole = [" ".join(sentence.split()) for sentence in text_sentences(text)]
     return [
         piece
         for sentence in filter(None, whole)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from talon_model.base.errors import UserError
-from talon_model.notes.dates import Span, day_labels
+from talon_model.language.dates import Span, day_labels
 from talon_model.notes.index.query import Query
 from talon_model.notes.index.searcher import Searcher, stored_passage
 from talon_model.notes.index.words import indexed_form

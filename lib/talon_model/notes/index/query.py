@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from talon_model.notes.index.embedder import Embedding
 from talon_model.notes.index.words import search_terms, stem
@@ -31,12 +32,16 @@ class Query:
 
     @classmethod
     def of(cls, text: str, embedding: Embedding | None, among: Sequence[int] | None = None) -> "Query":
-        terms = tuple(map(_expression, search_terms(text)))
+        words = search_terms(text)
+        terms = tuple(_expression(word, words[max(0, at - 1) : at + 2]) for at, word in enumerate(words))
         characters = len("".join(text.split()))
         if embedding and characters >= embedding.tokens * _LEAST_CHARACTERS_PER_TOKEN:
             return cls(terms, embedding.vector, among)
         return cls(terms, None, among)
 
 
-def _expression(term: str) -> str:
-    return f'"{term}"' if stem(term) == term else f'"{stem(term)}"*'
+def _expression(word: str, neighbours: list[str]) -> str:
+    """A note may have two of the words as one, as where a PDF's hyphen was taken for a line break's."""
+    own = f'"{word}"' if stem(word) == word else f'"{stem(word)}"*'
+    joined = [f'"{first}{second}"' for first, second in pairwise(neighbours)]
+    return " OR ".join([own, *joined])

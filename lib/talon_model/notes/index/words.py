@@ -4,29 +4,20 @@ import unicodedata
 
 import regex
 
+from talon_model.language.words import LANGUAGES, listed
+
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = r"\p{L}\p{N}\p{M}"
 _UNSPACED_RUN = regex.compile(rf"[[{_UNSPACED}]&&[{_LETTER}]]+", regex.V1)
 _WORD = regex.compile(rf"[{_LETTER}]+")
+_HYPHENATED = regex.compile(r"\b(\p{L}++)[-‐]\n?(\p{L}+)")
 _HAN = regex.compile(r"\p{Han}")
 # Accents, the optional vowels of Hebrew and Arabic, and invisible marks. Other scripts spell with theirs.
 _OPTIONAL = regex.compile(r"[\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
-_FUNCTION_WORDS = """
-    a about again all also am an and any anything are as at be because been being both but by can could d did
-    didn do does doesn doing don each for from had has have having he her here him his how i if in into is isn
-    it its just ll m many me mine much must my of on or our please re s shall she should so some something
-    such t than that the their them then there these they this those to too us ve very was wasn we were what
-    when where whether which while who whom whose why will with would you your
-"""
-_OTHER_FUNCTION_WORDS = """
-    cual cuando de del donde el en es la las los mi por que una y   est et je le les mon ou quand quel quelle
-    un une   das der ein eine ich ist mein meine und wann wie wo   в где и как когда мои моя на о что я
-"""
 # "What did I write about the lease" is not about writing.
 _ASKING_WORDS = "find know mention mentioned note noted notes said say says show tell write written wrote"
-_STOP_WORDS = frozenset(f"{_FUNCTION_WORDS} {_OTHER_FUNCTION_WORDS} {_ASKING_WORDS}".split())
 _UNSPACED_STOP_WORDS = regex.compile(
     r"什[么麼]时候|什麼時候|为什么|什[么麼]|怎[么麼]|多少|哪[里裡儿]?|[的了吗嗎呢是我在]|\p{Hiragana}+"
     r"|เมื่อไหร่|เมื่อไร|อะไร|ที่ไหน|อย่างไร|เท่าไหร่|ของ|ฉัน|คือ"
@@ -36,6 +27,8 @@ _MOST_TERMS = 32
 
 def indexed_form(text: str) -> str:
     folded = _fold(text)
+    # A hyphen at the end of a printed line may or may not belong to its word.
+    folded = " ".join([folded, *map("".join, _HYPHENATED.findall(folded))])
     if folded.isascii():
         return folded
     # A single Chinese character can be a word, so those are indexed too.
@@ -48,7 +41,16 @@ def search_terms(query: str) -> list[str]:
 
 
 def telling_words(text: str) -> list[str]:
-    return [term for term in _terms(_UNSPACED_STOP_WORDS.sub(" ", _fold(text))) if term not in _STOP_WORDS]
+    terms = _terms(_UNSPACED_STOP_WORDS.sub(" ", _fold(text)))
+    idle = listed("function", "en").union(_ASKING_WORDS.split())
+    for language in LANGUAGES:
+        # One alone may be English, as "son" and "war" are.
+        if (
+            len(theirs := {_fold(word) for word in listed("function", language)}.intersection(terms) - idle)
+            > 1
+        ):
+            idle |= theirs
+    return [term for term in terms if term not in idle]
 
 
 def stem(term: str) -> str:

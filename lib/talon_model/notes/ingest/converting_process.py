@@ -1,17 +1,10 @@
-"""The document readers' own process, where a file that hangs or crashes one harms nothing else.
-
-It answers each line of input, a path and its kind, with a line that holds the file's parts or its problem.
-"""
+"""The document readers' own process, where a file that hangs or crashes one harms nothing else."""
 
 import email
 import email.policy
 import html
 import io
-import json
-import logging
 import re
-import sys
-import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -21,6 +14,8 @@ from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 from xml.etree import ElementTree
+
+from talon_model.base.errors import UserError
 
 MOST_UNPACKED_MEGABYTES = 200
 MOST_CHARACTERS = 20_000_000
@@ -37,12 +32,14 @@ _MAIL_LABELS = ("keywords", "x-keywords", "x-label", "x-gmail-labels", "x-mozill
 _MESSAGE_START = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n", re.M)
 # An asterisk of the text's own is escaped only where it could be taken for one of a pair.
 _EMPHASIS = re.compile(r"(?<![\\*])(\*{1,3})(?=\S)((?:\\.|[^*\\\n])++)(?<=\S)\1")
+_ESCAPE = re.compile(r"\\([^\w\s]|_)")
+_CODE = re.compile(r"(^```.*\n(?s:.*?)^```|(?<![\\`])`[^`\n]+`)", re.M)
 # PDFium puts this in place of a hyphen and the line's end after it.
 _BROKEN_WORD = re.compile(r"(?<!\w)(\w*+)\ufffe\s*(\w*)")
 
 
 class Part(TypedDict):
-    text: str  # Markdown, unless it is a page
+    text: str  # "converted" Markdown, unless it is a page or a message
     page: NotRequired[int]
     heading: NotRequired[str]
     properties: NotRequired[list[tuple[str, str]]]
@@ -53,7 +50,7 @@ class Converted(TypedDict):
     properties: list[tuple[str, str]]
 
 
-class Unreadable(Exception):
+class Unreadable(UserError):
     """Its message says why, to follow a file's name."""
 
 
@@ -119,7 +116,7 @@ def read_office(path: Path) -> Converted:
         raise Unreadable("it unpacks to more than can be read safely") from error
     except (anydoc.ConvertError, zipfile.BadZipFile, ElementTree.ParseError) as error:
         raise Unreadable(f"it is damaged, or is not a {path.suffix} file") from error
-    return Converted(parts=[Part(text=_unescaped(text))], properties=properties)
+    return Converted(parts=[Part(text=re.sub(r"<a id=[^>]*></a>", "", text))], properties=properties)
 
 
 def read_html(path: Path) -> Converted:
@@ -183,7 +180,7 @@ def _office_properties(data: bytes) -> Iterator[tuple[str, str]]:
                 yield from _xml_properties(archive.read(name))
     else:
         for field in _RTF_FIELD.findall(data):
-            yield "keywords", _unescaped(anydoc.to_markdown_bytes(rb"{\rtf1\ansi " + field + b"}", "rtf"))
+            yield "keywords", unescaped(anydoc.to_markdown_bytes(rb"{\rtf1\ansi " + field + b"}", "rtf"))
 
 
 def _xml_properties(source: bytes) -> Iterator[tuple[str, str]]:
@@ -218,8 +215,7 @@ def _from_html(source: bytes | str) -> tuple[str, list[tuple[str, str]]]:
     converter = MarkdownConverter(
         heading_style="atx",
         strip=["a", "img", "b", "strong", "i", "em"],
-        escape_asterisks=False,
-        escape_underscores=False,
+        escape_misc=True,
     )
     return converter.convert_soup(page), properties
 
@@ -242,38 +238,28 @@ def _message(data: bytes) -> Part:
         except LookupError:
             text = f"(The text is in {body.get_content_charset()}, which cannot be read.)"
         if body.get_content_subtype() == "html":
-            text, in_page = _from_html(text)
+            markdown, in_page = _from_html(text)
+            text = unescaped(markdown)
             properties += [(name, value) for name, value in in_page if name in ("keywords", "tags")]
     return Part(
         text="\n".join([*lines, "", text]), heading=str(message["subject"] or ""), properties=properties
     )
 
 
-def _unescaped(markdown: str) -> str:
-    """Marks that only format would stand between the words of a passage."""
-    plain = _EMPHASIS.sub(r"\2", re.sub(r"<a id=[^>]*></a>", "", markdown))
-    return re.sub(r"\\([^\w\s])|\\(_)", r"\1\2", plain)
+def unescaped(markdown: str) -> str:
+    """Marks that only format would stand between the words of a passage. Code has none."""
+    pieces = _CODE.split(markdown)
+    pieces[::2] = [_ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\2", prose)) for prose in pieces[::2]]
+    return "".join(pieces)
 
 
-def main() -> None:
-    # The readers' warnings quote the file, and would end up in the engine's log.
-    logging.disable(logging.WARNING)
-    warnings.simplefilter("ignore")
-    for line in sys.stdin.buffer:
-        path, kind = json.loads(line)
-        answer: Converted | str
-        try:
-            answer = READERS[kind](Path(path))
-            if sum(len(part["text"]) for part in answer["parts"]) > MOST_CHARACTERS:
-                answer = f"it holds more than {MOST_CHARACTERS:,} characters"
-        except Unreadable as error:
-            answer = str(error)
-        except RecursionError:
-            answer = "it is nested too deeply"
-        except OSError as error:
-            answer = f"it cannot be read: {error.strerror or error}"
-        print(json.dumps(answer), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def convert(path: Path, kind: str) -> Converted:
+    try:
+        converted = READERS[kind](path)
+    except RecursionError as error:
+        raise Unreadable("it is nested too deeply") from error
+    except OSError as error:
+        raise Unreadable(f"it cannot be read: {error.strerror or error}") from error
+    if sum(len(part["text"]) for part in converted["parts"]) > MOST_CHARACTERS:
+        raise Unreadable(f"it holds more than {MOST_CHARACTERS:,} characters")
+    return converted

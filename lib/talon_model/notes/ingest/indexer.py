@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from talon_model.base.errors import Cancelled, UserError
 from talon_model.base.extras import MissingExtra, has_extra, require_extra
 from talon_model.base.job import Job, Progress
+from talon_model.models.child import Child
 from talon_model.notes.background import Chore, Countdown, wait_for
 from talon_model.notes.index.search_index import NotesIndex
 from talon_model.notes.ingest.folders import Folders
 from talon_model.notes.ingest.reading import converter, read_note
 from talon_model.notes.ingest.scanning import Exclusions, Scan, format_of, is_unicode
-from talon_model.notes.worker import Worker
 
 if TYPE_CHECKING:
     from talon_model.notes.ingest.watching import Watcher
@@ -78,7 +78,7 @@ class Indexer:
             run.result()
         self._embed_if_due()
 
-    def read(self, path: Path, worker: Worker | None = None) -> None:
+    def read(self, path: Path, worker: Child | None = None) -> None:
         # The stamp is taken first, so an edit made during the reading shows as a change.
         private_tags = self.private_tags
         if stamp := _stamp(path, private_tags):

@@ -11,7 +11,8 @@ from datetime import date
 
 import yaml
 
-from talon_model.notes.dates import day_in
+from talon_model.language.dates import day_in
+from talon_model.notes.passage import Layout
 
 # A name in lower case, and one value. A list gives a pair for each item, and a name may come twice.
 Properties = list[tuple[str, str]]
@@ -75,6 +76,7 @@ class Note:
     facts: str = ""  # the front matter, as text to be found by
     unreadable: str = ""  # front matter that its own tool could not read
     written: str = ""  # the whole file, if it is text
+    layout: Layout = "plain"
 
 
 def read_markdown(text: str, in_logseq: bool = False) -> Note:

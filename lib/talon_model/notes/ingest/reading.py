@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,12 +13,13 @@ from itertools import chain, repeat
 from pathlib import Path
 from urllib.parse import unquote
 
-from talon_model.notes.dates import day_in
+from talon_model.language.dates import day_in
+from talon_model.models.child import Child
 from talon_model.notes.ingest import markup
+from talon_model.notes.ingest.converting_process import Unreadable, unescaped
 from talon_model.notes.ingest.markup import Note, Section
 from talon_model.notes.ingest.scanning import format_of, logseq_graph
 from talon_model.notes.passage import Document, Place, split_passages
-from talon_model.notes.worker import Worker
 
 PRIVATE = "it is tagged as private"
 PERHAPS_PRIVATE = "its front matter cannot be read, and mentions a private tag"
@@ -40,15 +42,11 @@ _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\xad\ufeff\
 _NAME_TAGS = re.compile(r"\[([^\[\]]+)\]$|^\d{8}T\d{6}.*__(.+)$")
 
 
-class Unreadable(Exception):
-    """Its message says why, to follow a file's name."""
+def converter() -> Child:
+    return Child("talon_model.notes.ingest.converting_process")
 
 
-def converter() -> Worker:
-    return Worker("talon_model.notes.ingest.converting_process")
-
-
-def read_note(path: Path, private_tags: frozenset[str], worker: Worker | None = None) -> Document:
+def read_note(path: Path, private_tags: frozenset[str], worker: Child | None = None) -> Document:
     """A file that cannot be used gives a document with a `problem`. Many files may share one `converter`."""
     if not (kind := format_of(path.name)):
         return Document(problem="it is not a kind of file that can be read")
@@ -79,17 +77,41 @@ def _read_text(path: Path, reader: str) -> Note:
         raise Unreadable("it is not text")
     text = _printable(decoded)
     if reader == "table":
-        return Note(list(_rows(text)), tags=markup.hashtags(text), written=text)
+        return Note(list(_rows(text)), tags=markup.hashtags(text), written=text, layout="table")
+    if reader == "canvas":
+        return _canvas(text)
     in_logseq = logseq_graph(path) is not None
     read = markup.read_org if reader == "org" else markup.read_markdown
-    note = replace(read(text, in_logseq), written=text)
+    is_markdown = path.suffix.lower() in (".md", ".markdown", ".mdx")
+    note = replace(read(text, in_logseq), written=text, layout="markdown" if is_markdown else "fixed")
     if in_logseq:  # the page private/health, which belongs to the tag, is saved as private___health
         return replace(note, tags=note.tags | {markup.tag_form(unquote(path.stem).replace("___", "/"))})
     return note
 
 
-def _rows(text: str) -> Iterator[Section]:
-    """Each row names its columns, so that it makes sense in any passage."""
+def _canvas(text: str) -> Note:
+    """Obsidian's cards, from the top down, and then the labels of its arrows."""
+    try:
+        canvas = json.loads(text.strip() or "{}")
+        nodes = sorted(canvas.get("nodes", ()), key=lambda node: (node.get("y", 0), node.get("x", 0)))
+        cards = [
+            f"[[{each['file']}]]"
+            if "file" in each
+            else each.get("text") or each.get("label") or each.get("url")
+            for each in [*nodes, *canvas.get("edges", ())]
+        ]
+        cards = [_printable(card) for card in cards if card]
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise Unreadable("it is damaged, or is not a canvas") from error
+    notes, written = [markup.read_markdown(card) for card in cards], "\n\n".join(cards)
+    tags = frozenset(tag for note in notes for tag in note.tags)
+    unreadable = "\n".join(note.unreadable for note in notes)
+    return Note(
+        markup.sections_of(written), [], tags, unreadable=unreadable, written=written, layout="markdown"
+    )
+
+
+def table_rows(text: str) -> list[list[str]]:
     try:
         tables = [
             list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"
@@ -97,17 +119,25 @@ def _rows(text: str) -> Iterator[Section]:
     except csv.Error as error:
         raise Unreadable(f"it is not a readable table: {error}") from error
     # `csv.Sniffer` is misled by a title above the table, and by decimal commas.
-    rows = max(tables, key=_evenness)
+    return max(tables, key=_evenness)
+
+
+def _rows(text: str) -> Iterator[Section]:
+    """Each row names its columns, so that it makes sense in any passage."""
+    rows = table_rows(text)
     _, width = _evenness(rows)
     # The header is the first row that is mostly filled. Its first cell is often empty.
     filled = [sum(map(bool, row)) * (len(row) >= width) for row in rows[:_MOST_TITLE_ROWS]]
     header = next((number for number, cells in enumerate(filled) if cells * 2 > max(filled)), 0)
-    columns = [name.strip().casefold() for name in rows[header]] if rows else []
+    # A header may take two rows.
+    headers = [[name.strip().casefold() for name in row] for row in rows[header : header + 2]]
     for number, row in enumerate(rows):
         names = chain(rows[header] if number > header else (), repeat(""))
         cells = [(name.strip(), cell.strip()) for name, cell in zip(names, row, strict=False) if cell.strip()]
         line = "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells)
-        tags = markup.row_tags(columns, [cell.strip() for cell in row]) if number != header else frozenset()
+        tags: frozenset[str] = frozenset()
+        for columns in headers[: number - header] if number >= header else headers:
+            tags |= markup.row_tags(columns, [cell.strip() for cell in row])
         yield Section(f"{line}\n\n" if line else "", tags=tags)
 
 
@@ -117,16 +147,14 @@ def _evenness(rows: list[list[str]]) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
-def _converted(path: Path, reader: str, worker: Worker) -> Note:
+def _converted(path: Path, reader: str, worker: Child) -> Note:
     try:
-        answer = worker.ask([str(path), reader], _MOST_SECONDS)
+        answer = worker.call("convert", path, reader, seconds=_MOST_SECONDS)
     except TimeoutError as error:
         raise Unreadable(f"reading it took more than {_MOST_SECONDS} seconds") from error
     except ChildProcessError as error:
-        raise Unreadable("its reader failed; the engine's log says why") from error
-    if isinstance(answer, str):
-        raise Unreadable(answer)
-    sections = []
+        raise Unreadable(f"its reader failed: {error}") from error
+    sections, written = [], ""
     tags = markup.tags_in(answer["properties"])
     tags |= markup.hashtags("\n".join(value for _, value in answer["properties"]))
     for part in answer["parts"]:
@@ -136,12 +164,19 @@ def _converted(path: Path, reader: str, worker: Worker) -> Note:
             sections.append(
                 Section(text, _printable(part["heading"]), None, _day(part["properties"]), own_tags)
             )
-        else:
-            sections += [Section(text, page=part["page"])] if "page" in part else markup.sections_of(text)
+        elif "page" in part:
+            sections.append(Section(text, page=part["page"]))
             tags |= markup.hashtags(text)
+        else:
+            written = text
+            for section in markup.sections_of(text):
+                sections.append(
+                    replace(section, text=unescaped(section.text), heading=unescaped(section.heading))
+                )
+            tags |= markup.hashtags(unescaped(text))
     # An office file's title and dates are often those of the template that it was made from.
     properties = [pair for pair in answer["properties"] if reader != "office" or pair[0] == "keywords"]
-    return Note(sections, properties, tags)
+    return Note(sections, properties, tags, written=written, layout="converted" if written else "plain")
 
 
 def _document(path: Path, note: Note, private_tags: frozenset[str]) -> Document:
@@ -176,7 +211,8 @@ def _document(path: Path, note: Note, private_tags: frozenset[str]) -> Document:
     whole = "" if withheld else note.written
     text = whole or "\n\n".join(section.text.strip("\n") for section in sections).strip("\n")
     problem = "" if passages else EMPTY
-    return Document(title, passages, places, " ".join(labels), problem, withheld=withheld, text=text)
+    layout = note.layout if whole else "plain"
+    return Document(title, passages, places, " ".join(labels), problem, None, withheld, text, layout)
 
 
 def _gathered(sections: list[Section]) -> Iterator[Section]:

@@ -24,6 +24,7 @@ class Format(NamedTuple):
 _FORMATS = (
     Format("markdown", ".md .markdown .mdx .txt .text .rst", 20, needs_extra=False),
     Format("org", ".org", 20, needs_extra=False),
+    Format("canvas", ".canvas", 20, needs_extra=False),
     Format("table", ".csv .tsv", 5, needs_extra=False),
     Format("pdf", ".pdf", 200),
     Format("office", ".docx .doc .odt .rtf .xlsx .xls .ods .pptx .ppt .odp .epub", 100),
