@@ -6,7 +6,7 @@ import pytest
 from support.waiting import wait_until
 from talon_model.base.errors import UserError
 from talon_model.base.job import Job
-from talon_model.notes.index import embedder
+from talon_model.models.store import StoredModel
 from talon_model.notes.ingest import indexer
 from talon_model.notes.library import NotesLibrary
 
@@ -60,11 +60,11 @@ def vault(tmp_path, library):
 def offline(tmp_path, monkeypatch):
     """The embedding model is not in the cache, and cannot be downloaded."""
 
-    def refuse(repository, filename, job):
+    def refuse(model, job):
         raise UserError("No connection.")
 
-    monkeypatch.setattr(embedder, "download", refuse)
-    monkeypatch.setattr(embedder, "download_folder", lambda repository: tmp_path / "cache")
+    monkeypatch.setattr(StoredModel, "obtain", refuse)
+    monkeypatch.setattr(StoredModel, "is_ready", False)
 
 
 @pytest.fixture

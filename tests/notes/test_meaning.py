@@ -10,6 +10,7 @@ import pytest
 from support.records import records_in
 from support.waiting import wait_until
 from talon_model.base.job import Job
+from talon_model.models.store import StoredModel
 from talon_model.notes.index import embedder
 from talon_model.notes.index.embedder import Embedder
 from talon_model.notes.index.search_index import NotesIndex
@@ -77,11 +78,9 @@ def test_only_new_passages_are_embedded(vault, monkeypatch):
 
 
 def test_keywords_work_while_the_model_is_on_its_way(vault, tmp_path, monkeypatch):
-    arrived, folder = threading.Event(), embedder.download_folder
-    monkeypatch.setattr(embedder, "download", lambda *given: arrived.wait())
-    monkeypatch.setattr(
-        embedder, "download_folder", lambda name: folder(name) if arrived.is_set() else tmp_path
-    )
+    arrived = threading.Event()
+    monkeypatch.setattr(StoredModel, "obtain", lambda *given: arrived.wait())
+    monkeypatch.setattr(StoredModel, "is_ready", property(lambda model: arrived.is_set()))
     vault.write("Rex.md", NOTES["Rex.md"])
     vault.library.configure(Config(notes=[str(vault.folder)]))
     found = vault.find("rabies"), vault.find("dog shots")
@@ -91,7 +90,10 @@ def test_keywords_work_while_the_model_is_on_its_way(vault, tmp_path, monkeypatc
 
 
 def test_a_damaged_model_leaves_the_keywords(vault, tmp_path, monkeypatch):
-    monkeypatch.setattr(embedder, "_files", lambda: [vault.write(".model", "junk")] * 2)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    for name in embedder.MODEL.published.files:
+        (embedder.MODEL.path / name).parent.mkdir(parents=True, exist_ok=True)
+        (embedder.MODEL.path / name).write_text("junk")
     assert "does not run" in vault.index(NOTES).summary
     assert vault.find("rabies") == ["Rex.md"]
 
@@ -99,9 +101,9 @@ def test_a_damaged_model_leaves_the_keywords(vault, tmp_path, monkeypatch):
 def test_the_model_ends_when_idle_and_comes_back_however_it_ended(vault):
     vault.index(NOTES)
     model = vault.library.index.embedder
-    model._worker.process.kill()
+    model._child.process.kill()
     assert vault.find("dog shots") == ["Rex.md"]
-    process = model._worker.process
+    process = model._child.process
     vault.library.configure(Config(unload_after_seconds=0.2))
     vault.find("dog shots")
     wait_until(lambda: process.returncode is not None)
