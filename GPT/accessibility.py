@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from talon import settings
+from talon import app, settings, ui
 
-from .basics import Message
+from .basics import MISSING, Message
 from .fields import Hands, PageSelection, focused_field
 from .focus import Focus
 from .keyboard import Keyboard
 from .shared.document import Documents
+from .shared.page import read_mac_page, read_windows_page
 from .shared.steps import Pause, Refusal, Steps
 from .shared.text_field import Altered, DocumentError
 
@@ -26,6 +27,20 @@ class Accessibility:
     def is_secret(self, focus: Focus) -> bool:
         field = focused_field(focus, self._hands)
         return field is not None and field.secret
+
+    def is_terminal(self, focus: Focus) -> bool | None:
+        field = focused_field(focus, self._hands)
+        return field.is_terminal if field else None
+
+    def page(self) -> Steps[Message]:
+        if app.platform == "linux":
+            raise Refusal("Talon cannot read a page on Linux. Select the text, and say it again.")
+        try:
+            if app.platform == "mac":
+                return (yield from read_mac_page(ui.focused_element()))
+            return (yield from read_windows_page(ui.active_window().element))
+        except (ui.UIErr, OSError, RuntimeError, *MISSING) as error:
+            raise Refusal("This window offers no text to read. Select the text, and say it again.") from error
 
     def read(self, focus: Focus, keyboard: Keyboard, reach: str) -> Message | None:
         """None where keys must do."""

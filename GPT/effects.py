@@ -1,21 +1,27 @@
 """Carrying out the effects that the engine waits for."""
 
+import _thread
+import subprocess
+import tempfile
+import threading
 import traceback
 from contextlib import suppress
 
-from talon import actions, clip
+from talon import actions, app, clip
 
 from .accessibility import Accessibility
-from .basics import MISSING, Message
+from .basics import MISSING, NO_WINDOW, Message
 from .clipboard import Loan
 from .conversation import Conversation
 from .cursorless import Targets
+from .focus import Focus
 from .keyboard import Keyboard
 from .self_test import SelfTest
 from .shared import pasting, selection
+from .shared.applications import kind_of, refuse_lines_in_terminal, synthesiser
 from .shared.steps import Refusal, Steps
 from .shared.text import same_text
-from .wakeup import Wakeup
+from .wakeup import POLL_SECONDS, Wakeup
 
 _IN_THE_FIELD = ("selection", "all", "line", "paragraph")
 
@@ -25,10 +31,12 @@ class Effects:
         self._wakeup = wakeup
         self.targets = Targets()
         self._accessibility = Accessibility()
+        self._voice = Voice()
 
     def take_over(self, earlier: "Effects") -> None:
         # Their snapshots and handles are known to the engine.
         self.targets, self._accessibility = earlier.targets, earlier._accessibility
+        self._voice = earlier._voice
 
     def serve(self, conversation: Conversation, effect: Message) -> Steps[None]:
         if conversation.result is not None:
@@ -61,9 +69,9 @@ class Effects:
             case {"effect": "copy", "text": text}:
                 clip.set_text(text)
             case {"effect": "speak", "text": text}:
-                _call_add_on(
-                    "tts", text, "Reading aloud needs the action user.tts. Install sight-free-talon."
-                )
+                self._voice.speak(text)
+            case {"effect": "control", "name": "stop_speaking"}:
+                self._voice.stop()
             case {"effect": "self_test"}:
                 return (yield from SelfTest(effect, self._wakeup, loan).run())
             case _:
@@ -84,13 +92,18 @@ class Effects:
                 if self._accessibility.is_secret(focus):
                     raise Refusal("This is a password field, which is never read.")
                 return (yield from _read(keyboard, source))
+            case {"effect": "read", "source": "page"}:
+                return (yield from self._accessibility.page())
+            case {"effect": "press", "key": key}:
+                actions.key(key if app.platform == "mac" else key.replace("cmd-", "ctrl-"))
             case {"effect": "read", "source": "cursorless", "name": handle}:
                 return {"text": self.targets.read(handle)}
             case {"effect": "paste", "how": "cursorless"}:
                 self.targets.insert(effect)
             case {"effect": "paste", "how": "dictation", "text": text}:
                 yield from _replace_dictation(keyboard, text, effect.get("expect"))
-            case {"effect": "paste"}:
+            case {"effect": "paste", "text": text}:
+                self._guard_terminal(focus, keyboard, text)
                 return (yield from _paste(keyboard, effect))
             case {"effect": "select_back", "text": text, "steps": steps}:
                 yield from selection.select_back(keyboard, text, steps, effect.get("skip") or 0)
@@ -100,6 +113,46 @@ class Effects:
                 asked = effect.get("source") or effect.get("name") or effect["effect"]
                 raise Refusal(f"The Talon plugin cannot do '{asked}'. Run `model install talon` again.")
         return {}
+
+    def _guard_terminal(self, focus: Focus, keyboard: Keyboard, text: str) -> None:
+        if {"\r", "\n"}.intersection(text):
+            is_inside = focus.has_terminal_tag and kind_of(focus.application) != "terminal"
+            is_terminal = is_inside or self._accessibility.is_terminal(focus)
+            refuse_lines_in_terminal(focus.kind, is_terminal, keyboard.copy, keyboard.move)
+
+
+class Voice:
+    """Reads aloud with sight-free-talon's `user.tts`, or else with the system's synthesiser."""
+
+    def __init__(self) -> None:
+        self._stopped = threading.Event()
+
+    def speak(self, text: str) -> None:
+        self._stopped.set()
+        try:
+            actions.user.tts(text)
+        except MISSING:
+            self._stopped = threading.Event()
+            _thread.start_new_thread(_speak_until, (synthesiser(), text, self._stopped))
+
+    def stop(self) -> None:
+        self._stopped.set()
+        with suppress(*MISSING):
+            actions.user.cancel_current_speaker()
+
+
+def _speak_until(command: list[str], text: str, stopped: threading.Event) -> None:
+    with tempfile.TemporaryFile() as words:
+        words.write(text.encode(errors="replace"))
+        words.seek(0)
+        speaker = subprocess.Popen(command, stdin=words, creationflags=NO_WINDOW)
+        while speaker.poll() is None:
+            if stopped.wait(POLL_SECONDS):
+                speaker.kill()
+                speaker.wait()
+                # spd-say is only the client of a server, which would speak on.
+                if command[0].endswith("spd-say"):
+                    subprocess.run([command[0], "--cancel"])
 
 
 def _read(keyboard: Keyboard, source: str) -> Steps[Message]:

@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from .basics import Message
+from .basics import NO_WINDOW, Message
 from .shared.connection import model_variables
 from .shared.steps import Refusal
 
@@ -56,7 +56,7 @@ def _ask_status() -> Message:
             errors="replace",
             env=variables | inherited | {"PYTHONUTF8": "1"},
             timeout=_START_SECONDS,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=NO_WINDOW,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Refusal(f"The `model` command could not be run: {error}. {_REINSTALL}") from error

@@ -11,6 +11,7 @@ from talon import app, ui
 from .basics import MISSING
 from .focus import Focus
 from .keyboard import Keyboard
+from .shared.applications import WEB_TERMINAL_CLASS
 from .shared.edits import can_cut, spaced
 from .shared.steps import Refusal
 from .shared.text_field import OBJECT, DocumentError, Mark, Offsets, Range, TextField, Waits
@@ -57,6 +58,7 @@ class Field(TextField):
     """Selects through accessibility. Few programs take text that way, so most get it by keys."""
 
     is_page = False  # a web page that offers no text
+    is_terminal: bool | None = None
 
     def __init__(self, element: Any, focus: Focus, hands: Hands) -> None:
         self._element, self._hands = element, hands
@@ -168,6 +170,8 @@ class _MacField(Field):
         self.secret = "AXSecureTextField" in (self._role, element.get("AXSubrole"))
         self.multiline = self.rich = self._role == "AXTextArea"
         self.is_page = self._role == "AXWebArea" and element.get("AXEditableAncestor") is None
+        if self._role in ("AXTextArea", "AXTextField"):
+            self.is_terminal = WEB_TERMINAL_CLASS in (element.get("AXDOMClassList") or ())
 
     def _holds_text(self) -> bool:
         element = self._element
@@ -220,6 +224,8 @@ class _WindowsField(Field):
         self.name = f"{focus.window_id} {element.control_type} {element.automation_id} {element.name}"
         self.secret = element.is_password
         self.rich = element.class_name != "Edit"
+        if element.control_type == "Edit":
+            self.is_terminal = WEB_TERMINAL_CLASS in element.class_name
         if not self.secret and "Value" in element.patterns:
             self.editable = not element.value_pattern.is_read_only
 

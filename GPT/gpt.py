@@ -9,7 +9,7 @@ from .host import Host
 
 # Talon's own module outlives a reload, so one load finds the one before it there.
 # The number changes with what `take_over` reads.
-_HANDOVER = "_talon_model_host_2"
+_HANDOVER = "_talon_model_host_3"
 
 mod = Module()
 panel_context = Context()

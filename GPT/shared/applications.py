@@ -1,7 +1,11 @@
-"""What kind of program a window belongs to, which decides the keys that are safe in it."""
+"""Other programs: which kind a window belongs to, and so which keys are safe in it, and which can speak."""
 
 import re
+import shutil
+from collections.abc import Callable
 from typing import Literal
+
+from .steps import Refusal
 
 # A workbench is a code editor. It may copy a line for a bare caret, and may have a terminal inside.
 Kind = Literal["ordinary", "terminal", "workbench", "browser", "emacs"]
@@ -26,6 +30,22 @@ _NAMES: dict[Kind, str] = {
     """,
     "emacs": "aquamacs, emacs",
 }
+# The class of the element that takes the keys in xterm.js, the terminal of VS Code and of web pages.
+WEB_TERMINAL_CLASS = "xterm-helper-textarea"
+
+_POWERSHELL_SCRIPT = (
+    "Add-Type -AssemblyName System.Speech;"
+    "$text = [IO.StreamReader]::new([Console]::OpenStandardInput(), [Text.Encoding]::UTF8).ReadToEnd();"
+    "[System.Speech.Synthesis.SpeechSynthesizer]::new().Speak($text)"
+)
+# Each reads its text from standard input, where it cannot be taken for an option.
+_SYNTHESISERS = (
+    ("espeak-ng", "--stdin"),
+    ("espeak", "--stdin"),
+    ("spd-say", "--wait", "--pipe-mode"),
+    ("say",),
+    ("powershell", "-NoProfile", "-Command", _POWERSHELL_SCRIPT),
+)
 
 
 def kind_of(*names: str) -> Kind:
@@ -44,6 +64,40 @@ def kind_of(*names: str) -> Kind:
 
 def copies_with_shift(terminal: str) -> bool:
     return _has_one(_words(terminal), _SHIFTING_TERMINALS)
+
+
+def refuse_lines_in_terminal(
+    kind: Kind | None, is_terminal: bool | None, copy: Callable[[], str], move: Callable[..., None]
+) -> None:
+    """Before a paste with a line break, which an editor's built-in terminal would run.
+
+    `is_terminal` is what accessibility says of the focus. If it does not say, an editor must prove itself.
+    """
+    if is_terminal:
+        raise Refusal("This terminal would run the answer's lines. Say 'copy response' to paste it yourself.")
+    if is_terminal is None and kind == "workbench" and not _selects_by_keys(copy, move):
+        raise Refusal("This may be the editor's terminal, which would run the answer. Say 'copy response'.")
+
+
+def synthesiser(path: str | None = None) -> list[str]:
+    """The command that reads aloud."""
+    for name, *arguments in _SYNTHESISERS:
+        if program := shutil.which(name, path=path):
+            return [program, *arguments]
+    raise Refusal("Nothing here can read aloud. Install espeak-ng.")
+
+
+def _selects_by_keys(copy: Callable[[], str], move: Callable[..., None]) -> bool:
+    """No arrow key selects anything in a terminal. The selection is left as it was."""
+    before = copy()
+    for there, back in ("extend_left", "extend_right"), ("extend_right", "extend_left"):
+        move(there)
+        if (after := copy()) != before:
+            move(back)
+            if after:
+                return True
+    # This is what a code editor copies in an empty file.
+    return before in ("\n", "\r\n")
 
 
 def _words(name: str) -> str:

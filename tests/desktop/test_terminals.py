@@ -1,5 +1,7 @@
 """A terminal's program is never interrupted, and never sent Enter."""
 
+from dataclasses import replace
+
 import pytest
 
 from support.waiting import wait_until
@@ -77,3 +79,13 @@ def test_applications_are_known_by_name(name, kind):
 @pytest.mark.parametrize("kind", ["terminal", "workbench", "browser", "emacs", None])
 def test_no_window_that_may_hold_a_terminal_gets_ctrl_c(kind, session):
     assert "ctrl+c" not in keys_for(kind, session).copy
+
+
+def test_a_code_editor_that_offers_no_accessibility_gets_lines_only_where_keys_select(desktop, hands):
+    received = desktop.xterm()
+    with pytest.raises(HostError, match="would run"):
+        hands.paste("cd /tmp\nls", window=replace(hands.desktop.focused(), kind="workbench"))
+    assert b"cd" not in received.read_bytes() and b"\x03" not in received.read_bytes()
+    editor = desktop.mousepad("old")
+    hands.paste("one\ntwo", window=replace(hands.desktop.focused(), kind="workbench"))
+    assert editor.text() == "one\ntwo"

@@ -18,7 +18,7 @@ class TalonWithPlugin(Talon):
     def module(self, name):
         return sys.modules[f"user.talon-model.GPT.{name}"]
 
-    def effect(self, name, **fields):
+    def effect(self, name, /, **fields):
         """Sends what the engine would, and gives the reply."""
         reply = {}
         focus = self.module("focus").current_focus()

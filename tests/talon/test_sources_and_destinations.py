@@ -123,7 +123,7 @@ def test_the_browser_gets_the_recap(talon, editor, monkeypatch):
 
 @pytest.mark.parametrize(
     ("destination", "action"),
-    [("to speech", "user.tts"), ("snip", "user.insert_snippet"), ("to draft", "user.draft_show")],
+    [("snip", "user.insert_snippet"), ("to draft", "user.draft_show")],
 )
 def test_an_add_on_is_used_and_its_absence_keeps_the_answer(talon, editor, destination, action):
     talon.do(f"model fix grammar {destination}")

@@ -29,7 +29,7 @@ _RULES = (
     'app.name: Outlook\n-\nReply all: key("ctrl-shift-r")',
     'tag: terminal\n-\nrerun [<user.text>]: key("ctrl-r")',
 )
-ADD_ONS = ("user.tts", "user.insert_snippet", "user.draft_show")
+ADD_ONS = ("user.tts", "user.cancel_current_speaker", "user.insert_snippet", "user.draft_show")
 
 
 def provide_community(talon):

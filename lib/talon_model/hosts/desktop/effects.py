@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from talon_model.base.errors import HostError
@@ -12,8 +13,11 @@ from talon_model.hosts.desktop.borrowed_clipboard import Desk
 from talon_model.hosts.desktop.field import field_of
 from talon_model.hosts.desktop.in_place import InPlace
 from talon_model.hosts.os.desktop import Window
+from talon_model.hosts.os.keys import chord_of
 from talon_model.hosts.shared import pasting, selection
+from talon_model.hosts.shared.applications import refuse_lines_in_terminal
 from talon_model.hosts.shared.steps import finish
+from talon_model.hosts.shared.text_field import DocumentError
 
 _SCROLL_KEYS = {"scroll_down": "Next", "scroll_up": "Prior"}
 _ACTIVATION_SECONDS = 2
@@ -35,6 +39,7 @@ class Caller:
 class Effects:
     def __init__(self, desk: Desk, controls: Mapping[str, Callable[[], object]]) -> None:
         self._desk, self._in_place = desk, InPlace(desk)
+        self._accessibility = desk.desktop.accessibility()
         self._controls = {"stop_speaking": system.stop_speaking, "return": self._return, **controls}
         self._editor: Window | None = None
 
@@ -50,9 +55,10 @@ class Effects:
             case {"effect": "paste", "how": how} if how in _ONLY_IN_TALON:
                 raise HostError(_ONLY_IN_TALON[how])
             case {"effect": "paste"}:
+                return self._paste(effect, caller)
+            case {"effect": "press", "key": key}:
                 with field_of(self._desk, caller.window, caller.job) as field:
-                    self._editor = caller.window
-                    return finish(pasting.paste(field, effect))
+                    field.press(chord_of(key, self._desk.desktop.session))
             case {"effect": "select_back", "text": text, "steps": steps}:
                 with field_of(self._desk, caller.window, caller.job) as field:
                     finish(selection.select_back(field, text, steps, effect.get("skip") or 0))
@@ -80,6 +86,12 @@ class Effects:
         if source == "clipboard":
             with self._desk.turn:
                 return self._desk.desktop.clipboard.read()
+        if source == "page":
+            with field_of(self._desk, caller.window, caller.job):
+                try:
+                    return self._accessibility.page(caller.window)
+                except DocumentError as error:
+                    raise HostError(str(error)) from error
         if source not in ("selection", "all", "line", "paragraph"):
             raise HostError(f"Reading the {source} source needs Talon. Select the text instead.")
         with field_of(self._desk, caller.window, caller.job) as field:
@@ -88,6 +100,19 @@ class Effects:
             field.formatted_copies = {}
             reply = finish(selection.read(field, source))
             return reply | field.formatted_copies.get(reply["text"], {})
+
+    def _paste(self, effect: dict[str, Any], caller: Caller) -> dict[str, Any]:
+        window = self._editor = caller.window
+        is_terminal = None
+        if window.kind != "terminal":
+            with self._desk.turn, suppress(DocumentError):
+                is_terminal = self._accessibility.is_terminal(window)
+        if is_terminal:
+            window = replace(window, kind="terminal")
+        with field_of(self._desk, window, caller.job) as field:
+            if {"\r", "\n"}.intersection(effect["text"]):
+                refuse_lines_in_terminal(window.kind, is_terminal, field.copy, field.move)
+            return finish(pasting.paste(field, effect))
 
     def _control(self, name: str, caller: Caller) -> None:
         if name in self._controls:

@@ -12,7 +12,7 @@ from talon_model.hosts.os import read_clipboard
 from talon_model.hosts.os.browser import browser_commands
 from talon_model.hosts.os.current_desktop import open_desktop
 from talon_model.hosts.os.desktop import Desktop
-from talon_model.hosts.os.voice import synthesiser
+from talon_model.hosts.os.voice import speaking_command
 from talon_model.hosts.shared.text_field import DocumentError
 
 _SESSION_NAMES = {"x11": "X11", "wayland": "Wayland", "macos": "macOS", "windows": "Windows"}
@@ -26,7 +26,7 @@ def findings() -> list[Finding]:
         "accessibility": lambda: _with_desktop(lambda desktop: desktop.accessibility().check()),
         "popup": _popup,
         "browser": _browser,
-        "speech": lambda: synthesiser()[0],
+        "speech": lambda: speaking_command()[0],
     }
     found = [_finding(subject, check) for subject, check in checks.items()]
     return found + _mac_permissions() if sys.platform == "darwin" else found

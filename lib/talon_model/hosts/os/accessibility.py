@@ -1,7 +1,7 @@
 """What each system's accessibility interface gives the desktop host, and what it needs from it."""
 
 from abc import ABC, abstractmethod
-from typing import Protocol
+from typing import Any, Protocol
 
 from talon_model.hosts.os.window import Window
 from talon_model.hosts.shared.text_field import TextField
@@ -33,6 +33,14 @@ class Accessibility(ABC):
     @abstractmethod
     def is_secret(self, window: Window) -> bool:
         """Whether a password field has the focus."""
+
+    @abstractmethod
+    def is_terminal(self, window: Window) -> bool | None:
+        """Whether a terminal has the focus, inside a program of any kind. None when that cannot be told."""
+
+    @abstractmethod
+    def page(self, window: Window) -> dict[str, Any]:
+        """The reply to a `read` of the `page`."""
 
     @abstractmethod
     def check(self) -> str:

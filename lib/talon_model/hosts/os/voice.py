@@ -6,7 +6,6 @@ output is a file in the state folder, which stays locked for exactly as long as 
 
 import json
 import os
-import shutil
 import signal
 import sys
 import threading
@@ -20,37 +19,26 @@ from talon_model.base.errors import HostError
 from talon_model.base.files import private_file
 from talon_model.base.locations import state_folder
 from talon_model.hosts.os.programs import exit_status, launch, output_of
+from talon_model.hosts.shared.applications import synthesiser
+from talon_model.hosts.shared.steps import Refusal
 
 if sys.platform != "win32":
     import fcntl
 
-_POWERSHELL_SCRIPT = (
-    "Add-Type -AssemblyName System.Speech;"
-    "$text = [IO.StreamReader]::new([Console]::OpenStandardInput(), [Text.Encoding]::UTF8).ReadToEnd();"
-    "[System.Speech.Synthesis.SpeechSynthesizer]::new().Speak($text)"
-)
-# Each reads its text from standard input, where it cannot be taken for an option.
-_SYNTHESISERS = (
-    ("espeak-ng", "--stdin"),
-    ("espeak", "--stdin"),
-    ("spd-say", "--wait", "--pipe-mode"),
-    ("say",),
-    ("powershell", "-NoProfile", "-Command", _POWERSHELL_SCRIPT),
-)
 _FAILURE_SECONDS, _STOPPING_SECONDS = 0.1, 2
 _IN_USE = PermissionError if sys.platform == "win32" else BlockingIOError
 
 
-def synthesiser(environment: Mapping[str, str] = os.environ) -> list[str]:
-    for name, *arguments in _SYNTHESISERS:
-        if program := shutil.which(name, path=environment.get("PATH")):
-            return [program, *arguments]
-    raise HostError("Nothing here can read aloud. Install espeak-ng.")
+def speaking_command(environment: Mapping[str, str] = os.environ) -> list[str]:
+    try:
+        return synthesiser(environment.get("PATH"))
+    except Refusal as refusal:
+        raise HostError(str(refusal)) from refusal
 
 
 def speak(text: str, environment: Mapping[str, str] = os.environ) -> None:
     """Returns at once, and takes the place of whatever was being said."""
-    command = synthesiser(environment)
+    command = speaking_command(environment)
     stop_speaking()
     with private_file(_record()).open("a", encoding="utf-8") as record:
         if sys.platform != "win32":

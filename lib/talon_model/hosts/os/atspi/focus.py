@@ -2,20 +2,23 @@
 
 import threading
 import time
-from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jeepney import HeaderFields
 
 from talon_model.hosts.os.accessibility import Accessibility, Hands
-from talon_model.hosts.os.atspi import web
+from talon_model.hosts.os.atspi import page, web
 from talon_model.hosts.os.atspi.bus import DAEMON, Bus, NoBus, Node, Role, State, switch_on
 from talon_model.hosts.os.atspi.field import LINE_START, AtspiField
 from talon_model.hosts.os.atspi.web import WebField
 from talon_model.hosts.os.atspi.writer import WriterField
 from talon_model.hosts.os.desktop import Window
+from talon_model.hosts.shared.applications import WEB_TERMINAL_CLASS
+from talon_model.hosts.shared.page import read_page
+from talon_model.hosts.shared.steps import finish
 from talon_model.hosts.shared.text_field import DocumentError, TextField
 
 _ROOT_PATH = "/org/a11y/atspi/accessible/root"
@@ -28,9 +31,12 @@ _IS_FOCUSED: object = ([1 << State.FOCUSED, 0], _ALL, {}, _ALL, [0, 0, 0, 0], _A
 _TREE_SECONDS, _POLL_SECONDS = 2, 0.05
 _MOST_DEPTH = 200
 # Editors that draw their own text take keys through a hidden field, which holds none or only some of it.
-_KEY_CATCHERS = {"ace_text-input", "inputarea", "native-edit-context", "xterm-helper-textarea"}
+_KEY_CATCHERS = {"ace_text-input", "inputarea", "native-edit-context", WEB_TERMINAL_CLASS}
 _LEAST_PIXELS, _FAR_PIXELS = 5, 5000
 _IN_WINDOW = 1
+_TERMINAL = 60
+_PARTS_AT_A_TIME = 200
+_OFFERS_NOTHING = "This window offers no text to read. If it is a browser, restart it. Or select the text."
 
 
 class _Focus(NamedTuple):
@@ -58,6 +64,21 @@ class Atspi(Accessibility):
     def is_secret(self, window: Window) -> bool:
         focus = self._focus(window)
         return focus is not None and focus.role == Role.PASSWORD
+
+    def is_terminal(self, window: Window) -> bool | None:
+        if (focus := self._focus(window)) is None:
+            return None
+        attributes = self._connected().ask(focus.node.call("Accessible.GetAttributes"))
+        if focus.role == _TERMINAL or WEB_TERMINAL_CLASS in attributes.get("class", "").split():
+            return True
+        return False if _is_text(focus) else None
+
+    def page(self, window: Window) -> dict[str, Any]:
+        if focus := self._focus(window):
+            lineage = [focus.node, *(ancestor for ancestor, _ in self._ancestors(focus.node))]
+        elif not (lineage := self._active_frames(window)[:1]):
+            raise DocumentError(_OFFERS_NOTHING)
+        return finish(read_page(lineage, partial(page.look, self._connected()), _PARTS_AT_A_TIME))
 
     def focused_field(self, window: Window, whole: bool, hands: Hands) -> TextField | None:
         if (focus := self._focus(window)) is None:
@@ -137,8 +158,7 @@ class Atspi(Accessibility):
         if node and focus and (_is_text(focus) or node.program in self._toolkits):
             # Writer announces both its paragraph and the panel around it, in either order.
             return (self._search(node) if focus.role == Role.PANEL else None) or focus
-        programs = [name for name, _ in self._connected().ask(_DESKTOP.call("Accessible.GetChildren"))]
-        for frame in self._active_frames([name for name in programs if self._shows(name, window)]):
+        for frame in self._active_frames(window):
             deadline = time.monotonic() + _TREE_SECONDS * self._wake(frame.program)
             while not _is_text(focus := self._search(frame)) and time.monotonic() < deadline:
                 time.sleep(_POLL_SECONDS)
@@ -160,13 +180,15 @@ class Atspi(Accessibility):
             return Path(f"/proc/{self._processes[program]}/comm").read_bytes() == b"xdg-dbus-proxy\n"
         return False
 
-    def _active_frames(self, programs: list[str]) -> Iterator[Node]:
+    def _active_frames(self, window: Window) -> list[Node]:
         bus = self._connected()
+        roots = bus.ask(_DESKTOP.call("Accessible.GetChildren"))
+        programs = [program for program, _ in roots if self._shows(program, window)]
         ask = bus.survey if len(programs) > 1 else bus.ask_all
         lists = ask(Node(program, _ROOT_PATH).call("Accessible.GetChildren") for program in programs)
         frames = [Node(*frame) for each in lists for frame in each or ()]
         states = ask(frame.call("Accessible.GetState") for frame in frames)
-        return (frame for frame, each in zip(frames, states, strict=True) if State.ACTIVE.is_in(each))
+        return [frame for frame, each in zip(frames, states, strict=True) if State.ACTIVE.is_in(each)]
 
     def _wake(self, program: str) -> bool:
         """True if it is a browser that has only now been asked for its tree."""

@@ -8,6 +8,9 @@ import ApplicationServices as ax
 from talon_model.hosts.os.accessibility import Accessibility, Hands
 from talon_model.hosts.os.desktop import Window
 from talon_model.hosts.os.macos.permissions import ACCESSIBILITY
+from talon_model.hosts.shared.applications import WEB_TERMINAL_CLASS
+from talon_model.hosts.shared.page import read_mac_page
+from talon_model.hosts.shared.steps import finish
 from talon_model.hosts.shared.text_field import OBJECT, DocumentError, Mark, Offsets, Range, TextField, Waits
 
 _TEXT_ROLES = ("AXTextArea", "AXTextField", "AXComboBox")
@@ -32,10 +35,35 @@ class MacAccessibility(Accessibility):
         element = _focused_element(window)
         return element is not None and _is_secret(element)
 
+    def is_terminal(self, window: Window) -> bool | None:
+        element = _focused_element(window)
+        if element is None or _get(element, "AXRole") not in _TEXT_ROLES:
+            return None
+        return WEB_TERMINAL_CLASS in (_get(element, "AXDOMClassList") or ())
+
+    def page(self, window: Window) -> dict[str, Any]:
+        self.check()
+        if (element := _focused_element(window)) is None:
+            raise DocumentError("This window offers no text to read. Select the text, and say it again.")
+        return finish(read_mac_page(MacElement(element)))
+
     def check(self) -> str:
         if ACCESSIBILITY.is_missing():
             raise DocumentError(f"Text cannot be edited in place. {ACCESSIBILITY.remedy}")
         return "AXUIElement"
+
+
+class MacElement:
+    def __init__(self, native: Any) -> None:
+        self._native = native
+
+    @property
+    def children(self) -> list["MacElement"]:
+        return [MacElement(child) for child in self.get("AXChildren") or ()]
+
+    def get(self, attribute: str) -> Any:
+        value = _get(self._native, attribute)
+        return MacElement(value) if attribute == "AXParent" and value is not None else value
 
 
 class MacField(TextField):

@@ -9,13 +9,16 @@ import Quartz
 from PyObjCTools import AppHelper
 
 from talon_model.base.errors import HostError
+from talon_model.hosts.os.keys import MODIFIERS, NAMED_KEYS
 from talon_model.hosts.os.macos.permissions import ACCESSIBILITY
 
 # Where a layout has no Latin letters, shortcuts keep the American places.
-_PLACES = {"a": 0, "z": 6, "c": 8, "v": 9, "BackSpace": 51, "cmd": 55, "shift": 56}
-_PLACES |= {"Prior": 116, "Next": 121, "Left": 123, "Right": 124, "Up": 126}
+_PLACES = {letter: place for place, letter in enumerate("asdfhgzxcv bqweryt")}
+_PLACES |= {"o": 31, "u": 32, "i": 34, "p": 35, "l": 37, "j": 38, "k": 40, "n": 45, "m": 46}
+_PLACES |= {name: key.macos for name, key in (MODIFIERS | NAMED_KEYS).items() if key.macos}
 # AppKit's modifier flags have the same values.
 _FLAGS = {"cmd": Quartz.kCGEventFlagMaskCommand, "shift": Quartz.kCGEventFlagMaskShift}
+_FLAGS |= {"ctrl": Quartz.kCGEventFlagMaskControl, "alt": Quartz.kCGEventFlagMaskAlternate}
 _RETURN, _TAB = 36, 48
 _CHARACTER_PLACES = [place for place in range(51) if place not in (_RETURN, _TAB)]
 _LAYOUT_SECONDS = 5
@@ -28,6 +31,8 @@ def press(chords: Sequence[str]) -> None:
     places = _PLACES | (_layout(_FLAGS["cmd"]) if has_letter else {})
     for chord in chords:
         names, flags = chord.split("+"), 0
+        if names[-1] not in places:
+            raise HostError(f"This keyboard has no key for '{names[-1]}'.")
         for name in names:
             _post(places[name], True, flags := flags | _FLAGS.get(name, 0))
         for name in reversed(names):

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from typing import Any
 
 from talon_model.hosts.os.accessibility import Accessibility, Hands
 from talon_model.hosts.os.desktop import Window
@@ -24,6 +25,12 @@ class WindowsAccessibility(Accessibility):
     def is_secret(self, window: Window) -> bool:
         control = edit_control.focused_edit_control(window)
         return control.secret if control else self._automation.is_secret()
+
+    def is_terminal(self, window: Window) -> bool | None:
+        return False if edit_control.focused_edit_control(window) else self._automation.is_terminal()
+
+    def page(self, window: Window) -> dict[str, Any]:
+        return self._automation.page(int(window.id or 0))
 
     def check(self) -> str:
         with suppress(DocumentError):

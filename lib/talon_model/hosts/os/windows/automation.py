@@ -4,10 +4,14 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, wraps
+from types import SimpleNamespace
 from typing import Any, ParamSpec, TypeVar
 
 from talon_model.base.caret import caret_steps
 from talon_model.hosts.os.accessibility import Hands
+from talon_model.hosts.shared.applications import WEB_TERMINAL_CLASS
+from talon_model.hosts.shared.page import read_windows_page
+from talon_model.hosts.shared.steps import finish
 from talon_model.hosts.shared.text_field import OBJECT, DocumentError, Mark, Offsets, Range, TextField, Waits
 
 assert sys.platform == "win32"
@@ -44,6 +48,16 @@ class Automation:
         return bool(self._client.GetFocusedElement().CurrentIsPassword)
 
     @_through_com
+    def is_terminal(self) -> bool | None:
+        element = AutomationElement(self._client, self._names, self._client.GetFocusedElement())
+        return WEB_TERMINAL_CLASS in element.class_name if element.control_type == "Edit" else None
+
+    @_through_com
+    def page(self, window: int) -> dict[str, Any]:
+        element = AutomationElement(self._client, self._names, self._client.ElementFromHandle(window))
+        return finish(read_windows_page(element))
+
+    @_through_com
     def focused_field(self, whole: bool, hands: Hands) -> TextField | None:
         element, names = self._client.GetFocusedElement(), self._names
         if element.CurrentIsPassword:
@@ -75,6 +89,46 @@ class Automation:
         from comtypes import client
 
         return client.CreateObject(names.CUIAutomation, interface=names.IUIAutomation)
+
+
+class AutomationElement:
+    """With the members that Talon gives one."""
+
+    def __init__(self, client: Any, names: Any, native: Any) -> None:
+        self._client, self._names, self._native = client, names, native
+
+    def __getattr__(self, member: str) -> Any:
+        return getattr(self._native, "Current" + member.title().replace("_", "")) or ""
+
+    @property
+    def control_type(self) -> str:
+        names = (name for name in dir(self._names) if name.endswith("ControlTypeId"))
+        types = {getattr(self._names, name): name[len("UIA_") : -len("ControlTypeId")] for name in names}
+        return types.get(self._native.CurrentControlType, "")
+
+    @property
+    def children(self) -> list["AutomationElement"]:
+        found = self._native.FindAll(self._names.TreeScope_Children, self._client.ControlViewCondition)
+        natives = map(found.GetElement, range(found.Length)) if found else ()
+        return [AutomationElement(self._client, self._names, native) for native in natives]
+
+    @property
+    def patterns(self) -> list[str]:
+        return [name for name in ("Text", "Value") if self._pattern(name)]
+
+    @property
+    def value_pattern(self) -> Any:
+        return SimpleNamespace(is_read_only=self._pattern("Value").CurrentIsReadOnly)
+
+    @property
+    def text_pattern(self) -> Any:
+        return SimpleNamespace(
+            document_range=SimpleNamespace(text=_text_of(self._pattern("Text").DocumentRange))
+        )
+
+    def _pattern(self, name: str) -> Any:
+        found = self._native.GetCurrentPattern(getattr(self._names, f"UIA_{name}PatternId"))
+        return found and found.QueryInterface(getattr(self._names, f"IUIAutomation{name}Pattern"))
 
 
 class AutomationField(TextField):

@@ -9,18 +9,17 @@ from ctypes import wintypes
 
 from talon_model.base.errors import HostError
 from talon_model.hosts.os.desktop import Area, Desktop, Window
+from talon_model.hosts.os.keys import MODIFIERS, NAMED_KEYS
 from talon_model.hosts.os.windows import accessibility
 from talon_model.hosts.os.windows import clipboard as windows
 from talon_model.hosts.shared.applications import kind_of
 
 assert sys.platform == "win32"
 
-_PLAIN_KEYS = {"shift": 0x10, "ctrl": 0x11, "BackSpace": 0x08}
-# Unless they are marked as extended, these are taken for the number pad's, which drop Shift.
-_EXTENDED_KEYS = {"Prior": 0x21, "Next": 0x22, "End": 0x23, "Home": 0x24, "Left": 0x25, "Right": 0x27}
-_EXTENDED_KEYS |= {"Up": 0x26, "Insert": 0x2D}
+# Unless they are marked as extended, the caret's keys are taken for the number pad's, which drop Shift.
+_EXTENDED_CODES = (*range(0x21, 0x2F), 0x5B, 0x5D)
 _HOTKEY_MODIFIERS = (0x5B, 0x5C, *range(0xA0, 0xA6))
-_EXTENDED, _RELEASE, _UNICODE = 1, 2, 4
+_RELEASE, _UNICODE = 2, 4
 _KEYBOARD_INPUT, _NEAREST_MONITOR, _QUERY_PROCESS = 1, 2, 0x1000
 _HOTKEY_SECONDS = 2
 
@@ -85,7 +84,8 @@ class WindowsDesktop(Desktop):
 
     def press(self, chords: Sequence[str]) -> None:
         for chord in chords:
-            _strike([_virtual_key(name) for name in chord.split("+")])
+            codes = dict.fromkeys(code for name in chord.split("+") for code in _virtual_keys(name))
+            _strike([_Key(code, _user.MapVirtualKeyW(code, 0), code in _EXTENDED_CODES) for code in codes])
 
     def type(self, text: str) -> None:
         for unit in memoryview(text.encode("utf-16-le")).cast("H"):
@@ -110,9 +110,15 @@ class WindowsDesktop(Desktop):
         return Area(work.left, work.top, work.right - work.left, work.bottom - work.top)
 
 
-def _virtual_key(name: str) -> _Key:
-    code = _EXTENDED_KEYS.get(name) or _PLAIN_KEYS.get(name) or ord(name.upper())
-    return _Key(code, _user.MapVirtualKeyW(code, 0), _EXTENDED * (name in _EXTENDED_KEYS))
+def _virtual_keys(name: str) -> list[int]:
+    if key := MODIFIERS.get(name) or NAMED_KEYS.get(name):
+        return [key.windows]
+    if name.isalnum():
+        return [ord(name.upper())]
+    if (found := ctypes.c_short(_user.VkKeyScanW(ord(name))).value) < 0:
+        raise HostError(f"This keyboard layout has no key for '{name}'.")
+    held = [modifier for bit, modifier in enumerate(("shift", "ctrl", "alt")) if found >> 8 & 1 << bit]
+    return [*(MODIFIERS[modifier].windows for modifier in held), found & 0xFF]
 
 
 def _strike(keys: list[_Key]) -> None:

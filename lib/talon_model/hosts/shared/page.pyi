@@ -1,0 +1,1 @@
+from GPT.shared.page import *  # noqa: F403
