@@ -87,7 +87,7 @@ def test_any_interleaving_of_commands(rig):
         @invariant()
         def nothing_is_brought_back(self):
             last = rig.engine.runs.last
-            kept = str([rig.engine.runs.history.newest(99), rig.engine.threads.memory, last])
+            kept = str([rig.engine.runs.history.newest(99), rig.engine.state.memory, last])
             assert not self.forgotten & set(OF_A_RUN.findall(kept))
 
         def teardown(self):
@@ -102,7 +102,7 @@ def test_any_interleaving_of_commands(rig):
             self.nothing_is_brought_back()
             answered = {token for token, result in results.items() if result["answer"]} - self.forgotten
             assert answered <= set(TOKEN.findall(str(rig.engine.runs.history.newest(99))))
-            assert answered <= set(TOKEN.findall(rig.engine.threads.memory.thread.transcript()))
+            assert answered <= set(TOKEN.findall(rig.engine.state.memory.thread.transcript()))
             undone = TOKEN.findall(" ".join(change["old"] for change in rig.field.applied))
             pasted = TOKEN.findall(" ".join(each["pasted"] or "" for each in (*results.values(), *others)))
             assert sorted(TOKEN.findall(rig.field.text) + undone) == sorted(pasted)
@@ -159,7 +159,7 @@ def test_two_summaries_at_once_lose_no_turn(rig):
         rig.say("this to thread", host="terminal", selection=f"turn{number} " + "word " * 130)
     for run in [rig.start("explain", host="terminal", selection=f"turn{number}") for number in (5, 6)]:
         assert run.result(60)["status"] == "done"
-    thread = rig.engine.threads.memory.thread
+    thread = rig.engine.state.memory.thread
     assert thread.summary
     assert sorted(re.findall(r"turn\d", thread.transcript())) == [f"turn{number}" for number in range(7)]
 

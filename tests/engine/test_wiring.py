@@ -2,21 +2,8 @@ import pytest
 
 import talon_model
 from talon_model.base.errors import UserError
-from talon_model.engine.dispatch import begin
-from talon_model.engine.handlers import ACTIONS, HANDLERS, Scope, needs
-from talon_model.engine.host import Host, Opening
 from talon_model.engine.run.destinations import DESTINATIONS, destination_named
-from talon_model.grammar.command import Command
 from talon_model.grammar.vocabulary import built_in_vocabulary
-from talon_model.settings.loading import load_settings
-
-
-def test_every_handler_can_be_given_what_it_needs(rig):
-    host = Host(Opening(), lambda message: None)
-    scope = Scope(*rig.engine.owners(), host, host.opening, *begin(host), load_settings(), Command("", ()))
-    steps = {kind for handler in (*HANDLERS.values(), *ACTIONS.values()) for _, kind in needs(handler)}
-    ours = [kind for kind in steps if kind.__module__.startswith("talon_model")]
-    assert [type(scope.get(kind)) for kind in ours] == ours
 
 
 def test_every_spoken_destination_is_in_the_table_and_an_unknown_one_is_an_error():

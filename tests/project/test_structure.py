@@ -7,7 +7,7 @@ import pytest
 
 import talon_model.engine.dispatch  # noqa: F401 (importing it registers the handlers)
 from support.system import ROOT
-from talon_model.engine.handlers import HANDLERS
+from talon_model.engine.call import HANDLERS
 from talon_model.grammar.rules import rule_book
 
 # A folder may import only those above it in the documented table.

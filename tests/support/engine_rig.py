@@ -6,7 +6,8 @@ from contextlib import contextmanager
 
 from support.home import Home
 from support.model_server import ModelServer
-from talon_model.engine.dispatch import begin, serve
+from talon_model.engine.call import Call
+from talon_model.engine.dispatch import serve
 from talon_model.engine.host import Host, Opening
 from talon_model.engine.state.engine import Engine
 
@@ -81,7 +82,7 @@ class Rig:
                 host.receive({"id": message["id"], **self.field.reply(message)})
 
         host = Host(Opening(**{"host": "desktop", "window": 1, "words": words, **opening}), hear)
-        self._threads.append(threading.Thread(target=serve, args=(self.engine, *begin(host)), daemon=True))
+        self._threads.append(threading.Thread(target=serve, args=(Call(self.engine, host),), daemon=True))
         self._threads[-1].start()
         return result
 

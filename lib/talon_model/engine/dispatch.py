@@ -4,120 +4,99 @@ import errno
 import hashlib
 import importlib
 import json
-import logging
 import pkgutil
 from dataclasses import replace
-from functools import partial
 
 from talon_model.base.errors import UserError
-from talon_model.base.job import Job
 from talon_model.base.locations import config_folder, state_folder
 from talon_model.clarify.gate.tokens import split_clarify_token
 from talon_model.engine import commands
-from talon_model.engine.commands.everyday import everyday, not_understood, panel_answer
+from talon_model.engine.call import ACTIONS, Call, carry_out
+from talon_model.engine.commands.everyday import answer_panel, not_understood
 from talon_model.engine.commands.settings import offer_other_models
-from talon_model.engine.effects import ShowProgress, Words
-from talon_model.engine.handlers import ACTIONS, HANDLERS, REHEARSED, Scope
-from talon_model.engine.host import OUT_OF_STEP, Host, Opening
-from talon_model.engine.report import Next, Outcome, Report
-from talon_model.engine.run.runner import Ending
-from talon_model.engine.state.engine import Engine
-from talon_model.engine.state.screen import Screen
+from talon_model.engine.effects import Words
+from talon_model.engine.host import OUT_OF_STEP, Host
+from talon_model.engine.report import Outcome
+from talon_model.engine.state.engine import log
 from talon_model.grammar.command import Command
 from talon_model.grammar.respell import read_talon_call
 from talon_model.grammar.rules import PREFIX
 from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.pipeline.sources import require_text
 from talon_model.providers.client.faults import ModelGone
-from talon_model.settings.loading import Settings, load_settings
+from talon_model.settings.loading import load_settings
 
+# Importing a module of commands registers its handlers.
 for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
     importlib.import_module(module.name)
-
-log = logging.getLogger("talon_model")
 
 _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EFBIG)
 
 
-def begin(host: Host) -> tuple[Report, Job]:
-    report = Report(host)
-    return report, Job(lambda progress: host.tell(ShowProgress(**vars(progress))), report.notice)
-
-
-def serve(engine: Engine, report: Report, job: Job) -> None:
-    host = report.host
-    scope = Scope(*engine.owners(), host, host.opening, report, job)
-    scope.add(scope)
+def serve(call: Call) -> None:
     try:
-        with engine.runs.in_flight(job):
-            scope.add(load_settings())
-            step = scope.call(_first_step)
-            while not isinstance(step, Outcome):
-                try:
-                    step = scope.call(partial(_say, words=step) if isinstance(step, str) else step)
-                except ModelGone as gone:
-                    step = partial(offer_other_models, gone=gone)
-            _send_words_if_changed(host)
+        with call.runs.in_flight(call.job):
+            try:
+                outcome = _respond(call)
+            except ModelGone as gone:
+                outcome = offer_other_models(call, gone)
+            _send_words_if_changed(call.host)
     except UserError as error:
-        step = Outcome(str(error), "failed")
+        outcome = Outcome(str(error), "failed")
     except Exception as error:
         # The host is waiting, so even a bug must end in a result.
         log.exception("A command failed")
-        step = Outcome(_explain(error), "failed")
-    scope.get(Ending).conclude(step)
-    engine.screen.release(host)
-    engine.save()
+        outcome = Outcome(_explain(error), "failed")
+    call.conclude(outcome)
+    call.screen.release(call.host)
+    call.engine.save()
     # Dictation may hold anything, and the log outlives `model forget history`.
-    words = " ".join((report.result.heard or "").split()[:2]) or "An action"
-    log.debug("%s from %s: %s", words, host.opening.host, step.status)
+    words = " ".join((call.result.heard or "").split()[:2]) or "An action"
+    log.debug("%s from %s: %s", words, call.opening.host, outcome.status)
 
 
-def _first_step(engine: Engine, opening: Opening, settings: Settings, report: Report, scope: Scope) -> Next:
+def _respond(call: Call) -> Outcome:
+    opening, settings = call.opening, call.settings
     if "variables" in opening.model_fields_set:
-        engine.keys.variables = dict(opening.variables)
+        call.engine.keys.variables = dict(opening.variables)
     if not (opening.dry_run or settings.blocker):
-        engine.notes.configure(settings.config)
-    for news in engine.screen.news(settings.problems, opening.has_editor):
-        report.notice(news)
+        call.engine.notes.configure(settings.config)
+    for news in call.screen.news(settings.problems, opening.has_editor):
+        call.report.notice(news)
     if opening.action:
         if opening.action.name not in ACTIONS:
             raise UserError(OUT_OF_STEP)
-        return partial(ACTIONS[opening.action.name], **opening.action.arguments)
-    grammar, tags, words = settings.vocabulary.grammar, engine.screen.live_tags(opening), opening.words or ""
-    if (call := opening.call) and call.name == "panel_answer":
-        return partial(panel_answer, words=str(call.detail))
-    if call and call.name == "everyday":  # Talon may take an exact phrase for that too
-        settings = replace(settings, vocabulary=settings.vocabulary.with_words(call.lists))
-        scope.add(settings)
-        grammar = settings.vocabulary.grammar
-        words, call = f"{grammar.spoken(PREFIX, call.model) or grammar.prefix} {call.detail}", None
-    require_text(words)
-    if call:
-        if (command := read_talon_call(grammar, call.name, call.model, call.detail, tags)) is None:
+        return ACTIONS[opening.action.name](call, **opening.action.arguments)
+    words, from_talon = opening.words or "", opening.call
+    if from_talon is None:
+        command = _command_in(call, words)
+    elif from_talon.name == "panel_answer":
+        return answer_panel(call, str(from_talon.detail)) or Outcome("", "not_understood")
+    elif from_talon.name == "everyday":  # Talon may take an exact phrase for free words too
+        call.settings = replace(settings, vocabulary=settings.vocabulary.with_words(from_talon.lists))
+        grammar = call.vocabulary.grammar
+        words = f"{grammar.spoken(PREFIX, from_talon.model) or grammar.prefix} {from_talon.detail}"
+        command = _command_in(call, words)
+    else:
+        name, model, detail = from_talon.name, from_talon.model, from_talon.detail
+        command = read_talon_call(call.vocabulary.grammar, name, model, detail, call.live_tags)
+        if command is None:
             return Outcome(OUT_OF_STEP, "not_understood")
-    elif (command := grammar.match(words, tags)) is None and split_clarify_token(words)[1]:
-        command = grammar.match(f"please {words.removeprefix(f'{grammar.prefix} ')}")
     if command is None:
-        return partial(everyday, words=words)
-    report.result.heard = command.heard
-    return _handler_for(command, scope)
+        return not_understood(call, words)
+    call.result.heard = command.heard
+    return carry_out(call, command)
 
 
-def _say(settings: Settings, screen: Screen, opening: Opening, scope: Scope, words: str) -> Next:
-    if command := settings.vocabulary.grammar.match(words, screen.live_tags(opening)):
-        return _handler_for(command, scope)
-    return partial(not_understood, words=words)
-
-
-def _handler_for(command: Command, scope: Scope) -> Next:
-    scope.add(command)
-    result = scope.get(Report).result
-    result.intent = result.intent or "command"  # until a run says otherwise
-    if scope.get(Opening).dry_run and command.name not in REHEARSED:
-        description = scope.get(Settings).vocabulary.grammar.book.rules[command.name].description
-        result.say = result.say or command.heard
-        return Outcome(f"Dry run of '{command.heard}': {description}", informs=True)
-    return HANDLERS[command.name]
+def _command_in(call: Call, words: str) -> Command | None:
+    """One of our own phrases, or else everyday words."""
+    require_text(words)
+    grammar = call.vocabulary.grammar
+    if command := grammar.match(words, call.live_tags):
+        return command
+    if split_clarify_token(words)[1]:
+        return grammar.match(f"please {words.removeprefix(f'{grammar.prefix} ')}")
+    return grammar.match_everyday(words)
 
 
 def _explain(error: Exception) -> str:

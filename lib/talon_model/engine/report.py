@@ -1,6 +1,5 @@
 """How a command ends, and what its host is told."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -20,10 +19,6 @@ class Outcome:
     informs: bool = False  # telling is the command's whole purpose, so a terminal prints it even into a pipe
 
 
-# An ending, or what to carry out instead: a phrase, or a function that declares what it needs.
-Next = Outcome | str | Callable[..., "Next"]
-
-
 @dataclass(slots=True)
 class Result:
     """The fields of `--json` that are learnt on the way. A failure reports them too."""
@@ -38,6 +33,7 @@ class Result:
     request: str | None = None
     verdict: str | None = None
     questions: list[dict[str, Any]] | None = None
+    range: dict[str, Any] | None = None
     route: str | None = None
     contexts: list[dict[str, Any]] | None = None
 

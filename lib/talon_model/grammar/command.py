@@ -1,6 +1,6 @@
 """What a phrase means: plain data, made without side effects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from talon_model.grammar.rules import DICTATION, PREFIX, Step
 
@@ -31,6 +31,12 @@ class Command:
     @property
     def text(self) -> str:
         return self.value(DICTATION)
+
+    def with_text(self, text: str) -> "Command":
+        parts = (
+            Part(part.step, text, text) if part.step.kind == "dictation" else part for part in self.parts
+        )
+        return replace(self, parts=tuple(parts))
 
     @property
     def model(self) -> str | None:

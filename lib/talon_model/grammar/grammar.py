@@ -104,6 +104,12 @@ class Grammar:
             )
         return found
 
+    def match_dictated(self, everyday: Command) -> Command:
+        """Everyday words as they read after `please`, where a closing `clip` or `to browser` is a place."""
+        start = [part.words for part in everyday.parts[:-1]]
+        tokens = [*tokenize(" ".join(start)), Token("", "please", "modelRequest"), *tokenize(everyday.text)]
+        return self.best_reading([self.book.rules["request"]], tokens) or everyday
+
     def best_reading(self, rules: Iterable[Rule], tokens: Sequence[Token]) -> Command | None:
         return min(self.readings(rules, tokens), key=rank, default=None)
 

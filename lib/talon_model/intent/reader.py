@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal, cast
 
 from talon_model.base.numbers import SMALL
+from talon_model.grammar.command import Command
+from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.intent.classifier import Embed, classifier_for
 from talon_model.intent.examples import Label
 from talon_model.intent.wording import is_kind, stems, without_courtesies, word_kinds
@@ -32,6 +34,7 @@ _SPARING = re.compile(
     r"|\b(?:only|just) (?:show|tell) me\b|\bleave (?:it|this|(?:the|my) text) (?:alone|as it is)$"
 )
 # The examples speak of moving the response. The same words move any other source that they name.
+_MOVES_RESPONSE = "model response to "
 _SOURCES = {"interpretation": "meta", "conversation": "thread", "clipboard": "clip", "takeaway": "takeaways"}
 _SOURCES |= {source: source for source in ("meta", "thread", "context")}
 
@@ -46,6 +49,13 @@ class Reading:
     replies: bool = False  # it answers the selected message, which must stay
     refines: bool = False  # it is an edit of the answer just given
     alternatives: int = 0  # how many versions of the text are asked for
+    command: Command | None = field(default=None, compare=False)  # what `say` means
+
+    @property
+    def request_word(self) -> str:
+        """`ask` for a question that needs no text, and otherwise `please`."""
+        is_question = self.intent == "tell" and not (self.about_text or self.alternatives)
+        return "ask" if is_question else "please"
 
 
 class IntentReader:
@@ -89,10 +99,14 @@ def _reading(labels: dict[Label, float], words: str, said: list[str]) -> Reading
     if "{}" in label.phrase:
         argument = _argument(classifier_for(REQUESTS).examples[label], words)
         sure = sure and _terms(words.replace(argument, "", 1)) <= _terms_of(label)
-        return Reading("command", label.phrase.format(argument), sure) if argument else None
+        if not argument:
+            return None
+        command = _command(label.phrase).with_text(argument)
+        return Reading("command", label.phrase.format(argument), sure, command=command)
     if label.name == "command":
         sure = sure and _is_explained(label, words, said[0]) and label.phrase not in NEVER_SURE
-        return Reading("command", _with_source(label.phrase, said), sure)
+        phrase = _with_source(label.phrase, said)
+        return Reading("command", phrase, sure, command=_command(phrase))
     if label.name == "edit":
         # Whatever the chances, no text is replaced unasked for a question, an unknown verb or a "don't".
         sure = (
@@ -107,14 +121,25 @@ def _reading(labels: dict[Label, float], words: str, said: list[str]) -> Reading
 
     prompts = [each for each in likeliest_first if each.phrase]
     likely = prompts if sum(map(labels.__getitem__, prompts)) > chance / 3 else []
+    phrase = next((each.phrase for each in likely if _terms(words) <= _terms_of(each)), "")
     return Reading(
         cast(Intent, label.name),
-        say=next((each.phrase for each in likely if _terms(words) <= _terms_of(each)), ""),
+        say=phrase,
+        command=_command(phrase) if phrase else None,
         sure=sure,
         about_text=marked("text"),
         replies=marked("replies"),
         alternatives=_versions(words) if marked("versions") else 0,
     )
+
+
+@cache
+def _command(phrase: str) -> Command:
+    """A label's phrase is in the shipped words, so it holds whatever the user has renamed."""
+    grammar = built_in_vocabulary().grammar
+    command = grammar.match(phrase, grammar.book.panel_tags)
+    assert command, f"requests.txt has a phrase that the grammar lacks: {phrase}"
+    return command
 
 
 def _is_explained(label: Label, words: str, verb: str) -> bool:
@@ -152,8 +177,13 @@ def _is_question(said: list[str]) -> bool:
 
 
 def _with_source(phrase: str, said: list[str]) -> str:
-    named = (_SOURCES[word] for word in said if word in _SOURCES and not phrase.endswith(_SOURCES[word]))
-    return phrase.replace("model response to", f"model {next(named, 'response')} to")
+    if not phrase.startswith(_MOVES_RESPONSE):
+        return phrase
+    destination = phrase.removeprefix(_MOVES_RESPONSE)
+    for word in said:
+        if word in _SOURCES and _SOURCES[word] != destination:
+            return f"model {_SOURCES[word]} to {destination}"
+    return phrase
 
 
 def _argument(examples: Sequence[str], words: str) -> str:

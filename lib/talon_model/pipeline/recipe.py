@@ -29,6 +29,7 @@ class Recipe:
     in_thread: bool = False
     intent: Intent | None = None  # as it was read from `text`
     alternatives: int = 0  # how many versions to offer
+    is_unsure: bool = False  # the words may have meant something else, so the answer is not pasted unseen
 
     def changed_by(self, spoken: "Recipe") -> "Recipe":
         """This recipe, with whatever `spoken` names in place of its own."""

@@ -2,12 +2,13 @@
 
 import threading
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from talon_model.pipeline.changes.change import Change, changes_between
 from talon_model.pipeline.document import Excerpt
 from talon_model.pipeline.recipe import IN_FIELD, Intent, Recipe
+from talon_model.pipeline.reply.presentation import ResponsePresentation, present
 from talon_model.pipeline.reply.whitespace import fit_to_source
 from talon_model.pipeline.task import Task
 
@@ -30,7 +31,9 @@ class Attempt:
     material: Material
     vetted: bool = False  # past the gate, or not subject to it
     consented: bool = False  # the user let a secret in it leave the machine
+    holds_secret: bool = False  # and has not been sent, so it is never written to disk
     recalled: tuple[str, ...] = ()  # earlier clarifications that stood in for questions
+    source: str = ""  # the id of the source that was read, if there was just one
     origin: Excerpt | None = None  # where in the document the material was read
 
 
@@ -48,7 +51,7 @@ class Run:
     task: Task | None = None
     intent: Intent | None = None
     concern: str = ""  # why the answer was held
-    fitted: str | None = None  # the answer with the whitespace of the source
+    presentation: ResponsePresentation | None = None  # as the session gave it
     judged: tuple[Change, ...] | None = None  # the changes, with the check's doubts
     forgotten: bool = False  # the user erased the history while it ran
     started: float = field(default_factory=time.time)
@@ -63,13 +66,19 @@ class Run:
         return self.attempt.material.text
 
     @property
+    def fitted(self) -> str:
+        """The answer with the whitespace of the source."""
+        return (self.presentation or present(self.answer, self.meta, self.source)).paste_text
+
+    @property
     def works_on_selection(self) -> bool:
-        return self.attempt.recipe.sources in ((), *zip(IN_FIELD))
+        sources = self.attempt.recipe.sources
+        return len(sources) <= 1 and all(name in IN_FIELD for name in sources)
 
     @property
     def changes(self) -> tuple[Change, ...]:
         if self.judged is None:
-            self.judged = changes_between(self.source, self.fitted or fit_to_source(self.answer, self.source))
+            self.judged = changes_between(self.source, self.fitted)
         return self.judged
 
     @property
@@ -94,10 +103,17 @@ class Output:
     fitted: str | None = None  # the text with the whitespace of the source, for when it replaces that
     is_meta: bool = False
 
+    @property
+    def presentation(self) -> ResponsePresentation:
+        """The forms that the destinations take."""
+        run = self.run
+        shown = present(self.text, run.meta if run else "", run.source if run and not self.is_meta else "")
+        return shown if self.fitted is None else replace(shown, paste_text=self.fitted)
+
     def in_place_of(self, replaced: str) -> str:
         """An answer takes on the indentation, edge whitespace and line endings of what it replaces."""
         if self.run is None or self.is_meta or not replaced.strip():
             return self.text
-        if self.fitted is not None and replaced == self.run.source:
-            return self.fitted
+        if replaced == self.run.source:
+            return self.presentation.paste_text
         return fit_to_source(self.text, replaced)

@@ -14,6 +14,7 @@ from talon_model.pipeline.state import GPTState
 # Reads, by name, a source that is not in the state.
 Reader = Callable[[str], Material]
 
+META = ("meta", "interpretation")
 LONGEST_SOURCE = 2_000_000
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
@@ -84,7 +85,7 @@ def create_model_source(
     """`name` is a value or a spoken form of the modelSource list, or `stack` and a letter."""
     known = built_in_vocabulary().lists["modelSource"]
     value, stored = known.get(name, name), state or GPTState()
-    if value in ("meta", "interpretation"):
+    if value in META:
         return Meta(stored)
     if value in _STORED:
         get, when_empty = _STORED[value]

@@ -49,6 +49,12 @@ class Thread:
                 return self.turns[:index]
         return ()
 
+    def folded(self, read: "Thread", count: int, summary: str) -> "Thread":
+        """A summary of `read` replaces its oldest turns, unless another command has got there first."""
+        if self.summary != read.summary or self.turns[:count] != read.turns[:count]:
+            return self
+        return replace(self, summary=summary, turns=self.turns[count:])
+
     def transcript(self) -> str:
         parts = [f"Earlier: {self.summary}"] if self.summary else []
         for turn in self.turns:

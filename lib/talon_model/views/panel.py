@@ -53,15 +53,20 @@ def draw_page(panel: Panel, number: int, columns: int, rows: int) -> Page:
     wrapped = _wrap_all(panel.body, columns)
     body = list(islice(wrapped, number * rows, (number + 1) * rows) if rows else wrapped)
     is_last = next(wrapped, None) is None
-    turns = ["previous page"] * (number > 0) + ["next page"] * (not is_last)
+    turns = page_turns(number, is_last)
     lines = [*_wrap_all(panel.header, columns), *body, *_wrap_all(panel.footer, columns)]
     drawing = {
         "title": f"{panel.title} (page {number + 1})" if turns else panel.title,
         "lines": [vars(line) | {"spans": [vars(span) for span in line.spans]} for line in lines],
         "buttons": [*panel.buttons, *turns],
-        "tags": [PANEL_TAG, *panel.tags, *[PAGES_TAG] * bool(turns)],
+        "tags": [PANEL_TAG, *panel.tags, *([PAGES_TAG] if turns else [])],
     }
     return Page(drawing, is_last)
+
+
+def page_turns(number: int, is_last: bool) -> list[str]:
+    possible = {"previous page": number > 0, "next page": not is_last}
+    return [phrase for phrase, is_possible in possible.items() if is_possible]
 
 
 def panel_text(panel: Panel) -> str:

@@ -8,15 +8,13 @@ from typing import NamedTuple
 from talon_model import __version__
 from talon_model.base.errors import HostError, UserError
 from talon_model.base.files import write_privately
-from talon_model.base.job import Job
 from talon_model.base.locations import state_folder
+from talon_model.engine.call import Call, handles
 from talon_model.engine.effects import Effect
-from talon_model.engine.handlers import handles
-from talon_model.engine.host import Host
 from talon_model.engine.report import Outcome
-from talon_model.engine.run.browser import Browser
-from talon_model.engine.run.popup import Popup
+from talon_model.engine.run import browser, popup
 from talon_model.engine.state.screen import Showing
+from talon_model.grammar.command import Command
 from talon_model.views.panel import Line, Panel
 
 _PAGE = """<!doctype html><meta charset="utf-8"><title>{title}</title>
@@ -39,16 +37,16 @@ class Check(NamedTuple):
 
 
 @handles("check_talon")
-def check_talon(host: Host, job: Job, browser: Browser, popup: Popup) -> Outcome:
-    if host.opening.host != "talon":
+def check_talon(call: Call, command: Command) -> Outcome:
+    if call.opening.host != "talon":
         raise UserError("Say this to Talon. Here, `model doctor` checks the plugin's files.")
     title = f"Scratch {secrets.token_hex(4)}"
-    browser.open_scratch(_PAGE.format(title=title))
+    browser.open_scratch(call, _PAGE.format(title=title))
     checks: list[Check] = []
     try:
-        while texts := host.ask(SelfTest(len(checks), title)).texts:
+        while texts := call.host.ask(SelfTest(len(checks), title)).texts:
             checks.append(Check(*texts))
-            job.check()
+            call.job.check()
     except HostError as error:
         checks.append(Check(f"Step {len(checks) + 1}", "failed", str(error)))
     path = Path(state_folder(), "talon-check.txt")
@@ -62,4 +60,4 @@ def check_talon(host: Host, job: Job, browser: Browser, popup: Popup) -> Outcome
         if each.status != "ok"
     ]
     footer = (Line(f"To report a bug, attach {path}", "note"),)
-    return popup.inform(Showing(Panel("Talon check", (Line(f"{counts}."), *faults), footer=footer)))
+    return popup.inform(call, Showing(Panel("Talon check", (Line(f"{counts}."), *faults), footer=footer)))

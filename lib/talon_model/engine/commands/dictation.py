@@ -8,147 +8,141 @@ from talon_model.dictation.fitting import fitted
 from talon_model.dictation.punctuation import punctuated
 from talon_model.dictation.spelling import alternatives, names_near, respelt, spelt
 from talon_model.dictation.tidying import tidy
+from talon_model.engine.call import Call, action, handles
 from talon_model.engine.commands.editing import undo
 from talon_model.engine.effects import Control
-from talon_model.engine.handlers import action, handles
-from talon_model.engine.host import Host, Opening
-from talon_model.engine.report import Next, Outcome, Report
-from talon_model.engine.run.destinations import Delivery
+from talon_model.engine.report import Outcome
+from talon_model.engine.run import popup
+from talon_model.engine.run.destinations import deliver
 from talon_model.engine.run.editor import Editor
-from talon_model.engine.run.popup import Popup, single_use
+from talon_model.engine.run.popup import Dilemma
 from talon_model.engine.run.target import Target
-from talon_model.engine.state.screen import Screen
 from talon_model.engine.state.undo import UndoLog
 from talon_model.grammar.command import Command
 from talon_model.pipeline.document import Edit, Excerpt
 from talon_model.pipeline.recipe import SELECTION
 from talon_model.pipeline.run import Output
 from talon_model.pipeline.sources import require_text
-from talon_model.settings.loading import Settings
 from talon_model.settings.user_files import UserFiles
 from talon_model.views.panel import Line, Panel
 
 _LONGEST_CORRECTION = 4  # words; more are a sentence that begins with "correct"
 
 
-class Correction(list[Next]):
-    """The choices of the panel that `spell` answers too."""
+class Correction(Dilemma):
+    """The subject of the panel that `spell` answers too."""
 
-    target: Target
+    def __init__(self, target: Target) -> None:
+        self.target = target
 
 
 @handles("start_dictating", "stop_dictating")
-def switch_mode(command: Command, host: Host) -> Outcome:
-    if host.opening.host != "listen":
+def switch_mode(call: Call, command: Command) -> Outcome:
+    if call.opening.host != "listen":
         raise UserError(
             "Continuous dictation needs `model listen`. Here, say `model dictate` and your words."
         )
-    host.ask(Control(command.name))
+    call.host.ask(Control(command.name))
     return Outcome()
 
 
 @handles("dictate")
-def dictate_phrase(command: Command) -> Next:
-    return partial(dictate, text=command.text)
+def dictate_phrase(call: Call, command: Command) -> Outcome:
+    return dictate(call, text=command.text)
 
 
 @action("dictate")
-def dictate(
-    editor: Editor, log: UndoLog, delivery: Delivery, files: UserFiles, report: Report, text: str
-) -> Outcome:
+def dictate(call: Call, text: str) -> Outcome:
     require_text(text)
-    with editor.turn():
-        editor.drop_whole_selection(always=True)
-        target, names = editor.target("paste"), _names(editor, files)
-        before, after = _around(editor, target.excerpt)
+    with call.editor.turn():
+        call.editor.drop_whole_selection(always=True)
+        target, names = call.editor.target("paste"), _names(call.editor, call.engine.files)
+        before, after = _around(call.editor, target.excerpt)
         phrase = respelt(tidy(punctuated(text)), names)
         if not phrase:
             return Outcome()
-        if phrase[0] in ",;:.!?" and before.endswith(".") and (last := _last_phrase(editor)):
+        if phrase[0] in ",;:.!?" and before.endswith(".") and (last := _last_phrase(call.editor)):
             # The stop was the recogniser's, where the user paused before saying the mark.
-            if document := editor.document:
-                if document.start == document.end and editor.holds_caret(last.excerpt):
+            if document := call.editor.document:
+                if document.start == document.end and call.editor.holds_caret(last.excerpt):
                     stop = Excerpt.of(document.text, document.start - 1, document.start, document.field)
                     target, before = replace(target, excerpt=stop), before[:-1]
             else:
                 phrase = phrase.removeprefix(".").lstrip(" ")
-        report.result.intent, report.result.answer = "write", fitted(phrase, before, after, names)
+        call.result.intent, call.result.answer = "write", fitted(phrase, before, after, names)
         return _as_dictation(
-            delivery.deliver(Output(report.result.answer), target) if phrase else Outcome(), log, text
+            deliver(call, Output(call.result.answer), target) if phrase else Outcome(), call.engine.undo, text
         )
 
 
 @action("names")
-def names(editor: Editor, files: UserFiles, report: Report) -> Outcome:
-    report.extra["names"] = _names(editor, files)
+def names(call: Call) -> Outcome:
+    call.report.extra["names"] = _names(call.editor, call.engine.files)
     return Outcome()
 
 
 @handles("scratch_that")
-def scratch_that(editor: Editor) -> Next:
-    if _last_phrase(editor) is None:
+def scratch_that(call: Call, command: Command) -> Outcome:
+    if _last_phrase(call.editor) is None:
         raise UserError("The last change here was not dictation. `model undo` takes back any other.")
-    return undo
+    return undo(call, command)
 
 
 @handles("as_spoken")
-def as_spoken(opening: Opening, editor: Editor, delivery: Delivery) -> Outcome:
-    if (last := _last_phrase(editor)) is None:
+def as_spoken(call: Call, command: Command) -> Outcome:
+    if (last := _last_phrase(call.editor)) is None:
         raise UserError("The last change here was not dictation, so there are no words to bring back.")
     text = last.excerpt.text
     raw = text[: len(text) - len(text.lstrip(" "))] + last.spoken.strip() + text[len(text.rstrip(" ")) :]
-    target = editor.target("paste", changes_document=False)
-    excerpt = editor.excerpt_of(last) if opening.has_editor else Excerpt(text)
-    with editor.turn():
+    target = call.editor.target("paste", changes_document=False)
+    excerpt = call.editor.excerpt_of(last) if call.opening.has_editor else Excerpt(text)
+    with call.editor.turn():
         return _as_dictation(
-            delivery.deliver(Output(raw), replace(target, excerpt=excerpt)), editor.undo, last.spoken
+            deliver(call, Output(raw), replace(target, excerpt=excerpt)), call.editor.undo, last.spoken
         )
 
 
 @handles("correct")
-def correct(command: Command, editor: Editor, files: UserFiles, popup: Popup) -> Outcome:
-    if len(command.text.split()) > _LONGEST_CORRECTION or not (matches := editor.find(command.text)):
+def correct(call: Call, command: Command) -> Outcome:
+    if len(command.text.split()) > _LONGEST_CORRECTION or not (matches := call.editor.find(command.text)):
         return Outcome("Those words are not near the caret.", "not_understood", in_panel=True)
-    target = replace(editor.target("paste", changes_document=False), excerpt=matches[0])
-    others = alternatives(matches[0].text, _names(editor, files))
-    choices = Correction()
-    choices += single_use([partial(_put, word=each, target=target) for each in others], choices)
-    choices.target = target
+    target = replace(call.editor.target("paste", changes_document=False), excerpt=matches[0])
+    others = alternatives(matches[0].text, _names(call.editor, call.engine.files))
+    subject = Correction(target)
+    entries = [(each, subject.once(partial(_put, word=each, target=target))) for each in others]
     header, footer = Line(matches[0].in_context(), "note"), Line("Or say `spell` and its letters.", "note")
     buttons, tags = ("choose one", "close panel"), ("user.model_correction_open",)
     panel = Panel("Correct", (), (header,), (footer,), buttons, tags)
-    return replace(popup.menu(panel, list(zip(others, choices, strict=True)), choices), status="waiting")
+    return replace(popup.menu(call, panel, entries, subject), status="waiting")
 
 
 @handles("spell")
-def spell(command: Command, host: Host, settings: Settings, screen: Screen) -> Next:
-    correction = screen.require(Correction)
-    if (word := spelt(command.text, settings.vocabulary.lists["modelLetter"])) is None:
+def spell(call: Call, command: Command) -> Outcome:
+    correction = call.screen.require(Correction)
+    if (word := spelt(command.text, call.vocabulary.lists["modelLetter"])) is None:
         raise UserError("Those are not letters. Say them one by one, as in `spell K A T E`.")
-    screen.uncover(host, correction)
+    call.screen.uncover(call.host, correction)
     old = correction.target.excerpt
     word = word[0].upper() + word[1:] if old and old.text[:1].isupper() else word
-    return partial(_put, word=word, target=correction.target)
+    return _put(call, word=word, target=correction.target)
 
 
 @handles("add_word", "add_selected_word")
-def add_word(command: Command, settings: Settings, editor: Editor, files: UserFiles) -> Outcome:
+def add_word(call: Call, command: Command) -> Outcome:
     letters = (
-        spelt(command.text, settings.vocabulary.lists["modelLetter"])
-        if len(command.text.split()) > 2
-        else None
+        spelt(command.text, call.vocabulary.lists["modelLetter"]) if len(command.text.split()) > 2 else None
     )
     word = (
         letters[0].upper() + letters[1:]
         if letters
-        else command.text.rstrip(".") or editor.read(SELECTION).words
+        else command.text.rstrip(".") or call.editor.read(SELECTION).words
     )
-    return Outcome(f"'{files.add_word(word)}' is in your dictionary.")
+    return Outcome(f"'{call.engine.files.add_word(word)}' is in your dictionary.")
 
 
 @handles("drop_word")
-def drop_word(command: Command, files: UserFiles) -> Outcome:
-    files.drop_word(command.text.rstrip("."))
+def drop_word(call: Call, command: Command) -> Outcome:
+    call.engine.files.drop_word(command.text.rstrip("."))
     return Outcome(f"Dropped '{command.text}'.")
 
 
@@ -158,8 +152,8 @@ def _as_dictation(outcome: Outcome, log: UndoLog, spoken: str) -> Outcome:
     return outcome
 
 
-def _put(delivery: Delivery, word: str, target: Target) -> Outcome:
-    return delivery.deliver(Output(word), target)
+def _put(call: Call, word: str, target: Target) -> Outcome:
+    return deliver(call, Output(word), target)
 
 
 def _names(editor: Editor, files: UserFiles) -> list[str]:

@@ -1,112 +1,123 @@
 """Words that match no rule: an answer to the open panel, a request in everyday words, or nothing."""
 
+import time
 from dataclasses import replace
-from functools import partial
 
 from talon_model.base.shortening import preview
-from talon_model.engine.handlers import handles
-from talon_model.engine.host import Opening
-from talon_model.engine.report import Next, Outcome, Report
-from talon_model.engine.run.own_words import OwnWords
-from talon_model.engine.run.popup import Popup
-from talon_model.engine.state.screen import Screen
-from talon_model.grammar.grammar import Grammar
+from talon_model.engine.call import Call, carry_out, handles, say
+from talon_model.engine.report import Outcome
+from talon_model.engine.run import intake, popup
+from talon_model.engine.run.placement import is_in_hand, place
+from talon_model.engine.run.popup import HeldAnswer, Menu
+from talon_model.grammar.command import Command
 from talon_model.grammar.near_phrases import TYPO, near_phrases
 from talon_model.grammar.rules import PREFIX
 from talon_model.intent.panel_answers import read_panel_answer
 from talon_model.intent.reader import Reading, has_unknown_word
-from talon_model.pipeline.phrasing import recipe_from
-from talon_model.settings.loading import Settings
+from talon_model.intent.requests import request_from
+from talon_model.pipeline.recipe import Recipe
+from talon_model.pipeline.run import Attempt, Material, Run
+
+_FRESH_SECONDS = 600  # for which "it" can mean the last answer
+
+
+@handles("everyday", rehearses=True)
+def everyday(call: Call, command: Command) -> Outcome:
+    grammar, words = call.vocabulary.grammar, command.text
+    if answered := answer_panel(call, words):
+        return answered
+    # A phrase of a panel that is closed, or of another mode, is no request for a model.
+    out_of_place = grammar.match(words, grammar.book.panel_tags)
+    if out_of_place and not out_of_place.text and grammar.book.rules[out_of_place.name].tag:
+        return carry_out(call, out_of_place)
+    reading = read(call, words)
+    if reading.intent == "none" or _is_mistyped(call, command):
+        call.result.heard = None
+        return not_understood(call, words)
+    if reading.intent != "command":
+        return run(call, request_from(grammar.match_dictated(command), reading, call.vocabulary), reading)
+    call.result.intent, call.result.say = "command", _phrase(call, reading, command)
+    if call.opening.dry_run:
+        return Outcome(f"Dry run: that stands for `{call.result.say}`.", informs=True)
+    if reading.sure and reading.command:
+        return carry_out(call, reading.command)
+    phrases = (_phrase(call, each, command) for each in (reading, reading.alternative) if each)
+    return popup.offer(call, list(dict.fromkeys(phrases)))
 
 
 @handles("panel_answer")
-def panel_answer(opening: Opening, screen: Screen, words: str) -> Next:
+def panel_answer(call: Call, command: Command) -> Outcome:
     """Words that came with no `model`, and so may be only talk."""
-    return _panel_phrase(screen, words) or Outcome("", "not_understood")
+    return answer_panel(call, command.heard) or Outcome("", "not_understood")
 
 
-@handles("everyday")
-def everyday(
-    opening: Opening,
-    settings: Settings,
-    screen: Screen,
-    own_words: OwnWords,
-    popup: Popup,
-    report: Report,
-    words: str,
-) -> Next:
-    grammar, result = settings.vocabulary.grammar, report.result
-    if (command := grammar.match_everyday(words)) is None:
-        return partial(not_understood, words=words)
-    result.heard = command.heard
-    if phrase := _panel_phrase(screen, command.text):
-        result.say = phrase
-        return phrase
-    if (exact := grammar.match(words, grammar.book.panel_tags)) and not exact.text:
-        return partial(not_understood, words=words)
-    start = " ".join(
-        filter(None, [grammar.spoken(PREFIX, command.model or PREFIX), command.value("modelThread")])
-    )
-    text = command.text
-    reading = own_words.read(text)
-    if reading.intent == "none" or _is_mistyped(grammar, words, screen.live_tags(opening)):
-        result.heard = None
-        return partial(not_understood, words=words)
-    if reading.intent == "command":
-        result.intent, result.say = "command", _phrase(grammar, reading, start, text)
-        if opening.dry_run:
-            return Outcome(f"Dry run: that stands for `{result.say}`.", informs=True)
-        readings = [_phrase(grammar, each, start, text) for each in (reading, reading.alternative) if each]
-        return result.say if reading.sure else popup.offer(list(dict.fromkeys(filter(None, readings))))
-    # As `please`, so that a closing `to clip` or `to browser` counts here too.
-    dictated = grammar.match(f"{start} {_request_word(reading)} {text}")
-    assert dictated
-    recipe = recipe_from(dictated, settings.vocabulary)
-    if recipe.sources == ("selection",):
-        recipe = replace(recipe, text=f"{recipe.text} this", sources=())
-    if reading.say and (prompt := grammar.match(reading.say)) and prompt.name == "run":
-        recipe = recipe.changed_by(recipe_from(prompt, settings.vocabulary))
-    return own_words.run(recipe, reading)
+def answer_panel(call: Call, words: str) -> Outcome | None:
+    """None if the words are no answer to an open panel."""
+    for layer in call.screen.layers():
+        buttons = [*layer.panel.buttons, *layer.page_turns]
+        labels = (layer.labels or [""] * len(layer.choices)) if isinstance(layer, Menu) else []
+        if phrase := read_panel_answer(words, labels, buttons):
+            call.result.say = phrase
+            return say(call, phrase)
+    return None
 
 
-def not_understood(opening: Opening, settings: Settings, screen: Screen, words: str) -> Outcome:
-    grammar = settings.vocabulary.grammar
-    if (command := grammar.match(words, grammar.book.panel_tags)) and not command.text:
-        when = grammar.book.rules[command.name].section
-        return Outcome(f"'{preview(words)}' works only {when[0].lower()}{when[1:]}.", "not_understood")
-    nearest = ", ".join(f"`{phrase}`" for phrase in near_phrases(grammar, words, screen.live_tags(opening)))
+def read(call: Call, words: str, quickly: bool = False) -> Reading:
+    reader = call.engine.readers.quick if quickly else call.engine.readers.best()
+    return reader.read(words, has_selection=call.opening.selection != "", after_answer=bool(_fresh(call)))
+
+
+def run(call: Call, recipe: Recipe, reading: Reading, needs_text: bool = True) -> Outcome:
+    """An edit that names no text may be one of the answer just given, whose place it then takes."""
+    is_edit, vetted = reading.intent == "edit", bool(recipe.prompt)
+    may_refine = is_edit and (reading.refines or recipe.in_thread) and not recipe.sources
+    if may_refine and (last := _fresh(call)) and is_in_hand(call, last):
+        recipe = replace(recipe, intent="edit" if recipe.request else None, is_unsure=False)
+        attempt = Attempt(recipe, Material(_as_it_stands(call, last)), vetted)
+        return intake.submit(call, attempt, place(call, attempt, last))
+    return intake.start(call, recipe, vetted, needs_text=needs_text and is_edit)
+
+
+def not_understood(call: Call, words: str) -> Outcome:
+    grammar = call.vocabulary.grammar
+    nearest = ", ".join(f"`{phrase}`" for phrase in near_phrases(grammar, words, call.live_tags))
     hint = f"Nearest phrases: {nearest}. " if nearest else ""
     way_out = (
         f"If it is a request, say `{grammar.prefix} please` before it. `{grammar.prefix} help` has examples."
     )
     # What a microphone hears is mostly talk in the room, which its indicator shows.
+    is_shown = call.opening.host == "listen"
     return Outcome(
-        f"Not understood: '{preview(words)}'. {hint}{way_out}",
-        "not_understood",
-        in_panel=opening.host == "listen",
+        f"Not understood: '{preview(words)}'. {hint}{way_out}", "not_understood", in_panel=is_shown
     )
 
 
-def _is_mistyped(grammar: Grammar, words: str, tags: frozenset[str]) -> bool:
+def _is_mistyped(call: Call, command: Command) -> bool:
     """`fix gramar` would run as a loose request, without the check that `fix grammar` has."""
-    return has_unknown_word(words) and bool(near_phrases(grammar, words, tags, TYPO))
+    grammar = call.vocabulary.grammar
+    return has_unknown_word(command.text) and bool(near_phrases(grammar, command.heard, call.live_tags, TYPO))
 
 
-def _panel_phrase(screen: Screen, words: str) -> str | None:
-    for layer in screen.layers():
-        turns = ["next page"] * (not layer.is_last_page) + ["previous page"] * (layer.page > 0)
-        labels = layer.labels or [""] * len(layer.choices)
-        if phrase := read_panel_answer(words, labels, [*layer.panel.buttons, *turns]):
-            return phrase
-    return None
+def _fresh(call: Call) -> Run | None:
+    last = call.runs.last
+    is_fresh = last.run and last.run is last.answered and time.time() - last.run.started < _FRESH_SECONDS
+    return last.run if is_fresh else None
 
 
-def _request_word(reading: Reading) -> str:
-    is_question = reading.intent == "tell" and not (reading.about_text or reading.alternatives)
-    return "ask" if is_question else "please"
+def _as_it_stands(call: Call, last: Run) -> str:
+    """The answer, without the changes that were rejected and the versions that were not chosen."""
+    held, edit = call.screen.subject(HeldAnswer), call.editor.edit_of(last)
+    if held and held.output.run is last and held.view.rejected and not held.edit:
+        return held.accepted_text.strip()
+    if edit and (edit.rejected or last.attempt.recipe.alternatives):
+        return call.editor.excerpt_of(edit).words.strip()
+    return last.answer
 
 
-def _phrase(grammar: Grammar, reading: Reading, start: str, text: str) -> str:
-    if reading.say:
-        return reading.say.replace(f"{PREFIX} ", f"{grammar.prefix} ", reading.say.startswith(f"{PREFIX} "))
-    return "" if reading.intent == "none" else f"{start} {_request_word(reading)} {text}"
+def _phrase(call: Call, reading: Reading, command: Command) -> str:
+    """What the user can say for that reading of their words."""
+    grammar = call.vocabulary.grammar
+    if reading.say.startswith(f"{PREFIX} "):
+        return grammar.prefix + reading.say.removeprefix(PREFIX)
+    start = [part.words for part in command.parts[:-1]]
+    return reading.say or " ".join([*start, reading.request_word, command.text])

@@ -4,23 +4,17 @@ from functools import partial
 
 from talon_model.base.errors import UserError
 from talon_model.base.shortening import preview
-from talon_model.engine.commands.again import rerun
-from talon_model.engine.commands.panels import position_in
-from talon_model.engine.handlers import handles
-from talon_model.engine.host import Host
-from talon_model.engine.report import Next, Outcome, Report
-from talon_model.engine.run.browser import Browser, listed_runs, open_note, source_of, subject_of
-from talon_model.engine.run.destinations import Delivery
-from talon_model.engine.run.editor import Editor
-from talon_model.engine.run.popup import HeldAnswer, Popup
+from talon_model.engine.call import Call, handles
+from talon_model.engine.report import Outcome
+from talon_model.engine.run import browser, intake, popup
+from talon_model.engine.run.browser import listed_runs, source_of, subject_of
+from talon_model.engine.run.destinations import deliver
+from talon_model.engine.run.popup import HeldAnswer, Menu, position_in
 from talon_model.engine.run.target import Target
-from talon_model.engine.state.engine import Engine
 from talon_model.engine.state.pages import HISTORY, Pages
 from talon_model.engine.state.runs import Runs
-from talon_model.engine.state.screen import Screen, Showing
 from talon_model.grammar.command import Command
 from talon_model.pipeline.run import Output, Run
-from talon_model.settings.loading import Settings
 from talon_model.views.answer_panel import AnswerView
 from talon_model.views.history_panel import history_panel
 
@@ -32,81 +26,86 @@ class Listed(tuple[Run, ...]):
 
 
 @handles("history")
-def show_history(settings: Settings, runs: Runs, popup: Popup) -> Outcome:
-    if last := runs.last.answered:
+def show_history(call: Call, command: Command) -> Outcome:
+    if last := call.runs.last.answered:
         last.ended.wait()
-    if not (listed := Listed(runs.history.newest(_IN_PANEL))):
-        off = "" if settings.config.history else " It is switched off in config.toml."
+    if not (listed := Listed(call.runs.history.newest(_IN_PANEL))):
+        off = "" if call.settings.config.history else " It is switched off in config.toml."
         return Outcome(f"The history is empty.{off}", informs=True)
-    runs.note("listed", "\n".join(run.label for run in listed), "History")
+    call.runs.note("listed", "\n".join(run.label for run in listed), "History")
     reopen = [partial(_reopen, run=run) for run in listed]
     return popup.inform(
-        Showing(history_panel(listed, popup.shows_meta), listed, choices=reopen, items=reopen)
+        call, Menu(history_panel(listed, popup.shows_meta(call)), listed, choices=reopen, items=reopen)
     )
 
 
-def _reopen(popup: Popup, report: Report, runs: Runs, run: Run) -> Outcome:
-    report.describe(run)
-    report.result.route = None  # nothing was asked now
-    runs.note("opened", f"the past run `{run.say}`")
-    return popup.review(HeldAnswer(Output(run.answer, run), AnswerView(run.concern), waits_for_user=False))
+def _reopen(call: Call, run: Run) -> Outcome:
+    call.report.describe(run)
+    call.result.route = None  # nothing was asked now
+    call.runs.note("opened", f"the past run `{run.say}`")
+    return popup.review(
+        call, HeldAnswer(Output(run.answer, run), AnswerView(run.concern), waits_for_user=False)
+    )
 
 
 @handles("paste_past", "rerun_past")
-def use_past(
-    command: Command, host: Host, screen: Screen, editor: Editor, delivery: Delivery, report: Report
-) -> Next:
-    listed = screen.require(Listed)
+def use_past(call: Call, command: Command) -> Outcome:
+    listed = call.screen.require(Listed)
     run = listed[position_in(listed, command)]
-    screen.uncover(host, listed)
+    call.screen.uncover(call.host, listed)
     if command.name == "paste_past":
-        report.describe(run)
-        return delivery.deliver(Output(run.answer, run), editor.target("paste"))
+        call.report.describe(run)
+        return deliver(call, Output(run.answer, run), call.editor.target("paste"))
     if not (run.source or run.attempt.recipe.request):
         raise UserError("That run was on an image, which the history does not keep. Copy it again.")
-    return partial(rerun, attempt=run.attempt)
+    return intake.rerun(call, run.attempt)
 
 
 @handles("history_page")
-def open_history(browser: Browser) -> Outcome:
-    return browser.open_page(HISTORY, "the history")
+def open_history(call: Call, command: Command) -> Outcome:
+    return browser.open_page(call, HISTORY, "the history")
 
 
 @handles("search_history")
-def search_history(command: Command, browser: Browser) -> Outcome:
+def search_history(call: Call, command: Command) -> Outcome:
     # A recogniser ends what it hears with a full stop.
-    return browser.open_page(HISTORY, "the history", q=preview(command.text).rstrip(".?!…"))
+    return browser.open_page(call, HISTORY, "the history", q=preview(command.text).rstrip(".?!…"))
 
 
 @handles("open_entry")
-def open_entry(command: Command, pages: Pages, runs: Runs, browser: Browser) -> Outcome:
-    if not (listed := listed_runs(runs.history, pages.history_in_view)[0]):
+def open_entry(call: Call, command: Command) -> Outcome:
+    if not (listed := listed_runs(call.runs.history, call.engine.pages.history_in_view)[0]):
         raise UserError("The history page lists no run. Say `model history to browser`.")
     run = listed[position_in(listed, command)]
-    return browser.open_page(HISTORY, f"the past run `{run.say}`", entry=str(run.history_id))
+    return browser.open_page(call, HISTORY, f"the past run `{run.say}`", entry=str(run.history_id))
 
 
 @handles("show_older")
-def show_older(pages: Pages, runs: Runs, browser: Browser) -> Outcome:
-    visit = pages.history_in_view
-    listed, has_more = listed_runs(runs.history, visit)
+def show_older(call: Call, command: Command) -> Outcome:
+    visit = call.engine.pages.history_in_view
+    listed, has_more = listed_runs(call.runs.history, visit)
     if not has_more:
         raise UserError("There are no older runs.")
-    return browser.open_page(HISTORY, "the history", **visit.query | {"before": str(listed[-1].history_id)})
+    return browser.open_page(
+        call, HISTORY, "the history", **visit.query | {"before": str(listed[-1].history_id)}
+    )
 
 
 @handles("copy_answer", "copy_original")
-def copy_from_recap(command: Command, pages: Pages, runs: Runs, delivery: Delivery) -> Outcome:
-    output = _recap_in_view(pages, runs)
+def copy_from_recap(call: Call, command: Command) -> Outcome:
+    output = _recap_in_view(call.engine.pages, call.runs)
     answer, original = (output.run.answer, output.run.source) if output.run else (output.text, "")
     if not (text := answer if command.name == "copy_answer" else original):
         raise UserError("That answer was not made from a text, so it has no original.")
-    return delivery.deliver(Output(text), Target("clipboard"))
+    return deliver(call, Output(text), Target("clipboard"))
 
 
 @handles("open_source")
-def open_source(command: Command, pages: Pages, runs: Runs) -> Next:
-    return partial(open_note, context=source_of(_recap_in_view(pages, runs), command.value("modelNumber")))
+def open_source(call: Call, command: Command) -> Outcome:
+    return browser.open_note(
+        call,
+        context=source_of(_recap_in_view(call.engine.pages, call.runs), command.value("modelNumber")),
+    )
 
 
 def _recap_in_view(pages: Pages, runs: Runs) -> Output:
@@ -122,8 +121,8 @@ def _recap_in_view(pages: Pages, runs: Runs) -> Output:
 
 
 @handles("forget_history")
-def forget_history(engine: Engine) -> Outcome:
-    engine.forget()
+def forget_history(call: Call, command: Command) -> Outcome:
+    call.engine.forget()
     return Outcome(
         "The history, the remembered clarifications, the context, the thread and the defaults are erased."
     )

@@ -5,19 +5,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from talon_model.engine.commands.panels import close_panel, position_in
-from talon_model.engine.handlers import action, handles
-from talon_model.engine.report import Next, Outcome
-from talon_model.engine.run.popup import Popup
-from talon_model.engine.state.engine import Engine, log
-from talon_model.engine.state.screen import Screen, Showing
-from talon_model.engine.state.threads import Threads
+from talon_model.engine.call import Call, action, handles, say
+from talon_model.engine.commands.panels import close_panel
+from talon_model.engine.report import Outcome
+from talon_model.engine.run import popup
+from talon_model.engine.run.popup import position_in
+from talon_model.engine.state.engine import log
+from talon_model.engine.state.screen import Showing
 from talon_model.grammar.command import Command
 from talon_model.grammar.vocabulary import AXES, PERSONA
 from talon_model.pipeline.state import Memory
 from talon_model.pipeline.thread import Thread
-from talon_model.settings.loading import Settings
-from talon_model.settings.user_files import UserFiles
 from talon_model.views.panel import Line, Panel, numbered
 
 _SWITCHES: dict[str, tuple[str, Callable[[Memory], Memory]]] = {
@@ -41,87 +39,86 @@ class Droppable(tuple[str, ...]):
 
 
 @handles(*_SWITCHES)
-def switch(command: Command, threads: Threads) -> Outcome:
+def switch(call: Call, command: Command) -> Outcome:
     message, change = _SWITCHES[command.name]
-    threads.update(change)
+    call.state.update(change)
     return Outcome(message)
 
 
 @handles("set_axis")
-def set_axis(command: Command, threads: Threads) -> Outcome:
+def set_axis(call: Call, command: Command) -> Outcome:
     [(axis, word)] = [(axis, command.value(name)) for axis, name in AXES.items() if command.value(name)]
-    threads.update(lambda old: replace(old, standing=old.standing | {axis: word}))
+    call.state.update(lambda old: replace(old, standing=old.standing | {axis: word}))
     return Outcome(f"The standing {axis} is now {word}.")
 
 
 @handles("reset_axis")
-def reset_axis(command: Command, threads: Threads) -> Outcome:
+def reset_axis(call: Call, command: Command) -> Outcome:
     axis = command.value("modelAxis")
-    threads.update(
+    call.state.update(
         lambda old: replace(old, standing={key: each for key, each in old.standing.items() if key != axis})
     )
     return Outcome(f"There is no standing {axis} now.")
 
 
 @handles("set_persona")
-def set_persona(command: Command, threads: Threads) -> Outcome:
+def set_persona(call: Call, command: Command) -> Outcome:
     roles = {name: role for role, name in PERSONA.items()}
     spoken = {roles[part.step.name]: part.value for part in command.within("modelPersona")}
-    memory = threads.update(lambda old: replace(old, persona=old.persona | spoken))
+    memory = call.state.update(lambda old: replace(old, persona=old.persona | spoken))
     return Outcome(f"Writing {', '.join(memory.persona.values())}.")
 
 
 @handles("clear_stack")
-def clear_stack(command: Command, threads: Threads) -> Outcome:
+def clear_stack(call: Call, command: Command) -> Outcome:
     letter = command.value("modelLetter")
-    threads.update(
+    call.state.update(
         lambda old: replace(old, stacks={key: each for key, each in old.stacks.items() if key != letter})
     )
     return Outcome(f"Stack {letter} is empty.")
 
 
 @handles("clear_all")
-def clear_all(engine: Engine) -> Outcome:
-    engine.clear()
+def clear_all(call: Call, command: Command) -> Outcome:
+    call.engine.clear()
     return Outcome("The context, query, thread, stacks and last run are cleared.")
 
 
 @action("push_context")
-def push_context(threads: Threads, texts: list[str]) -> Outcome:
-    threads.update(lambda old: replace(old, context=(*old.context, *filter(None, texts))))
+def push_context(call: Call, texts: list[str]) -> Outcome:
+    call.state.update(lambda old: replace(old, context=(*old.context, *filter(None, texts))))
     return Outcome()
 
 
 @handles("toggle_window")
-def toggle_window(screen: Screen, threads: Threads, popup: Popup) -> Next:
-    if screen.layers():
-        return close_panel
-    transcript = threads.memory.thread.taken_up().transcript() or "The thread is empty."
-    return popup.inform(Showing(Panel("Thread", (Line(transcript),))))
+def toggle_window(call: Call, command: Command) -> Outcome:
+    if call.screen.layers():
+        return close_panel(call, command)
+    transcript = call.state.memory.thread.taken_up().transcript() or "The thread is empty."
+    return popup.inform(call, Showing(Panel("Thread", (Line(transcript),))))
 
 
 @handles("always")
-def add_preference(command: Command, files: UserFiles) -> Outcome:
-    files.add_preference(command.text)
+def add_preference(call: Call, command: Command) -> Outcome:
+    call.engine.files.add_preference(command.text)
     return Outcome(
         f"From now on: {command.text.rstrip('.')}. `{command.parts[0].words} show preferences` lists these."
     )
 
 
 @handles("show_preferences", "show_commands", "show_dictionary")
-def show_own(command: Command, settings: Settings, files: UserFiles, popup: Popup) -> Outcome:
-    prefix = settings.vocabulary.grammar.prefix
+def show_own(call: Call, command: Command) -> Outcome:
+    prefix = call.vocabulary.grammar.prefix
     if command.name == "show_preferences":
         title, when_none = "Your preferences", f"There are none. Try `{prefix} always use British spelling`."
-        entries = {text: f"{prefix} drop preference {text}" for text in settings.preferences}
+        entries = {text: f"{prefix} drop preference {text}" for text in call.settings.preferences}
     elif command.name == "show_dictionary":
         title, when_none = "Your dictionary", f"It is empty. Say `{prefix} add to dictionary` and a name."
-        entries = {word: f"{prefix} drop from dictionary {word}" for word in files.dictionary()}
+        entries = {word: f"{prefix} drop from dictionary {word}" for word in call.engine.files.dictionary()}
     else:
         title, when_none = "Your commands", f"There are none. After a request, say `{prefix} save that as …`."
         own = {
-            name: settings.vocabulary.prompts[name]
-            for name in settings.vocabulary.lists["modelOwnPrompt"].values()
+            name: call.vocabulary.prompts[name] for name in call.vocabulary.lists["modelOwnPrompt"].values()
         }
         entries = {
             f"{name}: {each.recipe or each.text}": f"{prefix} drop command {name}"
@@ -132,28 +129,28 @@ def show_own(command: Command, settings: Settings, files: UserFiles, popup: Popu
     panel = Panel(
         title, numbered(list(entries), ""), buttons=("drop one", "close panel"), tags=("user.model_own_open",)
     )
-    return popup.inform(Showing(panel, Droppable(entries.values())))
+    return popup.inform(call, Showing(panel, Droppable(entries.values())))
 
 
 @handles("drop_numbered")
-def drop_numbered(command: Command, screen: Screen, popup: Popup) -> str:
-    phrases = screen.require(Droppable)
+def drop_numbered(call: Call, command: Command) -> Outcome:
+    phrases = call.screen.require(Droppable)
     phrase = phrases[position_in(phrases, command)]
-    screen.uncover(popup.host, phrases)
-    return phrase
+    call.screen.uncover(call.host, phrases)
+    return say(call, phrase)
 
 
 @handles("drop_preference", "drop_command")
-def drop(command: Command, files: UserFiles) -> Outcome:
+def drop(call: Call, command: Command) -> Outcome:
     if command.name == "drop_preference":
-        files.drop_preference(command.text)
+        call.engine.files.drop_preference(command.text)
     else:
-        files.drop_recipe(command.text.lower().strip("."))
+        call.engine.files.drop_recipe(command.text.lower().strip("."))
     return Outcome(f"Dropped '{command.text}'.")
 
 
 @handles("start_debug", "stop_debug")
-def set_debug(command: Command) -> Outcome:
+def set_debug(call: Call, command: Command) -> Outcome:
     on = command.name == "start_debug"
     log.setLevel(logging.DEBUG if on else logging.WARNING)
     return Outcome(f"Debug logging is {'on' if on else 'off'}.")

@@ -2,24 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from talon_model.base.errors import HostError, UserError
-from talon_model.base.job import Job
 from talon_model.base.shortening import preview
-from talon_model.engine.commands.again import rerun
-from talon_model.engine.commands.everyday import everyday, panel_answer
+from talon_model.engine.call import Call, Step, carry_out, handles
+from talon_model.engine.commands import everyday
 from talon_model.engine.effects import Read
-from talon_model.engine.handlers import Scope, handles
-from talon_model.engine.host import Host, Opening
-from talon_model.engine.report import Next, Outcome, Report
-from talon_model.engine.run.browser import Browser
-from talon_model.engine.run.chats import Chats
+from talon_model.engine.report import Outcome
+from talon_model.engine.run import browser, intake, popup
 from talon_model.engine.run.model_names import is_named, is_partly_named, names_a_family
-from talon_model.engine.run.own_words import OwnWords
-from talon_model.engine.run.popup import Popup
+from talon_model.engine.run.popup import CHOICE_BUTTONS, saying
 from talon_model.engine.run.setup import (
     Offer,
     Setup,
@@ -30,20 +25,15 @@ from talon_model.engine.run.setup import (
     offer_from,
     providers_in_force,
 )
-from talon_model.engine.state.pages import SETTINGS, Pages
-from talon_model.engine.state.runs import Runs
-from talon_model.engine.state.screen import Screen
+from talon_model.engine.state.pages import SETTINGS
 from talon_model.grammar.command import Command
 from talon_model.grammar.rules import PREFIX
-from talon_model.notes.library import NotesLibrary
 from talon_model.pipeline.run import Attempt
 from talon_model.providers.choice import choose
 from talon_model.providers.client.faults import ModelGone
 from talon_model.providers.discovery import PROVIDERS, Provider, list_models, models_in_reach
-from talon_model.providers.models import Models
 from talon_model.settings.config import EMBEDDED
 from talon_model.settings.loading import Settings, load_settings
-from talon_model.settings.user_files import UserFiles
 from talon_model.views.panel import Line, Panel
 
 _MOST_CHOICES = 40
@@ -51,145 +41,127 @@ _MOST_CHOICES = 40
 _FAMILIES = ("gpt", "chatgpt", "claude", "llama", "gemma", "mistral", "qwen", "phi", "deepseek", "grok")
 
 
-@dataclass
-class SetupPanels:
-    """One at a time. A step that fails leaves its panel open, so that it can be chosen again."""
+class SetupMenu:
+    """The subject of these panels. A step that fails leaves its panel open, to be chosen again."""
 
-    host: Host
-    job: Job
-    chats: Chats
-    popup: Popup
-    screen: Screen
-    pages: Pages
-    files: UserFiles
-    models: Models
-    notes: NotesLibrary
 
-    @property
-    def setup(self) -> Setup:
-        return Setup(self.chats.caller, self.job, self.pages, self.files, self.models, self.notes)
+def _setup(call: Call) -> Setup:
+    engine = call.engine
+    return Setup(call.caller, call.job, engine.pages, engine.files, engine.models, engine.notes)
 
-    def menu(self, title: str, remark: str, entries: Sequence[tuple[str, Next]]) -> Outcome:
-        panel = Panel(title, (), header=(Line(remark),), buttons=("choose one", "close panel"))
-        return self.popup.menu(panel, entries[:_MOST_CHOICES], self)
 
-    def close(self, news: str) -> Outcome:
-        if any(isinstance(top.subject, SetupPanels) for top in self.screen.layers()[:1]):
-            self.screen.uncover(self.host)
-        return Outcome(news, informs=True)
+def _menu(call: Call, title: str, remark: str, entries: Sequence[tuple[str, Step]]) -> Outcome:
+    panel = Panel(title, (), header=(Line(remark),), buttons=CHOICE_BUTTONS)
+    return popup.menu(call, panel, entries[:_MOST_CHOICES], SetupMenu())
+
+
+def _close(call: Call, news: str) -> Outcome:
+    if any(isinstance(top.subject, SetupMenu) for top in call.screen.layers()[:1]):
+        call.screen.uncover(call.host)
+    return Outcome(news, informs=True)
 
 
 @handles("settings")
-def open_settings(panels: SetupPanels, browser: Browser) -> Outcome:
-    running = panels.setup.find_local_servers()
-    panels.pages.advance_setup(provider="", listed=(), news="")
-    view = panels.setup.view()
+def open_settings(call: Call, command: Command) -> Outcome:
+    running = _setup(call).find_local_servers()
+    call.engine.pages.advance_setup(provider="", listed=(), news="")
+    view = _setup(call).view()
     found = "".join(f" {provider.title} is running." for provider in running)
-    entries: list[tuple[str, Next]] = [
+    entries: list[tuple[str, Step]] = [
         ("Choose a provider", _list_providers),
-        ("Store the key from the clipboard", store_key),
-        ("Test the connection", test_connection),
-        ("Choose a model", list_provider_models),
-        ("Add a notes folder", list_note_folders),
+        ("Store the key from the clipboard", saying("store key")),
+        ("Test the connection", saying("test connection")),
+        ("Choose a model", saying("list models")),
+        ("Add a notes folder", saying("add notes folder")),
     ]
-    opened = browser.open_page(SETTINGS, "the settings")
-    menu = panels.menu(
-        "Settings", (f"Using {view.current}." if view.is_usable else view.current) + found, entries
+    opened = browser.open_page(call, SETTINGS, "the settings")
+    menu = _menu(
+        call, "Settings", (f"Using {view.current}." if view.is_usable else view.current) + found, entries
     )
     return replace(opened if opened.informs else menu, url=opened.url)
 
 
 @handles("which_model")
-def which_model(panels: SetupPanels) -> Outcome:
-    return Outcome(f"Using {panels.setup.description()}.", informs=True)
+def which_model(call: Call, command: Command) -> Outcome:
+    return Outcome(f"Using {_setup(call).description()}.", informs=True)
 
 
 @handles("store_key")
-def store_key(panels: SetupPanels) -> Next:
+def store_key(call: Call, command: Command) -> Outcome:
     """A key is tested by sending it, so whose it is must have been said."""
-    keyed = {name: each for name, each in providers_in_force(panels.setup.config).items() if each.needs_key}
-    if (provider := keyed.get(panels.pages.setup.provider)) and panels.setup.lacks_key(provider):
-        return partial(_store_key_of, provider=provider)
+    keyed = {name: each for name, each in providers_in_force(_setup(call).config).items() if each.needs_key}
+    if (provider := keyed.get(call.engine.pages.setup.provider)) and _setup(call).lacks_key(provider):
+        return _store_key_of(call, provider=provider)
     if not keyed:
         raise UserError("None of the providers needs a key.")
     entries = [(each.title, partial(_store_key_of, provider=each)) for each in keyed.values()]
-    return panels.menu("Whose key is it?", "It will be sent there, to be tested.", entries)
+    return _menu(call, "Whose key is it?", "It will be sent there, to be tested.", entries)
 
 
 @handles("test_connection")
-def test_connection(panels: SetupPanels) -> Outcome:
-    return Outcome(panels.setup.test(), informs=True)
+def test_connection(call: Call, command: Command) -> Outcome:
+    return Outcome(_setup(call).test(), informs=True)
 
 
 @handles("list_models")
-def list_provider_models(panels: SetupPanels) -> Next:
-    if provider := panels.setup.provider:
-        return partial(_choose_provider, provider=provider)
-    if not (offers := _beside_default(panels.setup)):
+def list_provider_models(call: Call, command: Command) -> Outcome:
+    if provider := _setup(call).provider:
+        return _choose_provider(call, provider=provider)
+    if not (offers := _beside_default(_setup(call))):
         raise UserError("The server lists no chat model. Say `model settings` to choose a provider.")
-    return _offer(panels, f"Using {panels.setup.description()}.", offers)
+    return _offer(call, f"Using {_setup(call).description()}.", offers)
 
 
 @handles("add_notes_folder")
-def list_note_folders(host: Host, panels: SetupPanels) -> Outcome:
+def list_note_folders(call: Call, command: Command) -> Outcome:
     copied = None
     with suppress(HostError):  # there may be no clipboard, and the usual folders do without it
-        copied = folder_named(host.ask(Read("clipboard")).text)
+        copied = folder_named(call.host.ask(Read("clipboard")).text)
     if not (folders := list(dict.fromkeys(filter(None, [copied, *likely_note_folders()])))):
         raise UserError("Copy the path of the folder, and say `model add notes folder`.")
     entries = [(str(folder), partial(_add_notes, folder=folder)) for folder in folders]
-    return panels.menu(
-        "Notes folder", "For another, copy its path and say `model add notes folder`.", entries
+    return _menu(
+        call, "Notes folder", "For another, copy its path and say `model add notes folder`.", entries
     )
 
 
 @handles("use_model", rehearses=True)
-def use_model(
-    command: Command,
-    opening: Opening,
-    settings: Settings,
-    screen: Screen,
-    report: Report,
-    panels: SetupPanels,
-) -> Next:
-    words, setup = command.text, panels.setup
-    is_surely_a_model = bool(report.result.say)  # everyday words were read as this command
-    if not is_surely_a_model and isinstance(phrase := panel_answer(opening, screen, f"use {words}"), str):
-        report.result.say = phrase
-        return phrase
-    known, providers = _at_hand(setup, settings), providers_in_force(settings.config).values()
+def use_model(call: Call, command: Command) -> Outcome:
+    words, setup = command.text, _setup(call)
+    is_surely_a_model = bool(call.result.say)  # everyday words were read as this command
+    if not is_surely_a_model and (answered := everyday.answer_panel(call, f"use {words}")):
+        return answered
+    known, providers = _at_hand(setup, call.settings), providers_in_force(call.settings.config).values()
     provider = next((each for each in providers if is_named(words, each.title)), None)
-    if not (provider or opening.dry_run or any(is_named(words, name) for name, _ in known)):
+    if not (provider or call.opening.dry_run or any(is_named(words, name) for name, _ in known)):
         known += [(offer.model, offer) for offer in _listed(setup)]
     named, near = (_matching(words, known, test) for test in (is_named, is_partly_named))
     is_surely_a_model |= names_a_family(words, [*_FAMILIES, *PROVIDERS.keys() - {EMBEDDED}])
     if not (named or provider or near or is_surely_a_model):
-        return partial(_as_request, command=command)
-    if opening.dry_run:
-        report.result.say = report.result.say or command.heard
+        return _as_request(call, command=command)
+    if call.opening.dry_run:
+        call.result.say = call.result.say or command.heard
         return Outcome(f"Dry run: it would make '{preview(words, 60)}' the default model.", informs=True)
     if named or (not provider and len(near) == 1 and names_a_family(words, [near[0].model])):
-        return partial(_use, offer=(named or near)[0])
+        return _use(call, offer=(named or near)[0])
     if provider:
-        return partial(_choose_provider, provider=provider)
+        return _choose_provider(call, provider=provider)
     if near:
-        return replace(_offer(panels, f"Which one is '{preview(words, 60)}'?", near), status="waiting")
+        return replace(_offer(call, f"Which one is '{preview(words, 60)}'?", near), status="waiting")
     raise _no_such_model(words)
 
 
-def offer_other_models(
-    settings: Settings, chats: Chats, runs: Runs, report: Report, popup: Popup, gone: ModelGone
-) -> Outcome:
+def offer_other_models(call: Call, gone: ModelGone) -> Outcome:
     """The command has still failed, but one phrase mends the setting and runs it again."""
-    attempt = runs.last.attempt if report.result.recipe else None
-    config, spoken = settings.config, attempt.recipe.model if attempt else ""
+    attempt = call.runs.last.attempt if call.result.recipe else None
+    config, spoken = call.settings.config, attempt.recipe.model if attempt else ""
     tables = [name for name, table in config.models.items() if (table.model or name) == gone.model]
-    in_use = choose(spoken or None, config, chats.caller)
+    in_use = choose(spoken or None, config, call.caller)
     if not gone.offered or not (tables or in_use.model == gone.model):
         return Outcome(str(gone), "failed")
     # A model that is not the one in use is the one that asks the clarifying questions.
     table = in_use.name if in_use.model == gone.model else tables[0]
-    steps = [
+    steps: list[Step] = [
         partial(_mend, table=table, model=model, attempt=attempt)
         if table in config.models
         else partial(_switch, offer=offer_beside(in_use.table, model, config), attempt=attempt)
@@ -197,39 +169,40 @@ def offer_other_models(
     ]
     reason = str(gone).partition(" Choose one")[0]
     panel = Panel("Choose another model", (), (Line(reason, "alert"),), buttons=("choose one", "close panel"))
-    shown = popup.choice(panel, gone.offered, steps)
+    shown = popup.choice(call, panel, list(zip(gone.offered, steps, strict=True)))
     return replace(shown, message=f"{gone} Say `choose` and its number.", status="failed", informs=False)
 
 
-def _mend(files: UserFiles, scope: Scope, table: str, model: str, attempt: Attempt | None) -> Next:
-    files.set_config(("models", table, "model"), model)
-    return _run_again(scope, model, attempt)
+def _mend(call: Call, table: str, model: str, attempt: Attempt | None) -> Outcome:
+    call.engine.files.set_config(("models", table, "model"), model)
+    return _run_again(call, model, attempt)
 
 
-def _switch(files: UserFiles, scope: Scope, offer: Offer, attempt: Attempt | None) -> Next:
+def _switch(call: Call, offer: Offer, attempt: Attempt | None) -> Outcome:
     """The model had no table. One that was picked by its own word leaves the default as it is."""
     if attempt and attempt.recipe.model:
-        return partial(rerun, attempt=replace(attempt, recipe=replace(attempt.recipe, model=offer.model)))
-    make_default(offer, files)
+        return intake.rerun(call, replace(attempt, recipe=replace(attempt.recipe, model=offer.model)))
+    make_default(offer, call.engine.files)
     return _run_again(
-        scope, offer.model, attempt and replace(attempt, recipe=replace(attempt.recipe, model=offer.name))
+        call, offer.model, attempt and replace(attempt, recipe=replace(attempt.recipe, model=offer.name))
     )
 
 
-def _run_again(scope: Scope, model: str, attempt: Attempt | None) -> Next:
-    scope.add(load_settings())
+def _run_again(call: Call, model: str, attempt: Attempt | None) -> Outcome:
+    call.settings = load_settings()
     if attempt is None:
         return Outcome(f"Now using {model}.", informs=True)
-    scope.get(Report).notice(f"Now using {model}.")
-    return partial(rerun, attempt=attempt)
+    call.report.notice(f"Now using {model}.")
+    return intake.rerun(call, attempt)
 
 
-def _as_request(settings: Settings, own_words: OwnWords, command: Command) -> Next:
+def _as_request(call: Call, command: Command) -> Outcome:
     """ "Use simpler words"."""
-    if own_words.read(f"use {command.text}").say.startswith(f"{PREFIX} use "):
+    if everyday.read(call, f"use {command.text}").say.startswith(f"{PREFIX} use "):
         raise _no_such_model(command.text)
-    prefix = settings.vocabulary.grammar.spoken(PREFIX, command.model or PREFIX)
-    return partial(everyday, words=f"{prefix} use {command.text}")
+    said = call.vocabulary.grammar.match_everyday(f"{command.parts[0].words} use {command.text}")
+    assert said
+    return carry_out(call, said)
 
 
 def _no_such_model(words: str) -> UserError:
@@ -289,37 +262,37 @@ def _beside_default(setup: Setup) -> list[Offer]:
     return [offer_beside(default.table, model, config) for model in models]
 
 
-def _list_providers(panels: SetupPanels) -> Outcome:
-    setup = panels.setup
+def _list_providers(call: Call) -> Outcome:
+    setup = _setup(call)
     entries = [
         (f"{each.title} ({setup.remark_on(each)})", partial(_choose_provider, provider=each))
         for each in providers_in_force(setup.config).values()
     ]
-    return panels.menu("Provider", "Who should answer?", entries)
+    return _menu(call, "Provider", "Who should answer?", entries)
 
 
-def _choose_provider(panels: SetupPanels, provider: Provider) -> Outcome:
-    return _offer_listed(panels, panels.setup.choose_provider(provider.name))
+def _choose_provider(call: Call, provider: Provider) -> Outcome:
+    return _offer_listed(call, _setup(call).choose_provider(provider.name))
 
 
-def _store_key_of(host: Host, panels: SetupPanels, provider: Provider) -> Outcome:
-    return _offer_listed(panels, panels.setup.store_key(provider.name, host.ask(Read("clipboard")).text))
+def _store_key_of(call: Call, provider: Provider) -> Outcome:
+    return _offer_listed(call, _setup(call).store_key(provider.name, call.host.ask(Read("clipboard")).text))
 
 
-def _offer_listed(panels: SetupPanels, news: str) -> Outcome:
-    provider, config = panels.setup.provider, panels.setup.config
-    if provider and (listed := panels.pages.setup.listed):
-        return _offer(panels, news, [offer_from(provider, model, config) for model in listed[:_MOST_CHOICES]])
-    return panels.menu("Key", news, [("Store the key from the clipboard", store_key)])
+def _offer_listed(call: Call, news: str) -> Outcome:
+    provider, config = _setup(call).provider, _setup(call).config
+    if provider and (listed := call.engine.pages.setup.listed):
+        return _offer(call, news, [offer_from(provider, model, config) for model in listed[:_MOST_CHOICES]])
+    return _menu(call, "Key", news, [("Store the key from the clipboard", saying("store key"))])
 
 
-def _offer(panels: SetupPanels, remark: str, offers: Sequence[Offer]) -> Outcome:
-    return panels.menu("Model", remark, [(offer.model, partial(_use, offer=offer)) for offer in offers])
+def _offer(call: Call, remark: str, offers: Sequence[Offer]) -> Outcome:
+    return _menu(call, "Model", remark, [(offer.model, partial(_use, offer=offer)) for offer in offers])
 
 
-def _use(panels: SetupPanels, offer: Offer) -> Outcome:
-    return panels.close(panels.setup.use(offer))
+def _use(call: Call, offer: Offer) -> Outcome:
+    return _close(call, _setup(call).use(offer))
 
 
-def _add_notes(panels: SetupPanels, folder: Path) -> Outcome:
-    return panels.close(panels.setup.add_notes(str(folder)))
+def _add_notes(call: Call, folder: Path) -> Outcome:
+    return _close(call, _setup(call).add_notes(str(folder)))

@@ -1,27 +1,22 @@
 """Opening pages in the user's browser, and finding what an address stands for."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 from talon_model.base.errors import HostError, UserError
-from talon_model.base.job import Job
+from talon_model.engine.call import Call, Step
 from talon_model.engine.effects import Browse
-from talon_model.engine.host import Host
-from talon_model.engine.report import Outcome, Report
+from talon_model.engine.report import Outcome
 from talon_model.engine.state.pages import HISTORY, NEWEST, SCRATCH, Pages, Visit
-from talon_model.engine.state.runs import Runs
-from talon_model.engine.state.screen import Screen, Showing
 from talon_model.notes.ingest.reading import read_note
 from talon_model.notes.opening import addresses_of
 from talon_model.pipeline.run import Output, Run
 from talon_model.settings.loading import Settings
 from talon_model.store.history import History
-from talon_model.views.answer_panel import source_lines
-from talon_model.views.panel import Panel
 
 _PER_PAGE = 50  # the grammar's numbers end at sixty
 
@@ -30,69 +25,65 @@ class Gone(UserError):
     """What an address stood for does not exist."""
 
 
-@dataclass
-class Browser:
-    host: Host
-    job: Job
-    settings: Settings
-    report: Report
-    pages: Pages
-    runs: Runs
-    screen: Screen
-
-    def open(self, url: str, what: str) -> Outcome:
-        try:
-            self.host.ask(Browse(url))
-        except HostError as error:
-            return Outcome(f"{error} The page is at {url}", url=url, informs=True)
-        self.runs.note("opened", f"{what} in the browser")
-        return Outcome(f"Opened {what}.", url=url)
-
-    def open_page(self, name: str, what: str, **query: str) -> Outcome:
-        self.pages.visit(Visit(name, query))
-        return self.open(f"{self.pages.origin}{self.pages.path(name)}?{urlencode(query)}".rstrip("?"), what)
-
-    def open_scratch(self, html: str) -> Outcome:
-        self.pages.scratch = html
-        return self.open_page(SCRATCH, "a scratch page")
-
-    def recap(self, output: Output) -> Outcome:
-        if (run := output.run) is None:
-            return self.open_page(self.publish(output), "the text")
-        # `open browser` leaves the popup open, and that has the sources already.
-        if run.contexts and not self.screen.layers():
-            panel = Panel("Sources", tuple(source_lines(run)[1:]), buttons=("open one", "close panel"))
-            sources = [partial(open_note, context=each) for each in run.contexts]
-            self.screen.show(self.host, Showing(panel, items=sources))
-        what = "the model's interpretation" if output.is_meta else "the recap"
-        return self.open_page(self.publish(output), f"{what} of `{run.say}`")
-
-    def publish(self, subject: Output | Path) -> str:
-        """The name of its page, which lasts as long as the history does."""
-        run = subject.run if isinstance(subject, Output) else None
-        with self.runs.recording(self.job) as is_kept:
-            if run and not is_kept:
-                run.history_id = None  # the new history may give that number to another run
-            name = self.pages.publish(subject)
-            if is_kept and self.settings.config.history:
-                try:
-                    self.runs.history.update(run) if run else self.runs.history.add_page(name, subject)
-                except UserError as error:
-                    self.report.notice(f"This page will not outlast a restart. {error}")
-        return name
+def open_url(call: Call, url: str, what: str) -> Outcome:
+    try:
+        call.host.ask(Browse(url))
+    except HostError as error:
+        return Outcome(f"{error} The page is at {url}", url=url, informs=True)
+    call.runs.note("opened", f"{what} in the browser")
+    return Outcome(f"Opened {what}.", url=url)
 
 
-def open_note(
-    host: Host, settings: Settings, runs: Runs, browser: Browser, context: dict[str, Any]
-) -> Outcome:
+def open_page(call: Call, name: str, what: str, **query: str) -> Outcome:
+    pages = call.engine.pages
+    pages.visit(Visit(name, query))
+    return open_url(call, f"{pages.origin}{pages.path(name)}?{urlencode(query)}".rstrip("?"), what)
+
+
+def open_scratch(call: Call, html: str) -> Outcome:
+    call.engine.pages.scratch = html
+    return open_page(call, SCRATCH, "a scratch page")
+
+
+def open_recap(call: Call, output: Output) -> Outcome:
+    if (run := output.run) is None:
+        return open_page(call, _publish(call, output), "the text")
+    what = "the model's interpretation" if output.is_meta else "the recap"
+    return open_page(call, _publish(call, output), f"{what} of `{run.say}`")
+
+
+def open_note(call: Call, context: dict[str, Any]) -> Outcome:
     """In its own program, or else as a page of ours."""
     path, page = Path(context["path"]), context.get("page")
     for url in addresses_of(path, page, context.get("heading", "")):
         with suppress(HostError):  # nothing handles that kind of address, so the next is tried
-            host.ask(Browse(url))
-            runs.note("opened", f"the note {path.name}")
-            return Outcome(f"Opened {path.name}." + f" It is on page {page}." * bool(page), url=url)
-    return browser.open_page(browser.publish(path), f"the note {path.name}")
+            call.host.ask(Browse(url))
+            call.runs.note("opened", f"the note {path.name}")
+            where = f" It is on page {page}." if page else ""
+            return Outcome(f"Opened {path.name}.{where}", url=url)
+    return open_page(call, _publish(call, path), f"the note {path.name}")
+
+
+def source_openers(contexts: Sequence[dict[str, Any]]) -> list[Step]:
+    return [partial(open_note, context=each) for each in contexts]
+
+
+def _publish(call: Call, subject: Output | Path) -> str:
+    """The name of its page, which lasts as long as the history does."""
+    run = subject.run if isinstance(subject, Output) else None
+    with call.runs.recording(call.job) as is_kept:
+        if run and not is_kept:
+            run.history_id = None  # the new history may give that number to another run
+        name = call.engine.pages.publish(subject)
+        if is_kept and call.settings.config.history:
+            try:
+                if run:
+                    call.runs.history.update(run)
+                else:
+                    call.runs.history.add_page(name, subject)
+            except UserError as error:
+                call.report.notice(f"This page will not outlast a restart. {error}")
+    return name
 
 
 def note_text(path: Path, settings: Settings) -> str:

@@ -2,63 +2,42 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 from talon_model.base.errors import HostError, UserError
 from talon_model.base.nearest import did_you_mean
+from talon_model.engine.call import Call
 from talon_model.engine.effects import Copy, Effect, Paste, Read, Speak
 from talon_model.engine.host import Host
 from talon_model.engine.report import Outcome
-from talon_model.engine.run.browser import Browser
-from talon_model.engine.run.editor import Editor
-from talon_model.engine.run.popup import Popup
+from talon_model.engine.run import browser, popup
 from talon_model.engine.run.target import Loss, Target
-from talon_model.engine.state.runs import Runs
-from talon_model.engine.state.threads import Threads
-from talon_model.notes.library import NotesLibrary
 from talon_model.pipeline.recipe import STACK
 from talon_model.pipeline.run import Output
 from talon_model.pipeline.state import Memory
 from talon_model.pipeline.thread import Thread, Turn
 from talon_model.views.answer_panel import AnswerView
 
-
-@dataclass
-class Delivery:
-    host: Host
-    editor: Editor
-    popup: Popup
-    browser: Browser
-    runs: Runs
-    threads: Threads
-    notes: NotesLibrary
-
-    def deliver(self, output: Output, target: Target) -> Outcome:
-        destination = destination_named(target.destination)
-        try:
-            outcome = destination.send(self, output, target)
-        except HostError as error:
-            told = replace(target, objection="", accepts_loss=isinstance(error, Loss))
-            return self.popup.hold(output, AnswerView(str(error)), told)
-        if outcome.status == "done" and not isinstance(destination, InDocument):
-            self.editor.erase_dictation(target)
-        return outcome
-
-    def did(self, what: str) -> Outcome:
-        self.runs.note("did", what)
-        return Outcome(what)
+Destination = Callable[[Call, Output, Target], Outcome]
 
 
-class Destination(Protocol):
-    def send(self, delivery: Delivery, output: Output, target: Target) -> Outcome: ...
+def deliver(call: Call, output: Output, target: Target) -> Outcome:
+    send = destination_named(target.destination)
+    try:
+        outcome = send(call, output, target)
+    except HostError as error:
+        told = replace(target, objection="", accepts_loss=isinstance(error, Loss))
+        return popup.hold(call, output, AnswerView(str(error)), told)
+    if outcome.status == "done" and not isinstance(send, InDocument):
+        call.editor.erase_dictation(target)
+    return outcome
 
 
 @dataclass(frozen=True)
 class InDocument:
     how: str  # as docs/hosts.md has it
 
-    def send(self, delivery: Delivery, output: Output, target: Target) -> Outcome:
-        return Outcome(pasted=delivery.editor.write(output, target, self.how))
+    def __call__(self, call: Call, output: Output, target: Target) -> Outcome:
+        return Outcome(pasted=call.editor.write(output, target, self.how))
 
 
 @dataclass(frozen=True)
@@ -66,9 +45,9 @@ class OnHost:
     message: str
     effect: Callable[[str, Host], Effect]
 
-    def send(self, delivery: Delivery, output: Output, target: Target) -> Outcome:
-        delivery.host.ask(self.effect(output.text, delivery.host))
-        return delivery.did(self.message)
+    def __call__(self, call: Call, output: Output, target: Target) -> Outcome:
+        call.host.ask(self.effect(output.text, call.host))
+        return _did(call, self.message)
 
 
 @dataclass(frozen=True)
@@ -76,29 +55,34 @@ class InMemory:
     name: str
     add: Callable[[Memory, str], Memory]
 
-    def send(self, delivery: Delivery, output: Output, target: Target) -> Outcome:
+    def __call__(self, call: Call, output: Output, target: Target) -> Outcome:
         if output.run and output.run.forgotten and not target.confirmed:
             raise HostError(f"Everything was cleared meanwhile, so it was not added to {self.name}.")
-        delivery.threads.update(lambda memory: self.add(memory, output.text))
-        return delivery.did(f"Added to {self.name}.")
+        call.state.update(lambda memory: self.add(memory, output.presentation.display_text))
+        return _did(call, f"Added to {self.name}.")
 
 
-class InPopup:
-    def send(self, delivery: Delivery, output: Output, target: Target) -> Outcome:
-        return delivery.popup.hold(output, AnswerView(), target)
+def _in_popup(call: Call, output: Output, target: Target) -> Outcome:
+    return popup.hold(call, output, AnswerView(), target)
 
 
-class InBrowser:
-    def send(self, delivery: Delivery, output: Output, target: Target) -> Outcome:
-        return delivery.browser.recap(output)
+def _in_browser(call: Call, output: Output, target: Target) -> Outcome:
+    # `open browser` leaves the popup open, and that has the sources already.
+    if output.run and output.run.contexts and not call.screen.layers():
+        popup.show_sources(call, output.run)
+    return browser.open_recap(call, output)
 
 
-class InNotes:
-    def send(self, delivery: Delivery, output: Output, target: Target) -> Outcome:
-        try:
-            return delivery.did(f"Added the note {delivery.notes.remember(output.text)}.")
-        except UserError as error:
-            raise HostError(str(error)) from error
+def _in_notes(call: Call, output: Output, target: Target) -> Outcome:
+    try:
+        return _did(call, f"Added the note {call.engine.notes.remember(output.presentation.display_text)}.")
+    except UserError as error:
+        raise HostError(str(error)) from error
+
+
+def _did(call: Call, what: str) -> Outcome:
+    call.runs.note("did", what)
+    return Outcome(what)
 
 
 def _after_clipboard(text: str, host: Host) -> Copy:
@@ -123,9 +107,9 @@ def _on_stack(letter: str) -> InMemory:
 DESTINATIONS: dict[str, Destination] = {
     "paste": InDocument("replace"),
     **{how: InDocument(how) for how in ("above", "below", "chain", "chunked", "snip", "typed", "cursorless")},
-    "window": InPopup(),
-    "browser": InBrowser(),
-    "notes": InNotes(),
+    "window": _in_popup,
+    "browser": _in_browser,
+    "notes": _in_notes,
     "clipboard": OnHost("Copied to the clipboard.", lambda text, host: Copy(text)),
     "appendClipboard": OnHost("Added to the clipboard.", _after_clipboard),
     "textToSpeech": OnHost("Read aloud.", lambda text, host: Speak(text)),

@@ -8,20 +8,15 @@ from talon_model.base.job import Job
 from talon_model.clarify.questions.asking import find_questions
 from talon_model.clarify.questions.background import MOST_PASSAGES, Background
 from talon_model.clarify.questions.question import Question, with_clarifications
+from talon_model.engine.call import Call
 from talon_model.engine.effects import Speak
-from talon_model.engine.host import Host
-from talon_model.engine.report import Outcome, Report
-from talon_model.engine.run.chats import Chats
+from talon_model.engine.report import Outcome
+from talon_model.engine.run import popup
 from talon_model.engine.run.target import Target
-from talon_model.engine.state.engine import Archivist, log
-from talon_model.engine.state.runs import Runs
-from talon_model.engine.state.screen import Screen, Showing
-from talon_model.engine.state.threads import Threads
-from talon_model.notes.library import NotesLibrary
+from talon_model.engine.state.engine import Engine, log
 from talon_model.pipeline.prompt.secrets import find_secret
 from talon_model.pipeline.run import Attempt
 from talon_model.pipeline.thread import Thread, messages_of
-from talon_model.settings.loading import Settings
 from talon_model.views.draft_panel import draft_panel
 
 Round = list[tuple[str, str]]  # questions with their answers
@@ -54,81 +49,66 @@ class Draft:
         return with_clarifications(self.attempt.recipe.text, self.rounds)
 
 
-@dataclass
-class Drafts:
-    host: Host
-    job: Job
-    settings: Settings
-    report: Report
-    chats: Chats
-    screen: Screen
-    runs: Runs
-    threads: Threads
-    notes: NotesLibrary
-    archivist: Archivist
-
-    def show(self, draft: Draft) -> Outcome:
-        question, result = draft.question, self.report.result
-        position = f"Question {draft.index + 1} of {len(draft.questions)}"
-        shown, is_loading = draft.request or result.recipe or "", draft.loader is not None
-        panel = draft_panel(shown, draft.remark, question, position, draft.needs_consent, is_loading)
-        labels = [option.label for option in question.options] if question else []
-        choices = [f"reply {label}" for label in labels]
-        self.screen.show(self.host, Showing(panel, draft, choices, labels=labels, waits_for_user=True))
-        result.request = draft.request or None
-        result.questions = [each.as_json() for each in draft.questions[draft.index :]]
-        if question is None:
-            next_step = "Say `send request` to send it, or `discard request`."
-            return Outcome(f"{draft.remark} {next_step}".lstrip(), "waiting", in_panel=True)
-        spoken = " ".join(
-            [question.prompt, *(f"{number}: {label}." for number, label in enumerate(labels, 1))]
-        )
-        self.runs.note("listed", "\n".join(labels), question.prompt)
-        try:
-            if self.settings.config.speak_questions:
-                self.host.ask(Speak(spoken))
-        except HostError as error:
-            self.report.notice(str(error))
-        return Outcome(spoken, "waiting", in_panel=True)
-
-    def ask_questions(self, draft: Draft, vague: bool = False) -> Outcome | None:
-        """Starts a round. None means that the request should simply run."""
-        recipe, thread = draft.attempt.recipe, self.threads.memory.thread.taken_up()
-        self.chats.may_send_secrets = draft.attempt.consented
-        draft.earlier_rounds, draft.questions, draft.answers, draft.index = draft.rounds, (), {}, 0
-        draft.loader, draft.remark = self.job, ""
-        self.show(draft)
-        try:
-            chat = self.chats.clarifier(recipe.model)
-            background, recalled = background_for(recipe.text, thread, self.notes, self.archivist)
-            background = replace(background, selection=draft.attempt.material.text)
-            draft.attempt = replace(draft.attempt, recalled=recalled)
-            draft.questions = find_questions(
-                draft.request, background, chat, self.job, forced=draft.forced, vague=vague
-            )
-            draft.remark = "" if draft.questions else "No further questions found."
-        except Cancelled:
-            self.screen.close(draft)
-            raise
-        except UserError as error:
-            draft.remark = f"No further questions found: {error}"
-            if not draft.forced:
-                self.report.notice(f"No questions could be asked, so the request runs as it is. {error}")
-        finally:
-            draft.loader = None
-        if draft.questions or draft.forced:
-            return self.show(draft)
-        self.report.result.questions = None
-        self.screen.close(draft)
-        return None
-
-
-def background_for(
-    request: str, thread: Thread, notes: NotesLibrary, archivist: Archivist
-) -> tuple[Background, tuple[str, ...]]:
-    """What the user has already told us, and the part of that which is past clarifications."""
+def show(call: Call, draft: Draft) -> Outcome:
+    question, result = draft.question, call.result
+    position = f"Question {draft.index + 1} of {len(draft.questions)}"
+    shown, is_loading = draft.request or result.recipe or "", draft.loader is not None
+    panel = draft_panel(shown, draft.remark, question, position, draft.needs_consent, is_loading)
+    labels = [option.label for option in question.options] if question else []
+    choices = [popup.saying(f"reply {label}") for label in labels]
+    call.screen.show(call.host, popup.Menu(panel, draft, choices=choices, labels=labels, waits_for_user=True))
+    result.request = draft.request or None
+    result.questions = [each.as_json() for each in draft.questions[draft.index :]]
+    if question is None:
+        next_step = "Say `send request` to send it, or `discard request`."
+        return Outcome(f"{draft.remark} {next_step}".lstrip(), "waiting", in_panel=True)
+    spoken = " ".join([question.prompt, *(f"{number}: {label}." for number, label in enumerate(labels, 1))])
+    call.runs.note("listed", "\n".join(labels), question.prompt)
     try:
-        records = archivist.submit(notes.index.search, request, MOST_PASSAGES // 2, "records").result()
+        if call.settings.config.speak_questions:
+            call.host.ask(Speak(spoken))
+    except HostError as error:
+        call.report.notice(str(error))
+    return Outcome(spoken, "waiting", in_panel=True)
+
+
+def ask_questions(call: Call, draft: Draft, vague: bool = False) -> Outcome | None:
+    """Starts a round. None means that the request should simply run."""
+    recipe, thread = draft.attempt.recipe, call.state.memory.thread.taken_up()
+    call.may_send_secrets = draft.attempt.consented
+    draft.earlier_rounds, draft.questions, draft.answers, draft.index = draft.rounds, (), {}, 0
+    draft.loader, draft.remark = call.job, ""
+    show(call, draft)
+    try:
+        chat = call.clarifier(recipe.model)
+        background, recalled = background_for(recipe.text, thread, call.engine)
+        background = replace(background, selection=draft.attempt.material.text)
+        draft.attempt = replace(draft.attempt, recalled=recalled)
+        draft.questions = find_questions(
+            draft.request, background, chat, call.job, forced=draft.forced, vague=vague
+        )
+        draft.remark = "" if draft.questions else "No further questions found."
+    except Cancelled:
+        call.screen.close(draft)
+        raise
+    except UserError as error:
+        draft.remark = f"No further questions found: {error}"
+        if not draft.forced:
+            call.report.notice(f"No questions could be asked, so the request runs as it is. {error}")
+    finally:
+        draft.loader = None
+    if draft.questions or draft.forced:
+        return show(call, draft)
+    call.result.questions = None
+    call.screen.close(draft)
+    return None
+
+
+def background_for(request: str, thread: Thread, engine: Engine) -> tuple[Background, tuple[str, ...]]:
+    """What the user has already told us, and the part of that which is past clarifications."""
+    notes = engine.notes
+    try:
+        records = engine.archivist.submit(notes.index.search, request, MOST_PASSAGES // 2, "records").result()
         found = notes.search(request, MOST_PASSAGES - len(records))
     except UserError as error:
         log.warning("Searching the notes failed: %s", error)

@@ -9,10 +9,9 @@ from contextlib import suppress
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
-from talon_model.base.job import Job
-from talon_model.engine.dispatch import begin, serve
+from talon_model.engine.call import Call
+from talon_model.engine.dispatch import serve
 from talon_model.engine.host import Action, Host, Message, Opening
-from talon_model.engine.report import Report
 from talon_model.engine.state.engine import Engine
 
 # Room for a large clipboard image, and for the longest source with every character escaped.
@@ -38,10 +37,10 @@ async def converse(engine: Engine, scope: Scope, receive: Receive, send: Send) -
         with suppress(RuntimeError):  # the loop has closed: the engine is stopping
             loop.call_soon_threadsafe(outgoing.put_nowait, line)
 
-    report, job = begin(Host(opening, post))
+    call = Call(engine, Host(opening, post))
     await send({"type": "http.response.start", "status": 200, "headers": []})
-    threading.Thread(target=serve, args=(engine, report, job), daemon=True).start()
-    listening = asyncio.create_task(_listen(incoming, report, job))
+    threading.Thread(target=serve, args=(call,), daemon=True).start()
+    listening = asyncio.create_task(_listen(incoming, call))
     try:
         while line := await outgoing.get():
             await send({"type": "http.response.body", "body": line, "more_body": True})
@@ -50,13 +49,13 @@ async def converse(engine: Engine, scope: Scope, receive: Receive, send: Send) -
         listening.cancel()
 
 
-async def _listen(incoming: AsyncIterator[Message], report: Report, job: Job) -> None:
+async def _listen(incoming: AsyncIterator[Message], call: Call) -> None:
     with suppress(ValueError):  # a host that sends nonsense is taken to have gone
         async for reply in incoming:
-            report.host.receive(reply)
-    report.host.hang_up()
-    if not report.concluded:
-        await asyncio.to_thread(job.cancel)
+            call.host.receive(reply)
+    call.host.hang_up()
+    if not call.report.concluded:
+        await asyncio.to_thread(call.job.cancel)
 
 
 async def _messages(receive: Receive) -> AsyncIterator[Message]:

@@ -48,7 +48,7 @@ class Routes:
             return JSONResponse({"error": error}, 429, {"Retry-After": str(int(wait) + 1)})
         recent.append(now)
         is_current = request.path_params["conversation_id"] == CURRENT_THREAD
-        thread = self._engine.threads.memory.thread.taken_up() if is_current else Thread()
+        thread = self._engine.state.memory.thread.taken_up() if is_current else Thread()
         return await self._respond(
             request, lambda body, settings: self._clarify(body, settings, thread), self._model_threads
         )
@@ -89,7 +89,7 @@ class Routes:
             raise _BadRequest("forceClarify must be true or false.")
         try:
             chat = self._chat(thread.clarify_model or settings.config.clarify_model, settings)
-            background, _ = background_for(text, thread, self._engine.notes, self._engine.archivist)
+            background, _ = background_for(text, thread, self._engine)
             questions = find_questions(text, background, chat, Job(), forced=forced)
         except UserError as error:
             log.warning("Clarifying failed: %s", type(error).__name__)

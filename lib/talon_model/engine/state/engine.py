@@ -13,11 +13,10 @@ from talon_model.base.locations import state_folder
 from talon_model.engine.state.pages import Pages
 from talon_model.engine.state.runs import Runs, SavedRun
 from talon_model.engine.state.screen import Screen
-from talon_model.engine.state.threads import Threads
 from talon_model.engine.state.undo import Edits, UndoLog
 from talon_model.intent.reader import IntentReader
 from talon_model.notes.library import NotesLibrary
-from talon_model.pipeline.state import Memory
+from talon_model.pipeline.state import GPTState, Memory
 from talon_model.providers.choice import Caller
 from talon_model.providers.models import Models
 from talon_model.settings.loading import load_settings
@@ -26,10 +25,6 @@ from talon_model.store.history import History
 from talon_model.store.saved_value import SavedValue
 
 log = logging.getLogger("talon_model")
-
-
-class Archivist(ThreadPoolExecutor):
-    """Stores clarifications one at a time, so that a search or an erasure sees every one before it."""
 
 
 @dataclass
@@ -57,16 +52,18 @@ class Readers:
 class Engine:
     def __init__(self, url: str) -> None:
         folder = Path(state_folder())
-        self.runs, self.threads, self.undo = Runs(History(folder / "history.db")), Threads(), UndoLog()
+        self.state = GPTState()
+        self.runs, self.undo = Runs(History(folder / "history.db"), self.state), UndoLog()
         self.screen, self.pages = Screen(), Pages(url)
         self.models, self.notes, self.keys = Models(), NotesLibrary(), LentKeys()
         self.readers, self.files = Readers(self.notes), UserFiles()
-        self.archivist = Archivist(1, "archivist")
+        # Stores clarifications one at a time, so that a search or an erasure sees every one before it.
+        self.archivist = ThreadPoolExecutor(1, "archivist")
         self._holds_private = False
         self._saved: list[tuple[SavedValue[Any], Callable[[], Any], Callable[[Any], object]]] = [
             (SavedValue(folder / "last-run.json", SavedRun), self.runs.saved, self.runs.restore),
             (SavedValue(folder / "undo.json", Edits), self.undo.saved, self.undo.restore),
-            (SavedValue(folder / "memory.json", Memory), lambda: self.threads.memory, self._remember),
+            (SavedValue(folder / "memory.json", Memory), lambda: self.state.memory, self._remember),
         ]
         for file, _, restore in self._saved if load_settings().config.history else ():
             try:
@@ -74,28 +71,30 @@ class Engine:
             except (UserError, OSError) as error:
                 self.screen.post(f"Not all could be brought back from before the restart. {error}")
 
-    def owners(self) -> list[object]:
-        return [self, *(owner for name, owner in vars(self).items() if not name.startswith("_"))]
-
     def save(self) -> None:
         """What was done with the history off stays off the disk, and so does all that may build on it."""
         try:
             self._holds_private = self._holds_private or not load_settings().config.history
             for file, current, _ in self._saved:
-                file.erase() if self._holds_private else file.save(current)
+                if self._holds_private:
+                    file.erase()
+                else:
+                    file.save(current)
         except (UserError, OSError) as error:
             self.screen.post(f"The context, the thread and undo will not outlast a restart. {error}")
 
     def clear(self) -> None:
         """Drops the last run and every stored text."""
         with self.runs.forgetting():
-            self.threads.update(Memory.without_texts)
+            self.state.clear_all()
             self.screen.clear()
 
     def forget(self) -> None:
         """Leaves no trace of any run, in memory or on disk."""
         with self.runs.forgetting():
-            self.threads.update(lambda memory: Memory(thread_on=memory.thread_on))
+            thread_on = self.state.memory.thread_on
+            self.state.reset_all()
+            self._remember(Memory(thread_on=thread_on))
             self.undo.restore(Edits())
             self.screen.clear()
             self.pages.forget()
@@ -118,7 +117,7 @@ class Engine:
         self.runs.history.close()
 
     def _remember(self, memory: Memory) -> None:
-        self.threads.update(lambda _: memory)
+        self.state.update(lambda _: memory)
 
 
 def only_logged(what: str, work: Callable[[], object]) -> None:

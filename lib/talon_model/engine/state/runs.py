@@ -10,6 +10,7 @@ from talon_model.ask.recall.events import MOST_EVENTS, Event, EventKind
 from talon_model.base.job import Job
 from talon_model.notes.enquiry import Enquiry
 from talon_model.pipeline.run import Attempt, Run
+from talon_model.pipeline.state import GPTState
 from talon_model.providers.client.chat import ModelChat
 from talon_model.store.history import History
 
@@ -26,12 +27,6 @@ class LastRun:
     suggestions: tuple[tuple[str, str], ...] = ()  # name and phrase
     enquiry: tuple[Run, Enquiry] | None = None  # the last question of the notes, which the next may follow
 
-    def settled_meta(self) -> str:
-        """Waits for a meta that is still on its way."""
-        if self.run:
-            self.run.ended.wait()
-        return self.run.meta if self.run else ""
-
 
 @dataclass(frozen=True)
 class SavedRun:
@@ -45,8 +40,9 @@ class SavedRun:
 class Runs:
     """Its lock comes before every other owner's, so that forgetting is one step for them all."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, state: GPTState) -> None:
         self.history = history
+        self._state = state
         self.last = LastRun()
         self._lock = threading.RLock()
         self._places: dict[Job, object] = {}  # each command, with the range that it is going to replace
@@ -92,7 +88,8 @@ class Runs:
         """A run has one such job at most. Any earlier one is cancelled."""
         with self._lock:
             earlier = self._background.pop(run, None)
-            self._background |= {run: job} if job else {}
+            if job:
+                self._background[run] = job
         if earlier:
             earlier.cancel()
 
@@ -119,11 +116,28 @@ class Runs:
                 self.last = replace(self.last, attempt=attempt)
             if is_kept and run:
                 self.last = replace(self.last, run=run)
+                self.publish()
+
+    def publish(self) -> None:
+        """Puts the last run's texts into the state, where sources read them. Called whenever they change."""
+        with self._lock:
+            state, run, answered = self._state, self.last.run, self.last.answered
+            if run:
+                state.last_recipe, state.last_request, state.last_meta = run.label, run.request_text, run.meta
+            if answered:
+                state.last_response, state.last_exchange = answered.answer, answered.exchange
+
+    def settled_meta(self) -> str:
+        """Waits for a meta that is still on its way."""
+        if run := self.last.run:
+            run.ended.wait()
+        return self._state.last_meta
 
     def answered(self, run: Run) -> None:
         with self._lock:
             if self.last.answered is None or self.last.answered.started <= run.started:
                 self.last = replace(self.last, answered=run)
+            self.publish()
             self.note("asked", run.attempt.recipe.text or run.say)
             self.note("answered", run.answer)
 
@@ -146,7 +160,8 @@ class Runs:
 
     def watch(self, job: Job, chats: list[ModelChat]) -> None:
         with self.recording(job) as is_kept:
-            self._chats += [chats] * is_kept
+            if is_kept:
+                self._chats.append(chats)
 
     def last_sent(self) -> list[str]:
         with self._lock:
@@ -155,11 +170,13 @@ class Runs:
 
     def saved(self) -> SavedRun:
         last = self.last
-        attempt = last.attempt if last.attempt and not last.attempt.material.images else None
+        attempt = last.attempt
+        if attempt and (attempt.material.images or attempt.holds_secret):
+            attempt = None
         history_id = last.answered.history_id if last.answered else None
         return SavedRun(attempt, history_id, bool(history_id) and last.run is last.answered)
 
     def restore(self, saved: SavedRun) -> None:
-        found = self.history.newest(1, before=saved.history_id + 1) if saved.history_id else []
-        run = next((run for run in found if run.history_id == saved.history_id), None)
+        run = self.history.entry(saved.history_id) if saved.history_id else None
         self.last = LastRun(saved.attempt, run if saved.is_last else None, run)
+        self.publish()

@@ -3,16 +3,14 @@
 import itertools
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from talon_model.base.errors import UserError
 from talon_model.engine.effects import ShowPanel
-from talon_model.engine.host import Host, Opening
-from talon_model.engine.report import Next
-from talon_model.grammar.rules import DICTATING_TAG, LISTENING_TAG
-from talon_model.views.panel import PAGES_TAG, PANEL_TAG, Panel, draw_page
+from talon_model.engine.host import Host
+from talon_model.views.panel import PAGES_TAG, PANEL_TAG, Panel, draw_page, page_turns
 
 Subject = TypeVar("Subject")
 
@@ -23,13 +21,14 @@ _CLOSED = "That panel has closed. Say `model what can I say`."
 class Showing:
     panel: Panel
     subject: object = None  # what the panel's phrases act on
-    choices: Sequence[Next] = ()  # for `choose two`
-    items: Sequence[Next] = ()  # for `open two`
     beneath: "Showing | None" = None  # a panel that this one covers for a moment; its phrases stay live
-    labels: Sequence[str] = ()  # of the choices, which may be said in their place
     waits_for_user: bool = False  # an answer or a request that nothing may push aside unasked
     page: int = 0
     is_last_page: bool = True
+
+    @property
+    def page_turns(self) -> list[str]:
+        return page_turns(self.page, self.is_last_page)
 
     def layers(self) -> Iterator["Showing"]:
         yield self
@@ -37,9 +36,7 @@ class Showing:
             yield from self.beneath.layers()
 
     def tags(self) -> tuple[str, ...]:
-        numbered = {"user.model_choices_open": self.choices, "user.model_items_open": self.items}
-        own = (*self.panel.tags, *(tag for tag, entries in numbered.items() if entries))
-        return own + (self.beneath.tags() if self.beneath else ())
+        return self.panel.tags + (self.beneath.tags() if self.beneath else ())
 
 
 class Screen:
@@ -56,7 +53,8 @@ class Screen:
     def post(self, text: str) -> None:
         """Keeps a message that has no command to go with, for the next one."""
         with self._lock:
-            self._news += [text] * (text not in self._news)
+            if text not in self._news:
+                self._news.append(text)
 
     def news(self, problems: tuple[str, ...], is_editor: bool) -> list[str]:
         """A notification for every command would nag; a terminal's message is read only when it is wanted."""
@@ -75,13 +73,10 @@ class Screen:
     def tags(self) -> frozenset[str]:
         if (showing := self._showing) is None:
             return frozenset()
-        paged = showing.page > 0 or not showing.is_last_page
-        return frozenset({PANEL_TAG, *showing.tags(), *[PAGES_TAG] * paged})
-
-    def live_tags(self, opening: Opening) -> frozenset[str]:
-        """The open panel's, and those of the host's own mode."""
-        modes = {LISTENING_TAG: opening.host == "listen", DICTATING_TAG: opening.dictating}
-        return self.tags() | {tag for tag, is_on in modes.items() if is_on}
+        tags = {PANEL_TAG, *showing.tags()}
+        if showing.page_turns:
+            tags.add(PAGES_TAG)
+        return frozenset(tags)
 
     def subject(self, kind: type[Subject]) -> Subject | None:
         return next((layer.subject for layer in self.layers() if isinstance(layer.subject, kind)), None)
@@ -139,7 +134,7 @@ class Screen:
             self.show(host, showing)
 
     def uncover(self, host: Host, subject: object = None) -> None:
-        """With a subject, it is `take` for a panel that may cover another."""
+        """Closes the top panel, and shows any that it covered. A `subject` must still be showing."""
         with self._lock:
             if subject is not None and not any(layer.subject is subject for layer in self.layers()):
                 raise UserError(_CLOSED)
@@ -159,7 +154,8 @@ class Screen:
         with self._lock:
             if (layer := next((each for each in self.layers() if each.subject is subject), None)) is None:
                 raise UserError(_CLOSED)
-            self.show(host, replace(layer, subject=changed, panel=panel, page=layer.page * keeps_page))
+            page = layer.page if keeps_page else 0
+            self.show(host, replace(layer, subject=changed, panel=panel, page=page))
 
     def turn(self, host: Host, pages: int) -> None:
         with self._lock:

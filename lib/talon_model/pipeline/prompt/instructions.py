@@ -75,7 +75,7 @@ def sentences_for(words: Mapping[str, str], vocabulary: Vocabulary) -> dict[str,
     }
 
 
-def brief(attempt: Attempt, vocabulary: Vocabulary, memory: Memory, setup: Setup) -> Task:
+def brief(attempt: Attempt, vocabulary: Vocabulary, memory: Memory, additions: Setup) -> Task:
     recipe, material = with_standing_axes(attempt.recipe, memory), attempt.material
     prompt = vocabulary.prompts.get(recipe.prompt) if recipe.prompt else Prompt("")
     if prompt is None:
@@ -85,13 +85,13 @@ def brief(attempt: Attempt, vocabulary: Vocabulary, memory: Memory, setup: Setup
     kind, template = _REQUESTS.get(recipe.request, (Kind(prompt.kind), ""))
     if recipe.intent == "tell" and not recipe.alternatives:
         kind = Kind.QUESTION
-    dictated = template.format(text=recipe.text, shell=setup.shell)
+    dictated = template.format(text=recipe.text, shell=additions.shell)
     guidance = sentences_for(_own_axes(prompt, vocabulary) | dict(recipe.axes), vocabulary)
     if recipe.request not in LITERAL_REQUESTS:
-        guidance = {**setup.fallbacks, **guidance, **sentences_for(memory.persona, vocabulary)}
+        guidance = {**additions.fallbacks, **guidance, **sentences_for(memory.persona, vocabulary)}
     orders = list(guidance.values())
     if recipe.request not in LITERAL_REQUESTS and kind is not Kind.COMMAND:
-        orders += [_PREFERENCE.format(each) for each in setup.preferences]
+        orders += [_PREFERENCE.format(each) for each in additions.preferences]
     if recipe.destination == "snip":
         orders.append(_AS_SNIPPET)
     if recipe.alternatives:
@@ -104,7 +104,7 @@ def brief(attempt: Attempt, vocabulary: Vocabulary, memory: Memory, setup: Setup
         reference=material.reference,
         images=material.images,
         guidance=(*orders, *memory.query),
-        context=(*setup.context, *memory.context, *attempt.recalled),
+        context=(*additions.context, *memory.context, *attempt.recalled),
     )
 
 
