@@ -4,7 +4,6 @@ import re
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from html import unescape
 from typing import Any, NamedTuple
 
@@ -73,13 +72,22 @@ class Documents:
             "start": start,
             "end": end,
             "line": line and list(line),
-            "marks": [asdict(mark) for mark in snapshot.marks],
+            "marks": [mark.as_message() for mark in snapshot.marks],
             **{
                 trait: getattr(field, trait) for trait in ("whole", "editable", "rich", "multiline", "secret")
             },
         }
 
-    def apply(
+    def apply(self, effect: Mapping[str, Any], check: Callable[[], None] = lambda: None) -> Any:
+        work = self._apply(effect, check)
+        try:
+            while True:
+                pause = next(work)
+                yield getattr(pause, "seconds", pause)
+        except StopIteration as end:
+            return end.value
+
+    def _apply(
         self, effect: Mapping[str, Any], check: Callable[[], None] = lambda: None
     ) -> Waits[dict[str, Any]]:
         """The reply. Before each step, `check` may raise `DocumentError` to have everything put back."""

@@ -18,7 +18,7 @@ _FLAGS = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
 _VIRAMA = 9  # the combining class of a mark that joins two consonants
 
 
-class Edit(NamedTuple):
+class Step(NamedTuple):
     start: int
     old: str
     new: str
@@ -35,8 +35,14 @@ class Edit(NamedTuple):
     def made_in(self, text: str) -> str:
         return text[: self.start] + self.new + text[self.end :]
 
-    def inverse(self) -> "Edit":
-        return Edit(self.start, self.new, self.old)
+    def inverse(self) -> "Step":
+        return Step(self.start, self.new, self.old)
+
+    def trimmed(self) -> "Step":
+        return trimmed(self)
+
+
+Edit = Step
 
 
 def in_place_of(step: Edit, before: str, now: str) -> str | None:

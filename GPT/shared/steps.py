@@ -11,6 +11,15 @@ class Refusal(Exception):
     """Its message names the cause and the next step, and is shown as it is."""
 
 
+class Interrupted(Refusal):
+    """The user has gone elsewhere or cancelled, so nothing more may be done, not even a repair."""
+
+
+class UserActed(Interrupted):
+    def __init__(self) -> None:
+        super().__init__("You typed or clicked, so the edit stopped.")
+
+
 class Pause(NamedTuple):
     seconds: float
     gives_way: bool = False  # it ends as soon as another job is waiting

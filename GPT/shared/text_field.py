@@ -1,28 +1,26 @@
-"""What an accessibility interface must offer, for `document.py` to read and edit a field through it."""
+"""What a system must offer, for `transaction.py` to read and edit a field through it."""
 
 import re
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import TypeVar
+from typing import Literal, Protocol
 
-OBJECT = "\ufffc"  # stands for an image, or anything else that is not text
+from .steps import Pause, Refusal, Steps
+
+OBJECT = "\ufffc"  # stands for an image, a footnote's anchor, or anything else that is not text
 
 Range = tuple[int, int]
-Result = TypeVar("Result")
-# Nothing may sleep under Talon, so work that waits yields the seconds, and its host lets them pass.
-Waits = Generator[float, None, Result]
+Key = Literal["delete", "right", "extend_right", "copy", "undo", "redo", "bold", "italic", "underline"]
 
-_POLL_SECONDS = 0.005
+_POLL_SECONDS = 0.004
 
-
-class DocumentError(Exception):
-    """Its message is a sentence for the user."""
+DocumentError, Waits = Refusal, Steps
 
 
-class Altered(DocumentError):
+class Altered(Refusal):
     """The program made something else of what was written. Everything has been put back."""
 
 
@@ -31,10 +29,32 @@ class Mark:
     start: int
     end: int
     kind: str
+    text: str = ""  # of a footnote or a comment
+
+    def as_message(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if value != ""}
+
+
+class Hands(Protocol):
+    """A host's keys and clipboard, for one window. Each method does as `check` does before any key."""
+
+    def check(self) -> None:
+        """Raises `Interrupted` after a cancel or in another window, and `UserActed` once for new keys."""
+
+    def press(self, *keys: Key) -> None: ...
+
+    def paste(self, text: str, html: str = "") -> None:
+        """If the `apply` ends `unconfirmed`, the text must stay on the clipboard until it has been read."""
+
+    def type(self, text: str) -> bool:
+        """False, with no key sent, if it cannot be typed here."""
+
+    def copy_html(self) -> str:
+        """What the program copies of the selection, or "" if that has no HTML."""
 
 
 class TextField(ABC):
-    """The focused field, or a stretch of its paragraphs. Any method may raise `DocumentError`.
+    """The focused field, or a stretch of its paragraphs. Any method may raise `Refusal`.
 
     Offsets count code points of what `text` last returned. `Offsets` converts a system's own.
     """
@@ -45,10 +65,15 @@ class TextField(ABC):
     multiline = True
     secret = False  # if so, no method is called
     whole = True
-    overtypes = False  # whether what replaces a text takes its formatting, even at the edge of a link
-    leans_right = False  # whether what is added between two formats takes the second
-    has_undo = False  # whether `press_undo` works
-    patience = 3.0  # the seconds that a change may take to show
+    writes_itself = False  # whether it has `replace`, which is then tried before a paste
+    writes_by_offset = False  # whether `replace` has no need of the selection
+    has_undo = False  # whether the undo and redo keys are safe in it
+    patience = 3.0  # the seconds for which a program may show no progress
+
+    @property
+    def spans(self) -> Literal["nothing", "plain", "formatted"]:
+        """What unchanged text one step may cover: text with no marks, or any that it copies as HTML."""
+        return "nothing" if self.rich else "plain"
 
     @abstractmethod
     def text(self) -> str:
@@ -61,12 +86,16 @@ class TextField(ABC):
     def select(self, start: int, end: int) -> None:
         """May return before the selection has moved."""
 
-    @abstractmethod
-    def replace(self, start: int, end: int, text: str, html: str | None = None) -> Waits[None]:
-        """May move the caret, and may end before the change shows. It never presses Enter.
+    def can_write(self, start: int, end: int) -> bool:
+        """Whether `replace` can take that range in one stroke."""
+        return True
 
-        In a rich field this either inserts or deletes, unless there is `html` or the field `overtypes`.
-        """
+    def replace(self, start: int, end: int, text: str, html: str | None = None) -> Steps[None]:
+        """With no key. The range is selected, unless it `writes_by_offset`. The change may show later."""
+        raise NotImplementedError
+
+    def has_focus(self) -> bool:
+        return True
 
     def line(self) -> Range | None:
         """The caret's, as it is wrapped on screen."""
@@ -76,32 +105,45 @@ class TextField(ABC):
         return ()
 
     def press_undo(self, redo: bool = False) -> None:
-        """The program's own."""
         raise NotImplementedError
 
-    def loosen_space(self, offset: int) -> Waits[None]:
-        """Turns the no-break space that a change has left there into a plain one, if it can."""
-        yield from ()
-
     def has_selected(self, start: int, end: int) -> bool:
+        """Where offsets can mislead, this also compares the selected words."""
         return self.selection() == (start, end)
 
-    def select_and_wait(self, start: int, end: int) -> Waits[None]:
-        """For a `replace` that goes through the selection."""
+    def select_and_wait(self, start: int, end: int, check: Callable[[], None] = lambda: None) -> Steps[None]:
+        def is_selected() -> bool:
+            check()
+            return self.has_selected(start, end)
+
         for _ in range(2):  # A program that is still busy with the last change may undo the first try.
             self.select(start, end)
-            if (yield from self.wait_for(lambda: self.has_selected(start, end))):
+            if (yield from self.wait_for(is_selected)):
                 return
-        raise DocumentError("The program did not select the text.")
+        raise Refusal("The program did not select the text.")
 
-    def wait_for(self, condition: Callable[[], bool], at_most: float = inf) -> Waits[bool]:
-        deadline, pause = time.monotonic() + min(self.patience, at_most), _POLL_SECONDS
+    def wait_for(
+        self,
+        condition: Callable[[], bool],
+        at_most: float = inf,
+        progress: Callable[[], object] = lambda: None,
+    ) -> Steps[bool]:
+        """The wait begins anew whenever `progress` gives something else."""
+        seconds, pause, reached = min(self.patience, at_most), _POLL_SECONDS, progress()
+        deadline = time.monotonic() + seconds
         while not condition():
-            if time.monotonic() >= deadline:
+            if progress() != reached:
+                deadline, reached = time.monotonic() + seconds, progress()
+            elif time.monotonic() >= deadline:
                 return False
-            yield pause
-            pause = min(1.5 * pause, 10 * _POLL_SECONDS)
+            yield Pause(pause)
+            pause = min(1.3 * pause, 10 * _POLL_SECONDS)
         return True
+
+    def loosen_space(self, offset: int) -> Steps[None]:
+        yield from ()
+
+    overtypes = leans_right = False
 
 
 class Offsets:

@@ -11,7 +11,7 @@ from Xlib.protocol import rq
 from talon_model.base.errors import HostError
 from talon_model.hosts.os.x11.connection import Connection
 
-_MODIFIERS = {"ctrl": "Control_L", "shift": "Shift_L"}
+_MODIFIERS = {"ctrl": "Control_L", "shift": "Shift_L", "alt": "Alt_L", "super": "Super_L"}
 _QWERTY_CODES = {"a": 38, "c": 54, "v": 55, "y": 29, "z": 52}
 _FUNCTION_KEYSYMS = range(0xFF00, 0x10000)
 _UNICODE_KEYSYMS = 0x1000000

@@ -1,0 +1,413 @@
+"""The `document` and `apply` effects of docs/hosts.md, over any `TextField`.
+
+The engine plans the steps and writes them down. Here each is aimed, taken in one stroke, and read back.
+"""
+
+import re
+import secrets
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from html import unescape
+from typing import Any, NamedTuple
+
+from .edits import Step, difference, in_place_of, moved_range, spaced, start_after
+from .steps import Interrupted, Pause, Refusal, Steps, UserActed
+from .text_field import OBJECT, Hands, Key, Range, TextField
+
+_TRAITS = ("whole", "editable", "rich", "multiline", "secret", "spans")
+_KEPT_SNAPSHOTS = 16
+_MOST_UNDOS = 30
+_MOST_TYPED = 40  # characters
+_SETTLING_SECONDS = 0.1
+_QUIET_SECONDS, _MOST_TYPING_SECONDS = 0.5, 10
+_SLACK = 40  # the characters beside an edit that its steps may have touched and put back
+_CHANGED = "The text changed while it was being edited."
+
+
+class _Snapshot(NamedTuple):
+    field: TextField
+    text: str
+
+
+class Documents:
+    """Used by one thread at a time."""
+
+    def __init__(self) -> None:
+        self._snapshots: dict[str, _Snapshot] = {}
+
+    def read(self, field: TextField) -> dict[str, Any]:
+        """The `document` of the reply."""
+        if field.secret:
+            text, marks, (start, end), line = "", [], (0, 0), None
+        else:
+            text, marks = field.text(), [mark.as_message() for mark in field.marks()]
+            (start, end), line = field.selection(), field.line()
+        name = secrets.token_hex(8)
+        self._snapshots = dict([*self._snapshots.items(), (name, _Snapshot(field, text))][-_KEPT_SNAPSHOTS:])
+        return {
+            "field": field.name,
+            "snapshot": name,
+            "text": text,
+            "start": start,
+            "end": end,
+            "line": line and list(line),
+            "marks": marks,
+            **{trait: getattr(field, trait) for trait in _TRAITS},
+        }
+
+    def apply(self, effect: Mapping[str, Any], hands: Hands) -> Steps[dict[str, Any]]:
+        """The reply. A `Refusal` means that nothing has changed."""
+        if (snapshot := self._snapshots.get(effect["snapshot"])) is None:
+            raise Refusal("The text was read too long ago.")
+        asked = [
+            Step(each["start"], each["old"], each["new"], each.get("html")) for each in effect["changes"]
+        ]
+        _check_possible(snapshot.field, asked)
+        transaction = _Transaction(snapshot.field, hands)
+        meanwhile = difference(snapshot.text, transaction.text)
+        steps = [step._replace(start=start_after(step, meanwhile)) for step in asked]
+        if not all(spaced(transaction.text).startswith(spaced(step.old), step.start) for step in steps):
+            raise Refusal("The text has changed.")
+        if command := effect.get("command"):
+            return (yield from transaction.command(command, steps))
+        select = effect.get("select")
+        if select and meanwhile.size:
+            select = moved_range(
+                select, [difference(_after(asked, snapshot.text), _after(steps, transaction.text))]
+            )
+        return (yield from transaction.run(steps, select, bool(effect.get("undoes"))))
+
+
+def _after(steps: Sequence[Step], text: str) -> str:
+    for step in reversed(steps):
+        text = step.made_in(text)
+    return text
+
+
+def _check_possible(field: TextField, steps: Sequence[Step]) -> None:
+    if field.secret:
+        raise Refusal("This is a password field.")
+    if steps and not field.editable:
+        raise Refusal("This text cannot be edited.")
+    if not field.multiline and any("\n" in step.new for step in steps):
+        raise Refusal("This field takes only one line.")
+
+
+class _Transaction:
+    def __init__(self, field: TextField, hands: Hands) -> None:
+        self.text = self._original = field.text()  # as the last step left it
+        self._field, self._hands = field, hands
+        self._home = field.selection()  # the user's
+        self._made: list[Step] = []  # in the order made, each with the text that it left
+        self._aimed: Range | None = None  # what we have selected, which a key of the user's would replace
+        self._is_unsure = False  # whether a stroke has gone out, and its outcome is not yet known
+        self._ways = [self._write] * field.writes_itself + [self._paste, self._type]
+        self._can_undo = field.has_undo and field.rich
+
+    def run(self, steps: list[Step], select: Range | None, undoes: bool) -> Steps[dict[str, Any]]:
+        reply: dict[str, Any] = {}
+        try:
+            if undoes and self._can_undo and (yield from self._undo_to(_after(steps, self.text))):
+                self._made = steps[::-1]
+            else:
+                # The last goes first, so that the others' offsets hold.
+                for step in reversed(steps):
+                    yield from self._take(step)
+            yield from self._select(self._place(steps, select) if select else self._own_selection())
+        except Refusal as refusal:
+            if isinstance(refusal, _Altered) or not steps or len(self._made) < len(steps):
+                return (yield from self._give_up(refusal))
+            if isinstance(refusal, Interrupted):
+                reply["text"] = self._where_typed().strip()
+        return reply | {"texts": [step.new for step in reversed(self._made)]}
+
+    def command(self, key: Key, ranges: list[Step]) -> Steps[dict[str, Any]]:
+        """Copies each range, or presses a key on it that leaves its words alone."""
+        copies = []
+        try:
+            for each in ranges:
+                yield from self._aim(each.start, each.end)
+                if key == "copy":
+                    copies.append(self._hands.copy_html())
+                else:
+                    marks = self._field.marks()
+                    self._hands.press(key)
+                    yield from self._field.wait_for(self._has_other_marks(marks))
+            yield from self._select(self._home)
+        except Refusal as refusal:
+            return (yield from self._give_up(refusal))
+        return {"texts": copies}
+
+    def _has_other_marks(self, marks: object) -> Callable[[], bool]:
+        return lambda: self._field.text() != self.text or self._field.marks() != marks
+
+    def _take(self, step: Step) -> Steps[None]:
+        """By the first way that the field heeds. One that it has ignored is not tried again."""
+        if self._field.rich and OBJECT in step.new and not step.html:
+            raise Refusal("An image or a footnote cannot be moved or put back as text.")
+        for way in self._ways[:]:
+            self._hands.check()
+            if (yield from way(step)):
+                if (yield from self._has_arrived(step)):
+                    return
+                self._ways.remove(way)
+        raise Refusal("The field did not take the change. It may be full.")
+
+    def _write(self, step: Step) -> Steps[bool]:
+        if step.html or not self._field.can_write(step.start, step.end):
+            return False
+        if self._field.writes_by_offset and self._field.selection()[0] < step.end:
+            # A letter that the user typed before the step would shift its offsets.
+            yield from self._aim(step.end, step.end)
+        elif not self._field.writes_by_offset:
+            yield from self._aim(step.start, step.end)
+        self._is_unsure = True
+        try:
+            yield from self._field.replace(step.start, step.end, step.new)
+        except Refusal:
+            if spaced(self._field.text()) != spaced(self.text):
+                raise
+        return True
+
+    def _paste(self, step: Step) -> Steps[bool]:
+        yield from self._aim(step.start, step.end)
+        if step.new or step.html:
+            self._hands.paste(step.new, step.html or "")
+        else:
+            self._hands.press("delete")
+        self._is_unsure = True
+        return True
+
+    def _type(self, step: Step) -> Steps[bool]:
+        """For a field that bars pasting. Enter could send a message, and Tab would leave the field."""
+        if step.html or not (0 < len(step.new) <= _MOST_TYPED and step.new.isprintable()):
+            return False
+        yield from self._aim(step.start, step.end)
+        self._is_unsure = self._hands.type(step.new)
+        return self._is_unsure
+
+    def _aim(self, start: int, end: int) -> Steps[None]:
+        """Makes sure of where the next stroke will land."""
+        self._check_focus()
+        self._aimed = start, end
+        yield from self._field.select_and_wait(start, end, self._hands.check)
+        if spaced(self._field.text()) != spaced(self.text):
+            raise Interrupted(_CHANGED)
+        self._check_focus()
+
+    def _check_focus(self) -> None:
+        self._hands.check()
+        if not self._field.has_focus():
+            raise Interrupted("Another field has the focus now.")
+
+    def _select(self, span: Range) -> Steps[None]:
+        self._hands.check()
+        if self._field.selection() != span:
+            self._check_focus()
+            yield from self._field.select_and_wait(*span, self._hands.check)
+        self._aimed = None
+
+    def _has_arrived(self, step: Step) -> Steps[bool]:
+        """False if the field has ignored the step."""
+        before = now = self.text
+
+        def shows() -> bool:
+            nonlocal now
+            now = self._field.text()
+            return _is_result(step, before, now) or _typed_beside(step, before, now)
+
+        if not (yield from self._field.wait_for(shows, progress=lambda: now)) and now == before:
+            # A program that moves its caret when asked has dealt with all that came before.
+            self._check_focus()
+            elsewhere = step.end if step.old else max(step.start - 1, 0)
+            self._field.select(elsewhere, elsewhere)
+            if not (
+                yield from self._field.wait_for(
+                    lambda: shows() or self._field.has_selected(elsewhere, elsewhere)
+                )
+            ):
+                raise Interrupted("The program is not responding.")
+            self._aimed = elsewhere, elsewhere
+            shows()
+        if spaced(now) == spaced(before) and not _is_result(step, before, now):
+            self._is_unsure = False
+            return False
+        if _typed_beside(step, before, now):
+            self._confirm(step, step.made_in(before))
+            raise Interrupted(_CHANGED)
+        arrived = in_place_of(step, before, now)
+        if _is_result(step, before, now):
+            self._confirm(step._replace(new=arrived or ""), now)
+            return True
+        self._hands.check()
+        # Only what is plainly made of the step's own letters is taken for ours.
+        if arrived is None or not _letters(step.new).casefold().startswith(_letters(arrived).casefold()):
+            raise Interrupted(_CHANGED)
+        self._confirm(step._replace(new=arrived), now)
+        raise _Altered(step.new.startswith(arrived))
+
+    def _confirm(self, step: Step, text: str) -> None:
+        self._made.append(step)
+        self.text, self._is_unsure, self._aimed = text, False, None
+
+    def _give_up(self, refusal: Refusal) -> Steps[dict[str, Any]]:
+        """Raises the refusal if all is as it was. Otherwise the reply says that the edit is unfinished."""
+        message = str(refusal)
+        try:
+            if isinstance(refusal, Interrupted):
+                if not self._is_unsure:
+                    yield from self._mend_overtyping()
+                message += self._where_typed()
+            else:
+                yield from self._roll_back()
+            is_overtyped = self._overtyped() is not None
+        except Refusal:
+            is_overtyped = self._aimed is not None or bool(self._made)
+        if not self._is_unsure:
+            with suppress(Refusal):
+                self._restore_selection(is_failure=not isinstance(refusal, Interrupted))
+        if self._made or self._is_unsure or is_overtyped:
+            return {"unconfirmed": message}
+        raise Refusal(message) from refusal
+
+    def _restore_selection(self, is_failure: bool) -> None:
+        """Not if the user has since put the caret somewhere, or gone to another field."""
+        if self._field.has_focus() and (is_failure or self._field.selection() == self._aimed):
+            self._field.select(*self._own_selection())
+
+    def _roll_back(self) -> Steps[None]:
+        if self._is_unsure:
+            return
+        # Unlike the steps reversed, the program's own undo brings back any formatting.
+        if self._made and self._can_undo and (yield from self._undo_to(self._original)):
+            self._made.clear()
+        while self._made:
+            yield from self._take(self._made[-1].inverse())
+            del self._made[-2:]
+
+    def _overtyped(self) -> Step | None:
+        """The user's letters, if they stand in place of what we had selected."""
+        if self._aimed is None or self._aimed == self._home:
+            return None
+        start, end = self._aimed
+        step = Step(start, self.text[start:end], "")
+        typed = in_place_of(step, self.text, self._field.text())
+        return None if typed is None or spaced(step.old) in spaced(typed) else step._replace(new=typed)
+
+    def _mend_overtyping(self) -> Steps[None]:
+        """Brings back what the user's key has replaced, and keeps their letters."""
+        if self._aimed is None or self._aimed[0] == self._aimed[1]:
+            return
+        yield from self._wait_for_quiet()
+        if (overtyped := self._overtyped()) is None:
+            return
+        made, before = self._made[:], self.text
+        self.text = self._field.text()
+        self._is_unsure = True
+        if self._can_undo and (yield from self._undo_to(before)):
+            self._is_unsure = False
+            home = self._own_selection()[1]
+            if overtyped.new:
+                yield from self._take(Step(home, "", overtyped.new))
+        else:
+            yield from self._take(Step(overtyped.start, "", overtyped.old))
+            yield from self._select((overtyped.end + len(overtyped.new),) * 2)
+        self._made, self.text, self._aimed = made, before, None
+
+    def _wait_for_quiet(self) -> Steps[None]:
+        began = last_key = time.monotonic()
+        while time.monotonic() - last_key < min(_QUIET_SECONDS, self._field.patience):
+            yield Pause(_SETTLING_SECONDS)
+            try:
+                self._hands.check()
+            except UserActed:
+                if (last_key := time.monotonic()) - began > _MOST_TYPING_SECONDS:
+                    raise
+
+    def _where_typed(self) -> str:
+        """A sentence, if letters of the user's have landed away from where they had the caret."""
+        with suppress(Refusal):
+            now = self._field.text()
+            typed = difference(self.text, now)
+            if typed.new and not self._is_unsure and typed.start not in self._own_selection():
+                words = " ".join(now[: typed.start].split()[-3:])
+                return f" What you typed is after '{words}'." if words else " What you typed is at the start."
+        return ""
+
+    def _undo_to(self, wanted: str) -> Steps[bool]:
+        """By the program's own undo. If that leads anywhere else, it is redone."""
+        start, whole, presses = self.text, difference(self.text, wanted), 0
+        head = spaced(start[: max(whole.start - _SLACK, 0)])
+        tail = spaced(start[whole.end + _SLACK :])
+        was_unsure = self._is_unsure
+
+        def is_reached() -> bool:
+            self.text = self._field.text()
+            return spaced(self.text) == spaced(wanted)
+
+        while presses < _MOST_UNDOS and (yield from self._press_and_wait("undo")):
+            presses += 1
+            # A browser tells of one step in parts, and a press too many would undo the user's own work.
+            if (yield from self._field.wait_for(is_reached, _SETTLING_SECONDS)):
+                self._is_unsure = was_unsure
+                return True
+            if not (spaced(self.text).startswith(head) and spaced(self.text).endswith(tail)):
+                break
+        else:
+            presses += 1  # One that changed no letter may have undone some formatting.
+        for _ in range(presses):
+            yield from self._press_and_wait("redo")
+        if spaced(self.text) != spaced(start):
+            raise Interrupted("The program's own undo went astray. Check the text, and use its redo.")
+        self._is_unsure = was_unsure
+        return False
+
+    def _press_and_wait(self, key: Key) -> Steps[bool]:
+        self._check_focus()
+        self._hands.press(key)
+        self._is_unsure = True
+        has_changed = yield from self._field.wait_for(lambda: self._field.text() != self.text)
+        self.text = self._field.text()
+        return has_changed
+
+    def _own_selection(self) -> Range:
+        return moved_range(self._home, [step.trimmed() for step in self._made])
+
+    def _place(self, steps: list[Step], select: Range) -> Range:
+        """The engine counts in the text that it asked for, but a program renders HTML in its own way."""
+        surprises, growth = [], 0
+        for asked, made in zip(steps, reversed(self._made), strict=True):
+            surprises.append(Step(asked.start + growth, asked.new, made.new))
+            growth += len(made.new) - len(asked.old)
+        return moved_range(select, surprises)
+
+
+class _Altered(Refusal):
+    def __init__(self, is_cut: bool) -> None:
+        cut, altered = "The field takes only part of the text.", "The field altered the text as it went in."
+        super().__init__(cut if is_cut else altered)
+
+
+def _is_result(step: Step, before: str, now: str) -> bool:
+    if spaced(now) == spaced(step.made_in(before)):
+        return True
+    if not step.html or now == before or (arrived := in_place_of(step, before, now)) is None:
+        return False
+    return _letters(arrived) in (_letters(unescape(re.sub("<[^>]*>", "", step.html))), _letters(step.new))
+
+
+def _typed_beside(step: Step, before: str, now: str) -> bool:
+    """Whether the step has been made, and letters have been added that are not ours."""
+    if _is_result(step, before, now):
+        return False
+    beside_result, beside_original = difference(step.made_in(before), now), difference(before, now)
+    return (
+        not beside_result.old
+        and bool(beside_result.new.strip("\n"))
+        and beside_result.size < beside_original.size
+    )
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))

@@ -1,0 +1,1 @@
+from GPT.shared.transaction import *  # noqa: F403
