@@ -17,7 +17,7 @@ def stored_keys(monkeypatch):
     keys = {}
     monkeypatch.setattr("keyring.get_password", lambda service, name: keys.get(name))
     monkeypatch.setattr("keyring.set_password", lambda service, name, key: keys.update({name: key}))
-    monkeypatch.setattr("talon_model.providers.client.keys._unreadable", set())
+    monkeypatch.setattr("talon_model.providers.client.endpoint._unreadable", set())
     return keys
 
 

@@ -108,3 +108,15 @@ print(*{{"numpy", "gguf", "huggingface_hub", "xllamacpp"}} & set(sys.modules))
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT / "lib", text=True).split() == [
         "OK"
     ]
+
+
+def test_only_models_that_chat_are_offered_and_those_that_will_go_come_last(server):
+    others = "canopylabs/orpheus-v1-english lyria-3-pro gpt-5.2-pro o3-pro o4-mini-deep-research models/aqa"
+    server.listing = [
+        *others.split(),
+        {"id": "painter", "architecture": {"output_modalities": ["image"]}},
+        {"id": "leaving", "expiration_date": "2027-06-01"},
+        {"id": "gemini-3.1-pro", "architecture": {"output_modalities": ["text"]}},
+    ]
+    provider = replace(PROVIDERS["lmstudio"], base_url=server.url)
+    assert list_models(provider, Config(), Caller()) == ["gemini-3.1-pro", "leaving"]

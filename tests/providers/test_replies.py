@@ -307,3 +307,10 @@ def test_a_prompt_past_context_tokens_is_not_sent(server, chat_with):
     with pytest.raises(TooLongError, match="4,096"):
         complete(chat_with(context_tokens=4096), LONG, Job())
     assert not server.requests
+
+
+def test_a_reply_that_groq_broke_off_is_not_whole(server, chat_with):
+    last = json.dumps({"choices": [], "x_groq": {"error": "over_capacity"}}).encode()
+    server.script({"raw": [text("Half of"), b"data: " + last + b"\n\n", DONE]})
+    with pytest.raises(ModelError, match="over_capacity"):
+        complete(chat_with(), HELLO, Job())

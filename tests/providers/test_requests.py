@@ -5,6 +5,8 @@ import logging
 import ssl
 import subprocess
 import traceback
+from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 
@@ -204,3 +206,52 @@ def test_commands_share_a_connection_and_what_was_learnt(server, chat_with):
     chat_with().note_inline_thinking()
     assert chat_with().traits.thinks_inline
     assert not chat_with(model="another").traits.thinks_inline
+
+
+@pytest.mark.parametrize("source", ["macosx_sysconf", "registry"])
+@pytest.mark.parametrize(
+    ("url", "variables", "proxy"),
+    [
+        ("https://llm.test", {}, "http://system.test:80"),
+        ("https://llm.test", {"HTTPS_PROXY": "http://shell.test"}, "http://shell.test"),
+        ("https://llm.test", {"NO_PROXY": "llm.test"}, ""),
+        ("https://excepted.test", {}, ""),
+        ("https://localhost", {}, ""),
+    ],
+)
+def test_the_systems_proxy_is_used_when_the_caller_names_none(monkeypatch, source, url, variables, proxy):
+    settings = {"https": "http://system.test:80"}
+    monkeypatch.setattr(f"urllib.request.getproxies_{source}", lambda: settings, raising=False)
+    monkeypatch.setattr(f"urllib.request.proxy_bypass_{source}", "excepted.test".__eq__, raising=False)
+    assert Route.to(Address.parse(url, ""), variables, None).proxy == proxy
+
+
+@pytest.mark.parametrize(
+    ("model", "is_remote"),
+    [("gemma4:cloud", True), ("gpt-oss:120b-cloud", True), ("Kimi:CLOUD", True), ("cloudy:7b", False)],
+)
+def test_ollamas_cloud_models_are_remote_and_get_no_secret(server, chat_with, model, is_remote):
+    chat = chat_with(model=model)
+    with pytest.raises(ModelError, match="Nothing was sent") if is_remote else nullcontext():
+        complete(chat, ChatRequest((Message("user", "-----BEGIN RSA PRIVATE KEY-----\nMIIEow"),)), Job())
+    assert (chat.traits.remote, len(server.requests)) == (is_remote, 0 if is_remote else 1)
+
+
+@pytest.mark.parametrize(
+    ("table", "effort"),
+    [
+        ({"model": "gemini-3.7-flash"}, "low"),
+        ({"model": "gemini-3.5-flash-lite"}, None),
+        ({"model": "gemini-3.7-flash", "options": {"extra_body": {"google": {}}}}, None),
+    ],
+)
+def test_gemini_reasons_little_for_an_edit(server, chat_with, table, effort):
+    complete(chat_with(**table), replace(HELLO, reasoning=False), Job())
+    assert server.requests[0].get("reasoning_effort") == effort
+
+
+def test_openrouter_is_told_not_to_shorten_the_text(server, chat_with, monkeypatch):
+    monkeypatch.setattr(Address, "host", "openrouter.ai")  # the request still goes to the scripted server
+    monkeypatch.setattr(Address, "is_loopback", True)
+    complete(chat_with(), HELLO, Job())
+    assert server.requests[0]["plugins"] == [{"id": "context-compression", "enabled": False}]

@@ -14,8 +14,7 @@ from talon_model.base.files import read_text
 from talon_model.base.locations import config_folder
 from talon_model.base.nearest import nearest
 from talon_model.providers.client.body import USUAL_MODEL, Choice
-from talon_model.providers.client.endpoint import OPENAI, Address, Endpoint, Route
-from talon_model.providers.client.keys import Key, stored_key
+from talon_model.providers.client.endpoint import OPENAI, Address, Endpoint, Key, Route, stored_key
 from talon_model.settings.config import EMBEDDED, Config, ModelConfig
 
 _USUAL_KEY = "OPENAI_API_KEY"

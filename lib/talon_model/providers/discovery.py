@@ -10,11 +10,9 @@ from typing import TypeVar
 from talon_model.base.errors import ModelError, UserError
 from talon_model.base.job import Job
 from talon_model.providers.choice import Caller, choose, endpoint_of
-from talon_model.providers.client.clients import Clients, Relay
-from talon_model.providers.client.endpoint import OPENAI, Endpoint
-from talon_model.providers.client.exchange import Exchange
+from talon_model.providers.client.endpoint import OPENAI, Endpoint, save_key, stored_key
+from talon_model.providers.client.exchange import Clients, Exchange
 from talon_model.providers.client.faults import AGAIN, KeyRefused
-from talon_model.providers.client.keys import save_key, stored_key
 from talon_model.providers.client.listing import PATIENCE, Listing, fetch_listing, most_fitting
 from talon_model.providers.embedded.catalog import known_models
 from talon_model.settings.config import EMBEDDED, Config, ModelConfig
@@ -137,14 +135,8 @@ def _try_key(provider: Provider, endpoint: Endpoint) -> None:
 
 
 def _ask(endpoint: Endpoint, question: Callable[[Exchange], Awaitable[_Result]]) -> _Result:
-    results: list[_Result] = []
-
-    async def work(relay: Relay) -> None:
-        results.append(await question(Exchange(clients, endpoint, PATIENCE)))
-
     with closing(Clients()) as clients:
         try:
-            clients.wait(work, Job())
+            return clients.result_of(lambda relay: question(Exchange(clients, endpoint, PATIENCE)), Job())
         except ModelError as error:
             raise type(error)(str(error).replace(f" {AGAIN}", "")) from None  # there is no run to repeat
-    return results[0]

@@ -6,7 +6,7 @@ from functools import cache
 
 from talon_model.providers.choice import Caller, choose, this_process
 from talon_model.providers.client.chat import Habits, ModelChat, ServerChat
-from talon_model.providers.client.clients import Clients
+from talon_model.providers.client.exchange import Clients
 from talon_model.providers.embedded.catalog import embedded_model
 from talon_model.providers.embedded.chat import EmbeddedChat
 from talon_model.providers.embedded.proofreader import Findings

@@ -18,6 +18,8 @@ _ESSENTIAL = ("model", "messages")
 _HINTS = {"response_format": "schema|json|grammar|format", "reasoning_effort": "reasoning|thinking|'none'"}
 _NO_REASONING = "reasoning_effort=none"  # refused by a model that may still take "low"
 _OPENAI_REASONER = re.compile(r"(openai/)?(o\d|gpt-([5-9]|\d\d)\b(?!-turbo))")
+_GEMINI_REASONER = re.compile(r"(google/|models/)?gemini-[3-9](?!.*lite)")
+_OWN_REASONING = ("reasoning", "extra_body")  # options by which the user may have set it
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,12 @@ def build_body(request: ChatRequest, table: ModelConfig, model: str) -> Body:
         "temperature": table.temperature,
         cap: table.max_tokens,
     }
-    at_once = not request.reasoning or request.max_tokens or model.endswith(USUAL_MODEL)
-    if reasons and at_once and "reasoning" not in table.options:
+    is_quick = not request.reasoning or request.max_tokens or model.endswith(USUAL_MODEL)
+    at_once = is_quick and table.options.keys().isdisjoint(_OWN_REASONING)
+    if reasons and at_once:
         body["reasoning_effort"] = "none"
+    if _GEMINI_REASONER.match(model) and at_once:
+        body["reasoning_effort"] = "low"  # these cannot stop reasoning
     if request.schema:
         schema = {"name": "reply", "schema": request.schema}
         body["response_format"] = {"type": "json_schema", "json_schema": schema}

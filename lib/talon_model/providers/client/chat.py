@@ -1,6 +1,7 @@
 """A model, as one command sees it."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Generator
 from contextlib import suppress
@@ -11,23 +12,23 @@ from talon_model.base.job import Job
 from talon_model.pipeline.chat import ChatRequest, ModelTraits, estimate_tokens
 from talon_model.pipeline.prompt.secrets import find_secret
 from talon_model.providers.client.body import USUAL_MODEL, Body, Choice, build_body, without
-from talon_model.providers.client.clients import Clients, Relay
-from talon_model.providers.client.endpoint import Endpoint
-from talon_model.providers.client.exchange import Emit, Exchange
+from talon_model.providers.client.endpoint import Endpoint, hide
+from talon_model.providers.client.exchange import Clients, Emit, Exchange, Relay
 from talon_model.providers.client.faults import ModelGone
-from talon_model.providers.client.keys import hide
 from talon_model.providers.client.listing import Listing, fetch_listing, most_fitting
-from talon_model.providers.client.reply import Reply
-from talon_model.providers.client.truncation import (
+from talon_model.providers.client.reply import (
+    SMALLEST_REAL_COUNT,
     AnswerGuard,
+    Reply,
     check_all_was_read,
     check_fits,
     filled_window,
-    window_of_ollama,
 )
 
 # We chose these ids, for the spoken words and as the default, so we answer for a server that lacks one.
 _STAND_INS = {"gpt-4o-mini": USUAL_MODEL, "gpt-4o": USUAL_MODEL, USUAL_MODEL: "gpt-4o-mini"}
+# Ollama's server on this computer passes these on to ollama.com.
+_IN_OLLAMAS_CLOUD = re.compile(r"[:-]cloud(:latest)?\s*$", re.IGNORECASE)
 _MOST_OFFERED = 5
 _ROOM_TO_REASON = 4000  # tokens
 
@@ -116,7 +117,7 @@ class ModelChat(ABC):
         window = self.traits.window
         reply, guard = Reply(), AnswerGuard(request, window, emit)
         await exchange.chat(self._body(request), reply, guard.take)
-        window = await window_of_ollama(exchange, self.model, reply) or window
+        window = await _window_of_ollama(exchange, self.model, reply) or window
         check_all_was_read(request, reply, window or (None if guard.past_answer else filled_window(reply)))
         guard.release()
         return reply
@@ -129,7 +130,8 @@ class ServerChat(ModelChat):
 
     @property
     def traits(self) -> ModelTraits:
-        return replace(super().traits, remote=not self._endpoint.address.is_loopback)
+        is_here = self._endpoint.address.is_loopback and not _IN_OLLAMAS_CLOUD.search(self.model)
+        return replace(super().traits, remote=not is_here)
 
     @property
     def description(self) -> str:
@@ -192,6 +194,12 @@ class ServerChat(ModelChat):
                     "on this machine. Leave that text out, or use a local model."
                 )
 
+    def _body(self, request: ChatRequest) -> Body:
+        if self._endpoint.address.host == "openrouter.ai":
+            # For a model with a small window, it would cut out the middle of a long text without a word.
+            return {"plugins": [{"id": "context-compression", "enabled": False}]} | super()._body(request)
+        return super()._body(request)
+
     def _destination(self) -> str:
         address = self._endpoint.address
         return hide(address.url(), address.secrets)
@@ -200,3 +208,14 @@ class ServerChat(ModelChat):
         # The selection itself may hold the key. A placeholder such as "ollama" is just a word there.
         key = self._endpoint.key.value.strip()
         return hide(super()._show(body), [] if key.isalpha() and len(key) < 16 else [key])
+
+
+async def _window_of_ollama(exchange: Exchange, model: str, reply: Reply) -> int | None:
+    """Ollama also forgets the prompt's start once the answer fills the window, which no count gives away."""
+    if reply.from_ollama and reply.prompt_tokens + reply.completion_tokens >= SMALLEST_REAL_COUNT:
+        with suppress(ModelError, LookupError, TypeError):  # a gateway may pass on only the chat
+            running = await exchange.call(exchange.endpoint.address.url("/../api/ps"))
+            for loaded in running["models"]:
+                if loaded["name"].lower() in (model.lower(), f"{model.lower()}:latest"):
+                    return int(loaded["context_length"])
+    return None

@@ -10,8 +10,7 @@ import httpx2
 
 from talon_model.base.errors import ModelError, TooLongError
 from talon_model.base.shortening import shortened
-from talon_model.providers.client.endpoint import Endpoint
-from talon_model.providers.client.keys import hide
+from talon_model.providers.client.endpoint import Endpoint, hide
 
 AGAIN = "Say `model again` to retry."
 CHECK_ADDRESS = "Check the server's address: it usually ends in /v1."

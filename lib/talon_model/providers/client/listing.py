@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from rapidfuzz.fuzz import ratio
 
@@ -11,10 +12,13 @@ from talon_model.providers.client.faults import KeyRefused
 
 PATIENCE = 5  # seconds
 
-# A listing does not say what a model is for, so its name must.
+# Most listings do not say what a model is for, so its name must. The last line answers only through
+# OpenAI's Responses API or Google's own.
 _NOT_FOR_CHAT = re.compile(
-    r"embed|rerank|moderation|guard|whisper|transcribe|tts|audio|realtime|image|dall-e|sora|veo-|codex"
-    r"|babbage|davinci",
+    r"embed|rerank|moderation|guard|babbage|davinci|turbo-instruct|\baqa\b"
+    r"|whisper|transcribe|tts|audio|realtime|\blive\b|orpheus|lyria"
+    r"|image|dall-e|banana|sora|veo-"
+    r"|codex|computer-use|deep-research|^(gpt-[\d.]+|o\d)(-\w+)?-pro\b",
     re.IGNORECASE,
 )
 _SNAPSHOT = re.compile(r"-\d{4}-?\d\d-?\d\d$")
@@ -39,11 +43,20 @@ async def fetch_listing(exchange: Exchange) -> Listing:
     entries = body.get("data") if isinstance(body, dict) else body
     if not isinstance(entries, list):
         return {}
-    models = [entry for entry in entries if isinstance(entry, dict) and entry.get("id")]
+    models = [entry for entry in entries if isinstance(entry, dict) and entry.get("id") and _writes(entry)]
     models.sort(key=lambda entry: -entry["created"] if isinstance(entry.get("created"), int) else 0)
-    return {
-        str(entry["id"]).removeprefix("models/"): str(entry.get("shutdown_date") or "") for entry in models
-    }
+    listing = {}
+    for entry in models:
+        last_day = entry.get("shutdown_date") or entry.get("expiration_date")  # OpenAI's, and OpenRouter's
+        listing[str(entry["id"]).removeprefix("models/")] = str(last_day or "")
+    return listing
+
+
+def _writes(entry: dict[str, Any]) -> bool:
+    """OpenRouter says what each model puts out."""
+    architecture = entry.get("architecture")
+    outputs = architecture.get("output_modalities") if isinstance(architecture, dict) else None
+    return not isinstance(outputs, list) or "text" in outputs
 
 
 def most_fitting(listing: Listing, wanted: str = "") -> list[str]:

@@ -16,11 +16,9 @@ from talon_model.pipeline.prompt.messages import build_request, sentence_request
 from talon_model.pipeline.task import Kind, Task
 from talon_model.providers.client.body import Body, Choice
 from talon_model.providers.client.chat import Habits, ModelChat
-from talon_model.providers.client.clients import Clients, Relay
-from talon_model.providers.client.exchange import Emit, Exchange
+from talon_model.providers.client.exchange import Clients, Emit, Exchange, Relay
 from talon_model.providers.client.faults import AGAIN
-from talon_model.providers.client.reply import Reply
-from talon_model.providers.client.truncation import check_fits
+from talon_model.providers.client.reply import Reply, check_fits
 from talon_model.providers.embedded.proofreader import Correction, Findings, Proofreader, Rivals
 from talon_model.providers.embedded.runtime import Loaded, NoScreen, Runtime, Wanted
 
@@ -95,7 +93,7 @@ class EmbeddedChat(ModelChat):
         )
 
         def when_free(work: Callable[[Relay, Loaded], Awaitable[object]]) -> None:
-            self._clients.wait(
+            self._clients.result_of(
                 lambda relay: self._runtime.serve_when_free(self._wanted, relay.report, partial(work, relay)),
                 job,
             )

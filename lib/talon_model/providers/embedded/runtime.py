@@ -12,9 +12,8 @@ from pathlib import Path
 
 from talon_model.base.errors import ModelError
 from talon_model.base.job import Progress
-from talon_model.providers.client.endpoint import Address, Endpoint
+from talon_model.providers.client.endpoint import Address, Endpoint, Key
 from talon_model.providers.client.faults import AGAIN, ServerDown
-from talon_model.providers.client.keys import Key
 from talon_model.providers.embedded.catalog import ModelFile, screen_model
 from talon_model.providers.embedded.child import Child
 from talon_model.providers.embedded.prefixes import Prefixes
