@@ -9,12 +9,21 @@ import AppKit
 import Quartz
 from PyObjCTools import AppHelper
 
-from talon_model.hosts.desktop.screen.card import BACKGROUND, BORDER, TEXT, Card, Face, Label, Plate
-from talon_model.hosts.desktop.screen.surface import Surface, Work
+from talon_model.hosts.desktop.screen.card import (
+    BACKGROUND,
+    BORDER,
+    TEXT,
+    Appearance,
+    Card,
+    Face,
+    Label,
+    Plate,
+    Surface,
+    Work,
+)
 from talon_model.hosts.os.desktop import Area
 from talon_model.hosts.os.macos.desktop import area_of
 
-_POINTS = 13
 _ENDLESS = 100_000
 _FROM_THE_TOP = AppKit.NSStringDrawingUsesLineFragmentOrigin
 
@@ -72,18 +81,19 @@ class TalonModelCardView(AppKit.NSView):  # type: ignore[misc]
         self.card.hover(-1, -1)
 
     def drawRect_(self, dirty: Any) -> None:
-        _colour(BACKGROUND).set()
+        _colour(self.card.themed(BACKGROUND)).set()
         AppKit.NSRectFill(self.bounds())
         for shape in self.shapes:
             if isinstance(shape, Label):
                 place = (shape.left, shape.top), (shape.wrap or _ENDLESS, _ENDLESS)
-                _styled(shape.text, shape.face, shape.colour).drawWithRect_options_(place, _FROM_THE_TOP)
+                styled = _styled(self.card, shape.text, shape.face, shape.colour)
+                styled.drawWithRect_options_(place, _FROM_THE_TOP)
             else:
-                _colour(shape.colour).set()
+                _colour(self.card.themed(shape.colour)).set()
                 AppKit.NSBezierPath.bezierPathWithRoundedRect_xRadius_yRadius_(
                     AppKit.NSMakeRect(*shape.box), shape.radius, shape.radius
                 ).fill()
-        _colour(BORDER).set()
+        _colour(self.card.themed(BORDER)).set()
         AppKit.NSFrameRect(self.bounds())
 
 
@@ -115,7 +125,9 @@ class _CocoaCard(Card):
 
     def size_of(self, text: str, face: Face, wrap: int = 0) -> tuple[int, int]:
         room = wrap or _ENDLESS, _ENDLESS
-        width, height = _styled(text, face, TEXT).boundingRectWithSize_options_(room, _FROM_THE_TOP).size
+        width, height = (
+            _styled(self, text, face, TEXT).boundingRectWithSize_options_(room, _FROM_THE_TOP).size
+        )
         return math.ceil(width), math.ceil(height)
 
     def name(self, title: str) -> None:
@@ -123,6 +135,10 @@ class _CocoaCard(Card):
 
     def hide(self) -> None:
         self._panel.orderOut_(None)
+
+    def _system_appearance(self) -> Appearance:
+        style = AppKit.NSUserDefaults.standardUserDefaults().stringForKey_("AppleInterfaceStyle")
+        return Appearance(AppKit.NSFont.systemFontSize(), style == "Dark")
 
     def _paint(self, shapes: Sequence[Label | Plate]) -> None:
         self._view.shapes = tuple(shapes)
@@ -135,13 +151,13 @@ class _CocoaCard(Card):
         self._panel.orderFrontRegardless()
 
 
-def _styled(text: str, face: Face, colour: str) -> Any:
+def _styled(card: Card, text: str, face: Face, colour: str) -> Any:
     fonts = AppKit.NSFont
     family = fonts.monospacedSystemFontOfSize_weight_ if face.fixed else fonts.systemFontOfSize_weight_
     weight = AppKit.NSFontWeightBold if face.bold else AppKit.NSFontWeightRegular
     attributes = {
-        AppKit.NSFontAttributeName: family(_POINTS + face.larger_by, weight),
-        AppKit.NSForegroundColorAttributeName: _colour(colour),
+        AppKit.NSFontAttributeName: family(card.appearance.points + face.larger_by, weight),
+        AppKit.NSForegroundColorAttributeName: _colour(card.themed(colour)),
         AppKit.NSStrikethroughStyleAttributeName: int(face.struck),
         AppKit.NSUnderlineStyleAttributeName: int(face.underlined),
     }

@@ -1,5 +1,9 @@
 """Cards under X11 and Windows. Importing this needs tkinter."""
 
+import ctypes
+import os
+import re
+import subprocess
 import sys
 import threading
 import tkinter
@@ -10,15 +14,30 @@ from tkinter import font
 from typing import Any
 
 from talon_model.base.errors import HostError
-from talon_model.hosts.desktop.screen.card import BACKGROUND, BORDER, TEXT, Card, Face, Label, Plate
-from talon_model.hosts.desktop.screen.surface import Surface, Work
+from talon_model.hosts.desktop.screen.card import (
+    BACKGROUND,
+    BORDER,
+    FIXED,
+    TEXT,
+    Appearance,
+    Card,
+    Face,
+    Label,
+    Plate,
+    Surface,
+    Work,
+)
 from talon_model.hosts.os.desktop import Area
 
-_POINTS = 10
+_USUAL_POINTS = 10
+_USUAL_INCH_DIGIT = 58  # pixels across a fixed-width digit of 72 points, at 96 dots to the inch
+_SYSTEM_DPI_AWARE = 1
 
 
 class TkSurface(Surface):
     def __init__(self) -> None:
+        if sys.platform == "win32":  # which otherwise stretches a window's pixels above 100% scaling
+            ctypes.WinDLL("shcore").SetProcessDpiAwareness(_SYSTEM_DPI_AWARE)
         try:
             self._root = tkinter.Tk(className="TalonModel")
         except tkinter.TclError as error:
@@ -50,13 +69,7 @@ class _TkCard(Card):
         self._window.overrideredirect(True)
         self._window.attributes("-topmost", True)
         _refuse_activation(self._window)
-        self._canvas = tkinter.Canvas(
-            self._window,
-            background=BACKGROUND,
-            highlightthickness=1,
-            highlightbackground=BORDER,
-            takefocus=False,
-        )
+        self._canvas = tkinter.Canvas(self._window, highlightthickness=1, takefocus=False)
         self._canvas.pack(fill="both", expand=True)
         self._canvas.bind("<ButtonRelease-1>", lambda event: self.click(event.x, event.y))
         self._canvas.bind("<Motion>", self._follow_pointer)
@@ -65,7 +78,7 @@ class _TkCard(Card):
 
     def size_of(self, text: str, face: Face, wrap: int = 0) -> tuple[int, int]:
         if not wrap:
-            return _font(self._root, face).measure(text), _font(self._root, face).metrics("linespace")
+            return self._font(face).measure(text), self._font(face).metrics("linespace")
         _, _, right, bottom = self._canvas.bbox(
             trial := self._draw_label(Label(0, 0, text, face, TEXT, wrap))
         )
@@ -78,6 +91,12 @@ class _TkCard(Card):
     def hide(self) -> None:
         self._window.withdraw()
 
+    def _system_appearance(self) -> Appearance:
+        return _appearance(self._root)
+
+    def _font(self, face: Face) -> font.Font:
+        return _font(self._root, face, round(self.appearance.points))
+
     def _appear(self, place: Area) -> None:
         self._window.geometry(f"{place.width}x{place.height}+{place.x}+{place.y}")
         self._window.update_idletasks()
@@ -86,6 +105,7 @@ class _TkCard(Card):
 
     def _paint(self, shapes: Sequence[Label | Plate]) -> None:
         self._canvas.delete("all")
+        self._canvas.configure(background=self.themed(BACKGROUND), highlightbackground=self.themed(BORDER))
         for shape in shapes:
             if isinstance(shape, Label):
                 self._draw_label(shape)
@@ -93,13 +113,12 @@ class _TkCard(Card):
                 self._draw_plate(shape)
 
     def _draw_label(self, label: Label) -> int:
-        face = _font(self._root, label.face)
         return self._canvas.create_text(
             label.left,
             label.top,
             text=label.text,
-            font=face,
-            fill=label.colour,
+            font=self._font(label.face),
+            fill=self.themed(label.colour),
             anchor="nw",
             width=label.wrap,
         )
@@ -114,22 +133,54 @@ class _TkCard(Card):
             *[(right - r, bottom)] * 2, *[(left + r, bottom)] * 2, (left, bottom),
             *[(left, bottom - r)] * 2, *[(left, top + r)] * 2, (left, top),
         ]  # fmt: skip
-        self._canvas.create_polygon(sides, smooth=True, fill=plate.colour)
+        self._canvas.create_polygon(sides, smooth=True, fill=self.themed(plate.colour))
 
     def _follow_pointer(self, event: "tkinter.Event[Any]") -> None:
         self._canvas.configure(cursor="hand2" if self.hover(event.x, event.y) else "")
 
 
 @cache
-def _font(root: tkinter.Tk, face: Face) -> font.Font:
+def _font(root: tkinter.Tk, face: Face, points: int) -> font.Font:
     return font.Font(
         root,
         family=font.nametofont("TkFixedFont" if face.fixed else "TkDefaultFont", root).actual("family"),
-        size=_POINTS + face.larger_by,
+        size=points + face.larger_by,
         weight="bold" if face.bold else "normal",
         overstrike=face.struck,
         underline=face.underlined,
     )
+
+
+if sys.platform == "win32":
+    import winreg
+
+    def _appearance(root: tkinter.Tk) -> Appearance:
+        percent = _registered(r"Accessibility", "TextScaleFactor", 100)
+        is_light = _registered(r"Windows\CurrentVersion\Themes\Personalize", "AppsUseLightTheme", 1)
+        return Appearance(_USUAL_POINTS * percent / 100, not is_light)
+
+    def _registered(key: str, name: str, default: int) -> int:
+        try:
+            with winreg.OpenKey(winreg.HKEY_CURRENT_USER, rf"Software\Microsoft\{key}") as opened:
+                return int(winreg.QueryValueEx(opened, name)[0])
+        except FileNotFoundError:  # the user has never changed it
+            return default
+
+else:
+
+    def _appearance(root: tkinter.Tk) -> Appearance:
+        """From GTK's settings, which KDE and most other desktops keep in step with their own."""
+        listing = ""
+        with suppress(FileNotFoundError, subprocess.TimeoutExpired):
+            command = ["gsettings", "list-recursively", "org.gnome.desktop.interface"]
+            listing = subprocess.run(command, capture_output=True, timeout=1).stdout.decode(errors="replace")
+        chosen = dict(re.findall(r"^\S+ (\S+) '?(.*?)'?$", listing, re.MULTILINE))
+        theme = os.environ.get("GTK_THEME") or f"{chosen.get('color-scheme')} {chosen.get('gtk-theme')}"
+        size = re.search(r"\d+(\.\d+)?$", chosen.get("font-name", ""))
+        # A desktop that scales text by raising the screen's density has had Tk scale it already.
+        density = _font(root, FIXED, 72).measure("0") / _USUAL_INCH_DIGIT
+        scale = max(1, float(chosen.get("text-scaling-factor", 1)) / density)
+        return Appearance((float(size[0]) if size else _USUAL_POINTS) * scale, "dark" in theme.lower())
 
 
 def _refuse_activation(window: tkinter.Toplevel) -> None:
