@@ -6,7 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +81,7 @@ class History:
         doubted = json.dumps(list(map(astuple, judged))) if any(each.doubt for each in judged) else None
         row = {
             "started": run.started,
-            "recipe": json.dumps(vars(run.attempt.recipe)),
+            "recipe": json.dumps(asdict(run.attempt.recipe)),
             "label": run.label,
             "say": run.say,
             "instruction": run.instruction,
