@@ -88,7 +88,7 @@ _LITERAL_ENVIRONMENT = re.compile(
 
 @lru_cache(maxsize=4)
 def protected_spans(text: str) -> Sequence[Span]:
-    """In order, and without overlaps. Code or a quotation that is the whole text was selected to be edited."""
+    """In order, without overlaps. Code or a quotation that is the whole text was selected to be edited."""
     blocks = list(_blocks(text))
     if len(blocks) == 1 and blocks[0].kind is not Markup.LINK and _is_all_of(text, blocks[0]):
         if blocks[0].kind is Markup.CODE:
