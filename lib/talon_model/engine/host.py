@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from talon_model.base.errors import HostError
-from talon_model.engine.effects import Effect
+from talon_model.engine.effects import Effect, Unanswered
 from talon_model.pipeline.document import Document
 
 Message = dict[str, Any]
@@ -95,7 +95,7 @@ class Host:
             raise HostError(OUT_OF_STEP) from error
         except queue.Empty:
             pass
-        raise HostError("The application did not respond in time.")
+        raise Unanswered("The application did not respond in time.")
 
     def receive(self, reply: Message) -> None:
         self._replies.put(reply)

@@ -53,7 +53,7 @@ class Engine:
     def __init__(self, url: str) -> None:
         folder = Path(state_folder())
         self.state = GPTState()
-        self.runs, self.undo = Runs(History(folder / "history.db"), self.state), UndoLog()
+        self.runs, self.undo = Runs(History(folder / "history.db"), self.state), UndoLog(self.save)
         self.screen, self.pages = Screen(), Pages(url)
         self.models, self.notes, self.keys = Models(), NotesLibrary(), LentKeys()
         self.readers, self.files = Readers(self.notes), UserFiles()
