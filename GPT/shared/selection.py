@@ -18,6 +18,8 @@ Move = Literal[
     "extend_up",
     "extend_line_start",
     "extend_line_end",
+    "extend_file_start",
+    "extend_file_end",
     "select_all",
     "delete",
 ]
@@ -57,11 +59,32 @@ def selected(field: Keyboard) -> str:
 
 
 def read(field: Keyboard, source: str) -> Steps[dict[str, Any]]:
-    """The reply to a `read` of the `selection`, of `all`, or of the caret's `line` or `paragraph`."""
+    """The reply to a `read` of the `selection`, `all`, the `document`, or a `line` or `paragraph`."""
+    if source == "document":
+        return {"document": (yield from _document(field))}
     if source == "selection":
         return {"text": selected(field)}
     before = yield from select(field, source)
     return {"text": _selected(field)} | ({} if source == "all" else {"caret": len(before)})
+
+
+def _document(field: Keyboard) -> Steps[dict[str, Any]]:
+    """All the text, with the selection in it, which is left as it was."""
+    _require_document(field)
+    if selection := selected(field):
+        field.move("selection_start")
+    field.move("extend_file_start")
+    if before := _selected(field):
+        field.move("selection_end")
+    field.move("extend_file_end")
+    if rest := _selected(field):
+        field.move("selection_start")
+    yield from _repeat(field, "extend_right", field.caret_steps(selection))
+    before, selection, rest = (each.replace("\r\n", "\n") for each in (before, selection, rest))
+    if not rest.startswith(selection):
+        raise Refusal("The text of this field cannot be read by keys. Select what you mean, and say 'that'.")
+    start, end = len(before), len(before) + len(selection)
+    return {"field": "", "snapshot": "", "text": before + rest, "start": start, "end": end}
 
 
 def select(field: Keyboard, what: str) -> Steps[str]:
@@ -79,18 +102,18 @@ def select(field: Keyboard, what: str) -> Steps[str]:
 
 
 def select_back(field: Keyboard, text: str, steps: int, skip: int = 0) -> Steps[None]:
-    """Selects `text`, which ends `skip` steps before the caret, or puts the caret back and raises."""
+    """Selects `text`, or puts the caret back and raises. It ends `skip` steps before the caret, or after."""
     _require_document(field)
     if selection := selected(field):
         if same_text(selection, text):
             return
         raise Refusal("Something else is selected now.")
-    yield from _repeat(field, "left", skip)
+    yield from _repeat(field, "left" if skip > 0 else "right", abs(skip))
     yield from extend_back(field, steps)
     if not same_text(selection := _selected(field), text):
         if selection:
             field.move("selection_end")
-        yield from _repeat(field, "right", skip)
+        yield from _repeat(field, "right" if skip > 0 else "left", abs(skip))
         raise Refusal("The text before the caret has changed.")
 
 

@@ -1,6 +1,7 @@
 """What the engine can have a host do. docs/hosts.md describes each."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any, ClassVar, Literal, dataclass_transform
 
 from talon_model.base.errors import HostError
@@ -25,7 +26,7 @@ class Effect:
     @property
     def seconds(self) -> float:
         """How long an editor's host may take over it. Each step of the caret is a key."""
-        return float(10 + 0.02 * (getattr(self, "steps", 0) + getattr(self, "skip", 0)))
+        return float(10 + 0.02 * (getattr(self, "steps", 0) + abs(getattr(self, "skip", 0))))
 
 
 class Read(Effect, kind="read"):
@@ -42,16 +43,21 @@ class Apply(Effect, kind="apply"):
     snapshot: str
     changes: tuple[Change, ...]
     select: tuple[int, int] | None = None
-    html: str = ""  # the rich form of the only change
+    html: tuple[str, ...] = ()  # the rich form of each change, or ""
+    undoes: bool = False
+    command: str = ""
 
     def as_message(self) -> dict[str, Any]:
-        rich = {"html": self.html} if self.html else {}
-        changes = [{"start": each.start, "old": each.old, "new": each.new, **rich} for each in self.changes]
-        return {"effect": self.kind, "snapshot": self.snapshot, "changes": changes, "select": self.select}
+        changes = [
+            {"start": each.start, "old": each.old, "new": each.new} | ({"html": html} if html else {})
+            for each, html in zip_longest(self.changes, self.html)
+        ]
+        fields = {name: getattr(self, name) for name in ("snapshot", "select", "undoes", "command")}
+        return {"effect": self.kind, "changes": changes, **fields}
 
     @property
     def seconds(self) -> float:
-        return 60  # a host gives up, and puts back what it did, well before that
+        return 60 + 2 * len(self.changes)  # a host gives up on a program that makes no progress
 
 
 class Paste(Effect, kind="paste"):

@@ -3,21 +3,25 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import accumulate, islice
+from typing import Literal
 
+import regex
+from rapidfuzz import fuzz
 from rapidfuzz.distance import Postfix, Prefix
 
-from talon_model.pipeline.changes.change import Change, applied, changes_between
+from talon_model.pipeline.changes.change import Change, applied, changes_between, find_gaps
 
-IMAGE = "\ufffc"
+IMAGE = "\ufffc"  # or any other object, such as a footnote's anchor
+BLOCK_KINDS = ("heading", "list item", "quotation", "table")
 
 _IMAGE_AND_GAP = re.compile(f"(?<= ){IMAGE}+ |^{IMAGE}+\n|{IMAGE}", re.MULTILINE)
+_TOKEN = regex.compile(r"\w+|\X")
 _CONTEXT = 120  # characters kept on each side of a range
 _EDGE = "\0" * 32  # stands for a document's start or end, which is context too
 _SEED = 8  # characters of context that a place must share to be looked at
 _LEAST_AGREEMENT = 24  # characters; fewer can agree by chance
-_NEARBY = 300  # characters
-_MOST_PLACES = 2000
+_MOST_PLACES, _MOST_VICINITIES = 2000, 20
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Mark:
     start: int
     end: int
     kind: str
+    text: str = ""  # of a footnote or a comment
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,15 @@ class Document:
     multiline: bool = True
     secret: bool = False
     marks: tuple[Mark, ...] = ()
+    spans: Literal["nothing", "plain", "formatted"] = "nothing"
+
+    def marks_in(self, start: int, end: int) -> tuple[Mark, ...]:
+        """Cut to that range, and counted from its start."""
+        return tuple(
+            Mark(max(mark.start, start) - start, min(mark.end, end) - start, mark.kind)
+            for mark in self.marks
+            if mark.start < end and start < mark.end
+        )
 
 
 @dataclass(frozen=True)
@@ -59,12 +73,13 @@ class Excerpt:
     is_rtf: bool = False  # formatted in a way that cannot be carried through
     rival: int = _LEAST_AGREEMENT  # how well the next best place agreed
     twin: tuple[int, int] = (0, 1)  # which of how many places that agreed fully
+    is_placed: bool = False  # `before` and `after` come from a document, and `find` can use them
 
     @classmethod
     def of(cls, text: str, start: int, end: int, field: str, selected: bool = False) -> "Excerpt":
         before = (_EDGE + text[max(start - _CONTEXT, 0) : start])[-_CONTEXT:]
         after = (text[end : end + _CONTEXT] + _EDGE)[:_CONTEXT]
-        excerpt = cls(text[start:end], before, after, field, selected)
+        excerpt = cls(text[start:end], before, after, field, selected, is_placed=True)
         agreement = excerpt._agreement(text) | {start: excerpt._full}
         twins = sorted(place for place, length in agreement.items() if length == excerpt._full)
         rival = max([_LEAST_AGREEMENT, *(length for length in agreement.values() if length < excerpt._full)])
@@ -88,37 +103,43 @@ class Excerpt:
         is_certain = len(places) == count and best > self.rival and (count == 1 or best == self._full)
         return places[which] if is_certain else None
 
-    def place(self, changes: tuple[Change, ...], text: str) -> tuple[Change, ...] | None:
-        """Finds each change by itself, for a range that the user has since typed in."""
-        before = self.before.strip("\0")
-        known = before + self.text + self.after.strip("\0")
-        placed: list[Change] = []
-        shift = None  # from `known` to `text`; once it is known, only the text nearby is searched
-        for change in changes:
-            start, end = len(before) + change.start, len(before) + change.end
-            cut = max(start - _NEARBY, 0)
-            excerpt = Excerpt.of(known[cut : end + _NEARBY], start - cut, end - cut, "")
-            low, high = (0, None) if shift is None else (max(cut + shift, 0), end + shift + _NEARBY)
-            if (found := excerpt.find(text[low:high])) is None and shift is not None:
-                low, found = 0, excerpt.find(text)
-            if found is None or (placed and low + found < placed[-1].end):
-                return None
-            placed.append(replace(change, start=low + found))
-            shift = low + found - start
-        return tuple(placed)
+    def vicinities(self, text: str, growth: int = 0) -> list[range]:
+        """Where it may be with its neighbours, though it has changed. It may have grown by `growth`."""
+        padded, found = spaced(_EDGE + text + _EDGE), []
+        before, own, after = map(spaced, (self.before, self.text, self.after))
+        starts = list(islice(_places(padded, before), _MOST_VICINITIES))
+        for start in starts or [_likeliest(before + own[:_CONTEXT], padded).start]:
+            rest = padded[start : start + 2 * (self._full + growth) + _MOST_PLACES]
+            ends = [
+                place + len(after) for place in _places(rest, after) if place >= len(before) * bool(starts)
+            ]
+            nearest = {
+                min(ends, key=lambda end: abs(end - self._full - more)) for more in (0, growth) if ends
+            }
+            for end in nearest or [_likeliest(own[-_CONTEXT:] + after, rest).stop]:
+                found.append(range(max(start - len(_EDGE), 0), min(start + end - len(_EDGE), len(text))))
+        return found
 
-    def changes_to(self, answer: str) -> tuple[Change, ...]:
-        """The model never saw the images, so a change takes one only if it lies across it."""
-        changes = changes_between(self.words, answer.replace(IMAGE, ""))
-        if IMAGE not in self.text:
-            return changes
+    def changes_to(self, answer: str, marks: tuple[Mark, ...] = ()) -> tuple[Change, ...]:
+        """The model never saw the images, so a change takes one only if it lies across it.
+
+        A change that crosses the edge of one of the `marks` is parted, so that each word keeps its own look.
+        """
         hidden = {place for image in _IMAGE_AND_GAP.finditer(self.text) for place in range(*image.span())}
         places = [place for place in range(len(self.text) + 1) if place not in hidden]
-        ends = (places[each.end - 1] + 1 if each.old else places[each.start] for each in changes)
-        return tuple(
-            replace(change, start=places[change.start], old=self.text[places[change.start] : end])
-            for change, end in zip(changes, ends, strict=True)
-        )
+        edges = {edge for mark in marks for edge in (mark.start, mark.end)}
+
+        def placed(change: Change) -> Change:
+            start = places[change.start]
+            end = places[change.end - 1] + 1 if change.old else start
+            return replace(change, start=start, old=self.text[start:end])
+
+        changes: list[Change] = []
+        for change in changes_between(self.words, answer.replace(IMAGE, "")):
+            whole = placed(change)
+            crosses = not edges.isdisjoint(range(whole.start + 1, whole.end))
+            changes += map(placed, _word_by_word(change)) if crosses else [whole]
+        return tuple(changes)
 
     @property
     def _full(self) -> int:
@@ -126,18 +147,15 @@ class Excerpt:
 
     def _agreement(self, text: str) -> dict[int, int]:
         """Each place that holds the text, with how many characters agree there and around it."""
-        # A browser swaps spaces and no-break spaces as the user types.
-        padded, before, own, after = (
-            each.replace("\xa0", " ") for each in (_EDGE + text + _EDGE, self.before, self.text, self.after)
-        )
+        padded, before, own, after = map(spaced, (_EDGE + text + _EDGE, self.before, self.text, self.after))
         starts = {place + len(before[-_SEED:]) for place in _places(padded, before[-_SEED:] + own)}
         starts.update(_places(padded, own if len(own) > _SEED else own + after[:_SEED]))
-        edges = [_in_word(before + own + after, len(part)) for part in (before, before + own)]
+        edges = [in_word(before + own + after, len(part)) for part in (before, before + own)]
         agreement = {}
         for start in starts:
             end = start + len(own)
             is_inside = len(_EDGE) <= start and end <= len(_EDGE) + len(text)
-            if is_inside and [_in_word(padded, start), _in_word(padded, end)] == edges:
+            if is_inside and [in_word(padded, start), in_word(padded, end)] == edges:
                 left = Postfix.similarity(before, padded[max(start - _CONTEXT, 0) : start])
                 right = Prefix.similarity(after, padded[end : end + _CONTEXT])
                 agreement[start - len(_EDGE)] = left + len(own) + right
@@ -158,6 +176,13 @@ class Edit:
     spoken: str = ""  # of dictation, the words as they were heard
     margins: tuple[int, int] = (0, 0)  # how much at each end was only pasted back, by keys
     with_line_break: str = ""  # what a host that works by keys most likely put in for `above` or `below`
+    marks: tuple[Mark, ...] = ()  # of the original, for undo to tell whether they have come back
+    is_lossy: bool = False  # only the program's own undo can bring them back
+    # While the document is being changed: the steps, in the offsets of the excerpt, of which the last is
+    # taken first; the changes that will be rejected afterwards; and when that began.
+    steps: tuple[Change, ...] = ()
+    aim: frozenset[int] | None = None
+    begun: float = 0
 
     @property
     def everything(self) -> frozenset[int]:
@@ -181,6 +206,24 @@ def accepted(changes: tuple[Change, ...], rejected: frozenset[int]) -> tuple[Cha
     return tuple(change for number, change in enumerate(changes) if number not in rejected)
 
 
+def spaced(text: str) -> str:
+    """A browser swaps spaces and no-break spaces as it sees fit."""
+    return text.replace("\xa0", " ")
+
+
+def _word_by_word(change: Change) -> Iterator[Change]:
+    old, new = _TOKEN.findall(change.old), _TOKEN.findall(change.new)
+    starts = [change.start, *(change.start + end for end in accumulate(map(len, old)))]
+    for removed, added in find_gaps(old, new):
+        before, after = old[removed.start : removed.stop], new[added.start : added.stop]
+        yield Change(starts[removed.start], "".join(before), "".join(after), change.doubt)
+
+
+def _likeliest(part: str, text: str) -> range:
+    found = fuzz.partial_ratio_alignment(part, text)
+    return range(found.dest_start, found.dest_end) if found else range(0)
+
+
 def _places(text: str, part: str) -> Iterator[int]:
     def each() -> Iterator[int]:
         place = -1
@@ -190,5 +233,5 @@ def _places(text: str, part: str) -> Iterator[int]:
     return islice(each(), _MOST_PLACES)
 
 
-def _in_word(text: str, place: int) -> bool:
+def in_word(text: str, place: int) -> bool:
     return place > 0 and len(pair := text[place - 1 : place + 1]) == 2 and pair.isalnum()

@@ -1,29 +1,69 @@
 """The user's document, as one command reads and changes it: where it was asked for, or not at all."""
 
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
-from talon_model.base.errors import HostError
+from talon_model.base.errors import HostError, UserError
 from talon_model.base.job import Job
 from talon_model.engine.effects import Deselect, Paste, Read, ReadDocument
+from talon_model.engine.field import Field, Span, unmade
+from talon_model.engine.field.accessible import AccessibleField
+from talon_model.engine.field.keyboard import KeyboardField
+from talon_model.engine.field.recovery import recover
 from talon_model.engine.host import Host, Opening
 from talon_model.engine.report import Report
-from talon_model.engine.run.accessible_field import AccessibleField
-from talon_model.engine.run.keyboard_field import KeyboardField
-from talon_model.engine.run.target import BESIDE, Loss, Target
+from talon_model.engine.run.target import BESIDE, Loss, Target, Unfinished
 from talon_model.engine.state.runs import Runs
 from talon_model.engine.state.undo import UndoLog
+from talon_model.pipeline.changes.change import Change, shifted
 from talon_model.pipeline.changes.finding import find_words
-from talon_model.pipeline.document import Document, Edit, Excerpt
+from talon_model.pipeline.changes.formatting import losses
+from talon_model.pipeline.document import IMAGE, Document, Edit, Excerpt
 from talon_model.pipeline.recipe import CURSORLESS, DICTATION, SELECTION
 from talon_model.pipeline.run import Output, Run
 
 _IN_PLACE = ("replace", "chain", *BESIDE)
+_PRINTED_AGAIN = (
+    "A terminal can only print the original again. What was already printed or saved is unchanged."
+)
+
+
+class Revised(NamedTuple):
+    """What came of an undo, a redo, or the finishing of an edit."""
+
+    edit: Edit
+    message: str
+    text: str  # the range as it is now
+    is_exact: bool = True
+
+
+class MovedOn(UserError):
+    """An edit can no longer be undone where it was made."""
+
+    def __init__(self, original: str, reason: HostError) -> None:
+        super().__init__(f"The document has moved on, so here is the original. {reason}")
+        self.original = original
+
+
+@dataclass
+class _Entry:
+    """An edit's place in the undo log, from before its first step."""
+
+    edit: Edit | None  # as the log has it
+    run: Run | None = None
+    spoken: str = ""
 
 
 @dataclass
 class Editor:
+    """A method that changes the document raises `Unfinished` if it may have changed a part of it.
+
+    Any other `HostError` means that nothing has changed.
+    """
+
     host: Host
     opening: Opening
     job: Job
@@ -31,18 +71,32 @@ class Editor:
     runs: Runs
     undo: UndoLog
     _excerpts: dict[str, Excerpt] = field(default_factory=dict)  # reading may take keys, so it is done once
+    _entry: _Entry = field(default_factory=lambda: _Entry(None))
 
     @cached_property
     def document(self) -> Document | None:
-        """The focused field as the command found it, where its program offers that."""
+        """The focused field near the caret, as the command found it, where its program offers that."""
         if self.opening.has_editor and not self.opening.in_terminal and self.opening.selection is None:
-            with suppress(HostError):  # as from a plugin that is older than we are; keys meet any real fault
-                return self.host.ask(ReadDocument("near")).document
+            return self.host.ask(ReadDocument("near")).document
         return None
 
     @cached_property
-    def field(self) -> AccessibleField | KeyboardField:
-        return AccessibleField(self.host, self.document) if self.document else KeyboardField(self.host)
+    def field(self) -> Field:
+        if self.document is None:
+            return self._keys
+        return AccessibleField(self.host, self._write_down, self.report.notice, self.document)
+
+    @property
+    def unfinished(self) -> Edit | None:
+        """An edit that was interrupted, unless the user has since asked for something else."""
+        edit, run = self.undo.unfinished, self.runs.last.run
+        return edit if edit and not (run and run.started > edit.begun) else None
+
+    def whole(self) -> Document:
+        """All of the field. By keys that takes some copies, and in a terminal it is what was piped in."""
+        if self.document and self.document.secret:
+            raise UserError("That is a password field, so it was not read.")
+        return self.document if self.document and self.document.whole else self.field.whole()
 
     def read(self, name: str) -> Excerpt:
         if name not in self._excerpts:
@@ -66,31 +120,135 @@ class Editor:
         return Target(destination, opening.window, excerpt)
 
     def write(self, output: Output, target: Target, how: str) -> str:
-        """Gives what was put in. Raises `HostError`, with nothing changed, if the answer has to wait."""
+        """Gives what was put in."""
         if target.objection:
             raise HostError(target.objection)
         if self.is_elsewhere(target.window):
             raise HostError("The window has changed since the request.")
         with self.turn():
-            self.job.check()
+            if (begun := self.edit_of(output.run)) and begun.aim is not None:
+                return self._finish(begun).text  # and never a second copy
             field, target = self._field_for(target, how)
-            edit, text = field.write(output, target, how)
-            run = output.run
-            with self.runs.recording(self.job) as is_kept:
-                edit = replace(edit, window=self.opening.window, run=run.started if run else None)
-                if edit.changes or not self.opening.has_editor:
-                    self.undo.add(edit, may_save=is_kept and not (run and run.forgotten))
+            with self._transaction(_Entry(None, output.run, target.spoken)):
+                edit, text = field.write(output, target, how)
+                self._file(edit)
         if target.destination != "paste":
             self.erase_dictation(target)
         return text
 
+    def change(
+        self,
+        document: Document,
+        changes: Iterable[Change],
+        select: Span | None = None,
+        spoken: str = "",
+        accepts_loss: bool = False,
+    ) -> Edit:
+        """Makes changes anywhere in the document as one edit. `select` counts in the changed text."""
+        if not (changes := tuple(changes)):
+            raise HostError("That changes nothing.")
+        # The user has named these words, and knows how they look. A link's target or a footnote is unseen.
+        unseen = [
+            mark
+            for mark in document.marks
+            if mark.kind == "link" or document.text[mark.start : mark.end] == IMAGE
+        ]
+        if not accepts_loss and (lost := losses(changes, unseen, document.text)):
+            raise Loss(", ".join(lost))
+        start, end = changes[0].start, changes[-1].end
+        edit = unmade(document, start, end, shifted(changes, -start))
+        with self._transaction(_Entry(None, spoken=spoken)):
+            return self._file(self.field.make(document, start, edit, frozenset(), select))
+
+    def format(self, document: Document, start: int, end: int, style: str) -> Edit:
+        """Gives a range the program's own bold, italic, underline, heading or list."""
+        with self._transaction(_Entry(None)):
+            return self._file(self.field.format(document, start, end, style))
+
     def revise(self, edit: Edit, rejected: frozenset[int]) -> Edit:
+        """Makes those of its changes stand that are not `rejected`."""
         if self.is_elsewhere(edit.window):
             raise HostError("That was pasted into another window.")
-        return self._field_of(edit.excerpt).revise(edit, rejected)
+        with self._transaction(_Entry(edit)):
+            return self._file(self._field_of(edit.excerpt).revise(edit, rejected))
+
+    def take_back(self) -> Revised:
+        with self.turn():
+            if (edit := self.undo.last) is None:
+                raise UserError("There is nothing to undo.")
+            if self.opening.in_terminal and not self.is_elsewhere(edit.window):
+                self.undo.move(edit)
+                raise UserError(
+                    "Text in a terminal cannot be taken back from here, nor can a command that has run. "
+                    "If it is still at the prompt, Control U clears the line in most shells."
+                )
+            try:
+                undone = self.revise(edit, edit.everything)
+            except Unfinished:
+                raise
+            except HostError as error:
+                if self.has_field_of(edit) and edit.aim is None:  # or it can still be undone there
+                    self.undo.move(edit)
+                if not edit.original:
+                    raise UserError(
+                        f"Nothing was deleted, and that paste replaced no text. {error}"
+                    ) from error
+                raise MovedOn(edit.original, error) from error
+            stood = edit.rejected if edit.aim is None or edit.aim == edit.everything else edit.aim
+            self.undo.move(undone, undone=(undone, stood))
+        return self._told(edit, undone)
+
+    def make_again(self) -> Revised:
+        with self.turn():
+            if begun := self.undo.unfinished:
+                return self._finish(begun)
+            if not self.undo.edits.undone:
+                raise UserError("There is nothing to redo.")
+            edit = self.revise(*self.undo.edits.undone[-1])
+        return Revised(edit, "Made the edit again.", edit.excerpt.text)
+
+    def finish(self) -> Revised:
+        """Takes the steps that an interruption has left."""
+        with self.turn():
+            if (edit := self.undo.last) is None:
+                raise UserError("There is no edit to finish.")
+            if edit.aim is None:
+                return Revised(edit, "Those changes are in the document already.", edit.excerpt.text)
+            return self._finish(edit)
 
     def select(self, excerpt: Excerpt) -> None:
         self._field_of(excerpt).select(excerpt)
+
+    def select_range(self, document: Document, start: int, end: int) -> None:
+        with self.turn():
+            self.field.select_range(document, start, end)
+
+    def excerpt_in(self, document: Document, span: range) -> Excerpt:
+        """A range of what `whole` gave, for an answer to replace later."""
+        return Excerpt.of(document.text, span.start, span.stop, document.field)
+
+    def span_of(self, excerpt: Excerpt) -> range | None:
+        """Where it now stands in `whole`."""
+        start = excerpt.find(self.whole().text)
+        return None if start is None else range(start, start + len(excerpt.text))
+
+    def recent(self, document: Document) -> range | None:
+        """What was last dictated or changed."""
+        span = self.locate(edit, document) if (edit := self.undo.last) else None
+        return range(*span) if span else None
+
+    def locate(self, edit: Edit, document: Document) -> Span | None:
+        """Where an edit's text is now."""
+        if not self.has_field_of(edit):
+            return None
+        if not (
+            edit.excerpt.field or edit.excerpt.is_placed
+        ):  # By keys, a paste is known only by its standing before the caret.
+            start, excerpt = document.end - len(edit.excerpt.text), self.excerpt_of(edit)
+            is_there = document.text.endswith(edit.excerpt.text, 0, document.end)
+            return (start + len(excerpt.before), document.end - len(excerpt.after)) if is_there else None
+        found = recover(edit, document.text)
+        return (found.start, found.start + len(found.edit.excerpt.text)) if found else None
 
     def edit_of(self, run: Run | None) -> Edit | None:
         """The latest edit that put that run's answer into this window."""
@@ -99,7 +257,7 @@ class Editor:
 
     def excerpt_of(self, edit: Edit) -> Excerpt:
         """An edit's text, as a range to replace."""
-        if edit.excerpt.field:
+        if edit.excerpt.field or edit.excerpt.is_placed:
             return edit.excerpt
         whole, is_rtf = edit.excerpt.text, edit.excerpt.is_rtf or bool(edit.excerpt.html)
         start, end = edit.margins[0], len(whole) - edit.margins[1]
@@ -107,8 +265,11 @@ class Editor:
 
     def find(self, words: str) -> list[Excerpt]:
         """The nearest matches. By keys, they are sought in the selection or the caret's paragraph."""
-        if isinstance(self.field, AccessibleField) and not self.field.document.secret:
-            return self.field.find(words)
+        if (document := self.document) and not document.secret:
+            found = find_words(document.text, document.start, words)
+            if not (found or document.whole):
+                found = find_words((document := self.whole()).text, document.start, words)
+            return [Excerpt.of(document.text, each.start, each.stop, document.field) for each in found]
         whole = self.read(SELECTION) if self.read(SELECTION).text else self.read("paragraph")
         return [
             replace(
@@ -121,10 +282,7 @@ class Editor:
         ]
 
     def holds(self, excerpt: Excerpt) -> bool:
-        """Whether it is still there. By keys, that can be told only right before the caret."""
-        if isinstance(self.field, AccessibleField):
-            return self.field.holds(excerpt)
-        return not self.host.ask(Read(SELECTION)).text and self.holds_caret(excerpt)
+        return self.field.holds(excerpt)
 
     def holds_caret(self, excerpt: Excerpt) -> bool:
         return bool(excerpt.field) == bool(self.document) and self.field.holds_caret(excerpt)
@@ -160,18 +318,78 @@ class Editor:
         # A terminal's pipe may stall for as long as it likes, so it holds up nobody.
         return self.undo.turn if self.opening.has_editor else nullcontext()
 
-    def _field_of(self, excerpt: Excerpt) -> AccessibleField | KeyboardField:
+    @cached_property
+    def _keys(self) -> KeyboardField:
+        return KeyboardField(self.host, self._write_down, self.report.notice)
+
+    @contextmanager
+    def _transaction(self, entry: _Entry) -> Iterator[None]:
+        """What is written down in it stays in the undo log, unless it is sure that nothing has changed."""
+        with self.turn():
+            self.job.check()
+            before, self._entry = self.undo.edits, entry
+            try:
+                yield
+            except Unfinished:
+                raise
+            except UserError:
+                if entry.edit:
+                    self.undo.go_back(before, unless_forgotten=entry.edit)
+                raise
+
+    def _write_down(self, edit: Edit) -> None:
+        if self.opening.has_editor and edit.steps:
+            self._file(edit)
+            self.undo.save()
+
+    def _file(self, edit: Edit) -> Edit:
+        entry, logged = self._entry, self._entry.edit
+        if logged:
+            edit = replace(edit, window=logged.window, run=logged.run, spoken=logged.spoken)
+            self.undo.move(logged, done=edit)
+        elif edit.changes or not self.opening.has_editor:
+            run = entry.run
+            edit = replace(
+                edit, window=self.opening.window, run=run.started if run else None, spoken=entry.spoken
+            )
+            with self.runs.recording(self.job) as is_kept:
+                self.undo.add(edit, may_save=is_kept and not (run and run.forgotten))
+        entry.edit = edit
+        return edit
+
+    def _finish(self, edit: Edit) -> Revised:
+        if edit.aim == edit.everything and edit is self.undo.last:
+            return self.take_back()
+        edit = self.revise(edit, edit.aim or frozenset())
+        return Revised(edit, "Finished the edit.", edit.excerpt.text)
+
+    def _told(self, edit: Edit, undone: Edit) -> Revised:
+        """An undo, with no more claimed for it than is true."""
+        text = undone.original
+        if not self.opening.has_editor:
+            return Revised(undone, _PRINTED_AGAIN, text)
+        if sum(each.old != each.new for each in undone.changes) < sum(
+            each.old != each.new for each in edit.changes
+        ):
+            return Revised(
+                undone, "Restored the original, except where you have changed it since.", text, False
+            )
+        if edit.marks and (missing := self._field_of(edit.excerpt).missing_marks(undone)):
+            return Revised(undone, f"Restored the words, but not their {' and '.join(missing)}.", text, False)
+        return Revised(undone, "Restored the original.", text)
+
+    def _field_of(self, excerpt: Excerpt) -> Field:
         if excerpt.field and not self.document:
             raise HostError("Another field has the focus now.")
-        return self.field if excerpt.field else KeyboardField(self.host)
+        return self.field if excerpt.field else self._keys
 
-    def _field_for(self, target: Target, how: str) -> tuple[AccessibleField | KeyboardField, Target]:
+    def _field_for(self, target: Target, how: str) -> tuple[Field, Target]:
         excerpt = target.excerpt
         if self.document and self.document.secret:
             raise HostError("That is a password field.")
         has_handle = target.source.startswith((DICTATION, CURSORLESS)) and target.destination == "paste"
         if excerpt is None or has_handle or how == "cursorless":
-            return KeyboardField(self.host), target
+            return self._keys, target
         if how in _IN_PLACE or not excerpt.field:
             return self._field_of(excerpt), target
         # Snippets, chunks and typing go by keys, over a range that is selected first.
@@ -180,4 +398,4 @@ class Editor:
         if excerpt.text and self.document and self.document.marks and not target.accepts_loss:
             raise Loss("any formatting that the text has")
         self.select(excerpt)
-        return KeyboardField(self.host), replace(target, excerpt=Excerpt(excerpt.text))
+        return self._keys, replace(target, excerpt=Excerpt(excerpt.text))

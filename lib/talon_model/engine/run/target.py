@@ -25,11 +25,20 @@ class Target:
     objection: str = ""  # why the answer must not be pasted unseen
     confirmed: bool = False  # the user has seen the answer
     accepts_loss: bool = False  # and has been told what formatting it loses
+    spoken: str = ""  # of dictation, the words as they were heard
 
 
 class Loss(HostError):
     def __init__(self, what: str) -> None:
         super().__init__(f"Putting this in would lose {what}.")
+
+
+class Unfinished(HostError):
+    """The document may be partly changed, and the undo log knows how."""
+
+    def __init__(self, reason: str) -> None:
+        advice = "`paste response` finishes it, and `model undo` takes it back"
+        super().__init__(f"{reason} The edit may be unfinished: {advice}.")
 
 
 def rich_form(output: Output, text: str, replaced: str) -> str:

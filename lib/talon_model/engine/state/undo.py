@@ -2,18 +2,20 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from talon_model.pipeline.document import Edit
 
 _STEPS = 20
 _LONGEST_SAVED = 200_000  # characters; the log is written whole after each edit
 
+Undone = tuple[Edit, frozenset[int]]  # with the changes that were rejected before
+
 
 @dataclass(frozen=True)
 class Edits:
     done: tuple[Edit, ...] = ()
-    undone: tuple[tuple[Edit, frozenset[int]], ...] = ()  # each with the changes that were rejected before
+    undone: tuple[Undone, ...] = ()
 
 
 class UndoLog:
@@ -33,22 +35,37 @@ class UndoLog:
     def last(self) -> Edit | None:
         return next(reversed(self.edits.done), None)
 
+    @property
+    def unfinished(self) -> Edit | None:
+        """The last edit, if it is under way or was interrupted."""
+        last = self.last
+        return last if last and last.aim is not None else None
+
     def add(self, edit: Edit, may_save: bool = True) -> None:
         with self._lock:
             self.edits = Edits((*self.edits.done, edit)[-_STEPS:])
-            self._unsaved_runs |= set() if may_save else {edit.run}
+            if not may_save:
+                self._unsaved_runs.add(edit.run)
 
-    def move(self, edit: Edit, done: Edit | None = None, undone: Edit | None = None) -> None:
+    def move(self, edit: Edit, done: Edit | None = None, undone: Undone | Edit | None = None) -> None:
         """Takes an edit out, and files what became of it. One that was forgotten meanwhile stays so."""
+        if isinstance(undone, Edit):
+            edit, undone = undone, (undone, edit.rejected)
         with self._lock:
             old = self.edits
-            rest = Edits(
-                tuple(each for each in old.done if each is not edit),
-                tuple(each for each in old.undone if each[0] is not edit),
-            )
-            if len(rest.done) + len(rest.undone) < len(old.done) + len(old.undone):
-                rest = replace(rest, done=(*rest.done, done)) if done else rest
-                self.edits = replace(rest, undone=(*rest.undone, (undone, edit.rejected))) if undone else rest
+            still_done = tuple(each for each in old.done if each is not edit)
+            still_undone = tuple(each for each in old.undone if each[0] is not edit)
+            if len(still_done) + len(still_undone) < len(old.done) + len(old.undone):
+                self.edits = Edits(
+                    (*still_done, done) if done else still_done,
+                    (*still_undone, undone) if undone else still_undone,
+                )
+
+    def go_back(self, edits: Edits, unless_forgotten: Edit) -> None:
+        """After a change that came to nothing."""
+        with self._lock:
+            if any(each is unless_forgotten for each in self.edits.done):
+                self.edits = edits
 
     def restore(self, edits: Edits) -> None:
         with self._lock:
@@ -56,9 +73,8 @@ class UndoLog:
 
     def saved(self) -> Edits:
         def is_saved(edit: Edit) -> bool:
-            return (
-                edit.run not in self._unsaved_runs and len(edit.original + edit.excerpt.text) < _LONGEST_SAVED
-            )
+            is_short = len(edit.original + edit.excerpt.text) < _LONGEST_SAVED
+            return edit.run not in self._unsaved_runs and (is_short or edit.aim is not None)
 
         edits = self.edits
         return Edits(

@@ -10,10 +10,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from talon_model.base.errors import UserError
-from talon_model.pipeline.changes.alignment import find_gaps
-from talon_model.pipeline.changes.change import Change, narrowed
+from talon_model.language.text import WHOLE_WORD
+from talon_model.pipeline.changes.change import Change, find_gaps, narrowed
 from talon_model.pipeline.changes.copied_html import OBJECT, CopiedHtml
-from talon_model.pipeline.changes.prose import WHOLE_WORD
 
 _TOKEN = regex.compile(rf"{WHOLE_WORD.pattern}|\S", regex.VERSION1)
 _SPACE = re.compile(r"\s*")

@@ -1,19 +1,18 @@
 """A field that the host works by keys and the clipboard. Standard input and output are one too."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import regex
 
 from talon_model.base.caret import caret_steps
 from talon_model.base.errors import HostError
 from talon_model.engine.effects import Deselect, Paste, Read, SelectBack
-from talon_model.engine.host import Host
+from talon_model.engine.field import CHANGED, Field, Span, unit_at
 from talon_model.engine.run.target import BESIDE, Loss, Target, rich_form
-from talon_model.pipeline.changes.change import Change, changes_between, shifted
-from talon_model.pipeline.changes.finding import range_around
+from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
 from talon_model.pipeline.changes.formatting import WouldLose, carried_through, is_formatted, rtf_is_formatted
-from talon_model.pipeline.document import Edit, Excerpt, accepted
+from talon_model.pipeline.document import Document, Edit, Excerpt, accepted
 from talon_model.pipeline.recipe import CURSORLESS, DICTATION, SELECTION, UNITS, WHOLE
 from talon_model.pipeline.run import Output
 
@@ -21,10 +20,7 @@ from talon_model.pipeline.run import Output
 _MOST_STEPS = 20_000
 
 
-@dataclass
-class KeyboardField:
-    host: Host
-
+class KeyboardField(Field):
     def read(self, name: str) -> Excerpt:
         opening = self.host.opening
         if opening.selection is not None:
@@ -40,12 +36,21 @@ class KeyboardField:
         if name == "field":
             return replace(whole, selected=False, is_all=True)
         text, caret = reply.text, len(reply.text) if reply.caret is None else reply.caret
-        part = range_around(text, caret, name, False) if name == "sentence" else range(len(text))
+        part = unit_at(Document("", "", text, caret, caret), name) if name == "sentence" else range(len(text))
         before, after = text[: part.start], text[part.stop :]
         return replace(whole, text=text[part.start : part.stop], before=before, after=after, selected=False)
 
+    def whole(self) -> Document:
+        if not self.host.opening.has_editor or self.host.opening.selection is not None:
+            text = self.read(SELECTION).text
+            return Document("", "", text, len(text), len(text))
+        if (document := self.host.ask(Read("document")).document) is None:
+            raise HostError("The text of this field cannot be read.")
+        return document
+
     def write(self, output: Output, target: Target, how: str) -> tuple[Edit, str]:
-        """Also gives the text that was put in."""
+        if target.excerpt and target.excerpt.is_placed and not target.excerpt.field:
+            return super().write(output, target, how)
         paste, excerpt = _aim(target, how)
         text = output.text if how in BESIDE or paste.destination else output.in_place_of(excerpt.text)
         if target.continues and target.source_text[-1:].strip() and text[:1].isalnum():
@@ -60,30 +65,98 @@ class KeyboardField:
         paste.steps = caret_steps(paste.text) if paste.how in ("chain", "typed", "chunked") else 0
         if excerpt.text and paste.how == how:
             paste.expect = excerpt.before + excerpt.text + excerpt.after
+        edit = replace(edit, html="" if excerpt.html else paste.html or "")
+        unmade = replace(edit, excerpt=replace(edit.excerpt, text=edit.original), rejected=edit.everything)
+        self._begin(unmade, (Change(0, edit.original, paste.text),), frozenset())
         if not excerpt.selected:
             self._select_again(excerpt)
-        self._paste(paste)
-        return replace(edit, html="" if excerpt.html else paste.html or ""), paste.text
+        self._change(paste)
+        return edit, paste.text
 
     def revise(self, edit: Edit, rejected: frozenset[int]) -> Edit:
-        edit = self._select_all_of(edit)
+        if edit.excerpt.is_placed:
+            return super().revise(edit, rejected)
+        if edit.steps:
+            return super().revise(self._anchored(edit), rejected)
         text, html = edit.text_without(rejected), "" if rejected else edit.html
+        self._begin(edit, (Change(0, edit.excerpt.text, text),), rejected)
+        edit = self._select_all_of(edit)
+        text = edit.text_without(rejected)
         with suppress(WouldLose):  # the user has already accepted that loss
             if edit.excerpt.html:
                 html = carried_through(edit.excerpt.html, edit.original, accepted(edit.changes, rejected))
-        self._paste(Paste(text, "replace", edit.excerpt.text, html=html or None, revises=True))
+        self._change(Paste(text, "replace", edit.excerpt.text, html=html or None, revises=True))
         return replace(edit, excerpt=replace(edit.excerpt, text=text), rejected=rejected)
 
+    def make(
+        self,
+        document: Document,
+        start: int,
+        edit: Edit,
+        rejected: frozenset[int],
+        select: Span | None,
+        must_keep: bool = False,
+    ) -> Edit:
+        """In one paste, from the first change to the last."""
+        changes = shifted(edit.revision(rejected), start)
+        text, end = applied(document.text, changes), start + len(edit.text_without(rejected))
+        if not self.host.opening.has_editor:
+            self._change(Paste(text, "replace", document.text, revises=True))
+            return Edit(document.text, changes, Excerpt(text))
+        if changes:
+            old = document.text[changes[0].start : changes[-1].end]
+            step = Change(changes[0].start, old, applied(old, parts := shifted(changes, -changes[0].start)))
+            self._begin(edit, shifted([step], -start), rejected)
+            self.select_range(document, step.start, step.end)
+            html = self._carried(old, parts, must_keep)
+            self._change(Paste(step.new, "replace", old, html=html or None, revises=True))
+            caret = step.start + len(step.new)
+            select = select or (_moved(document.start, changes), _moved(document.end, changes))
+            document = replace(document, text=text, start=caret, end=caret)
+        with suppress(HostError):  # The text is in, and an error would have it offered a second time.
+            if select:
+                self.select_range(document, *select)
+        return replace(edit, excerpt=Excerpt.of(text, start, end, ""), rejected=rejected)
+
+    def select_range(self, document: Document, start: int, end: int) -> None:
+        if not self.host.opening.has_editor:
+            raise HostError("A terminal has no document to select in.")
+        if (start, end) == (document.start, document.end):
+            return
+        if document.start < document.end:
+            self.host.ask(Deselect())
+        text, caret = document.text, document.end
+        skip = caret_steps(text[end:caret]) - caret_steps(text[caret:end])
+        self._select_back(text[start:end], skip)
+
+    def format(self, document: Document, start: int, end: int, style: str) -> Edit:
+        raise HostError("This program does not say how its text is formatted. Use its own key for that.")
+
+    def holds(self, excerpt: Excerpt) -> bool:
+        """Without its neighbours, it can be told only right before the caret."""
+        if excerpt.is_placed and not excerpt.field:
+            return self._locate(excerpt)[1] is not None
+        return not self.host.ask(Read(SELECTION)).text and self.holds_caret(excerpt)
+
     def select(self, excerpt: Excerpt) -> None:
+        if excerpt.is_placed:
+            document, start = self._locate(excerpt)
+            if start is None:
+                raise HostError(CHANGED)
+            self.select_range(document, start, start + len(excerpt.text))
+            return
         if excerpt.is_all:
             self._select_again(excerpt)
             return
         if excerpt.selected and excerpt.before + excerpt.after:
             self.host.ask(Deselect())
-        self._select_back(excerpt.text, excerpt.after)
+        self._select_back(excerpt.text, caret_steps(excerpt.after))
 
     def holds_caret(self, excerpt: Excerpt) -> bool:
         """Whether it is right before the caret. That takes selecting it."""
+        if excerpt.is_placed:
+            document, start = self._locate(excerpt)
+            return start is not None and start <= document.start <= document.end <= start + len(excerpt.text)
         try:
             self._select_again(excerpt)
         except HostError:
@@ -125,15 +198,52 @@ class KeyboardField:
             self.host.ask(Deselect())
             raise HostError("The text has changed since the request.")
 
-    def _select_back(self, text: str, after: str = "") -> None:
-        steps, skip = (caret_steps(each) if self.host.opening.has_editor else 0 for each in (text, after))
-        if steps + skip > _MOST_STEPS:
-            raise HostError("That text is too long to select by keys.")
+    def _select_back(self, text: str, skip: int = 0) -> None:
+        steps = caret_steps(text) if self.host.opening.has_editor else 0
+        if steps + abs(skip) > _MOST_STEPS:
+            raise HostError("That text is too long, or too far from the caret, to select by keys.")
         self.host.ask(SelectBack(text, steps, skip))
 
-    def _paste(self, paste: Paste) -> None:
-        if doubt := self.host.ask(paste).unconfirmed:
-            raise HostError(doubt)
+    def _put_back(self, document: Document, lost: Change) -> None:
+        self.select_range(document, lost.start, lost.start)
+        self._change(Paste(lost.new, "replace", ""))
+
+    def _carried(self, old: str, changes: tuple[Change, ...], must_keep: bool) -> str:
+        """The HTML of the selection with those changes, if it is formatted."""
+        copied = self.read(SELECTION) if old else Excerpt("")
+        lost = "the text's formatting" if copied.is_rtf else ""
+        try:
+            if copied.html:
+                return carried_through(copied.html, old, changes)
+        except WouldLose as error:
+            lost = error.what
+        if lost and must_keep:
+            self.host.ask(Deselect())
+            raise Loss(lost)
+        return ""
+
+    def _anchored(self, edit: Edit) -> Edit:
+        """An interrupted paste, with its neighbours. Of its place, only the caret and its two texts tell."""
+        document, step = self.whole(), edit.steps[0]
+        text, caret = document.text, document.end
+        if document.start < caret and text[document.start : caret] == step.old:
+            start, found = document.start, step.old
+        else:
+            candidates = sorted(filter(None, (step.old, step.new)), key=len, reverse=True)
+            at_caret = [(caret - len(each), each) for each in candidates if text.endswith(each, 0, caret)]
+            anywhere = [(text.index(each), each) for each in candidates if text.count(each) == 1]
+            if not (at_caret or anywhere) and any(each in text for each in candidates):
+                raise HostError(CHANGED)
+            # If neither is there, a key of the user's has replaced the selection.
+            start, found = [*at_caret, *anywhere, (caret, "")][0]
+        known = text[:start] + step.old + text[start + len(found) :]
+        return replace(edit, excerpt=Excerpt.of(known, start, start + len(step.old), ""), margins=(0, 0))
+
+
+def _moved(place: int, changes: tuple[Change, ...]) -> int:
+    growth = sum(len(each.new) - len(each.old) for each in changes if each.end <= place)
+    inside = (each.start + len(each.new) for each in changes if each.start < place < each.end)
+    return next(inside, place) + growth
 
 
 def _aim(target: Target, how: str) -> tuple[Paste, Excerpt]:
