@@ -40,7 +40,7 @@ EXTRAS = {
     ),
     "screen": Extra(
         "fast proofreading",
-        ("numpy", "onnx", "onnxruntime", "tokenizers"),
+        ("numpy", "onnx", "onnxruntime", "psutil", "tokenizers"),
         "Proofreading still works, more slowly.",
     ),
     "listen": Extra(

@@ -40,6 +40,7 @@ class Opening(BaseModel):
     application: str | None = None
     window: str | int | None = None
     in_terminal: bool = False
+    in_code_editor: bool = False
     dictating: bool = False
     columns: int = 0
     rows: int = 0
