@@ -23,7 +23,7 @@ class Range:
     """`asdict` stores it as JSON, and `from_json` reads that back."""
 
     # that, selection, recent; words; character, word, sentence, line, paragraph, section, heading, function;
-    # caret, start, end; all, email; page, thread
+    # caret, start, end, before, after; all, email; page, thread
     unit: str
     # this, next, previous, last, nth, every; starting, ending, containing, about; or "" for the nearest words
     which: str = ""

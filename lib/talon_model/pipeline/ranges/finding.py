@@ -1,7 +1,9 @@
 """Finds spoken words in a text: the same words, or words that resemble them."""
 
+import math
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -10,7 +12,11 @@ from talon_model.language.numbers import NUMBER_WORDS, ORDINALS, SMALL, number_a
 from talon_model.language.sounds import sound_of, sound_the_same
 from talon_model.language.text import WHOLE_WORD, unaccented
 
-_LEAST_LIKENESS = 78  # percent, by spelling and sound together
+# These figures were fitted to the cases of benchmarks/finding.py. Likeness is in percent.
+SURELY, PERHAPS, FAINTLY = 0, 75, 62  # see `resembling`
+_SURE_LIKENESS = {1: 89, 2: 80, 3: 76}  # by the number of words
+_WRONG_WORD, _EXTRA_WORD, _SKIPPED_WORD, _SPLIT_WORD = 0.6, 1.0, 0.5, 0.25  # the most that each costs
+_MOST_ALIGNED = 30  # runs
 _CLOSE = 4  # percent by which a match may trail the best and still be offered
 _NEAR = 1500  # characters on each side of the caret in which every word is compared
 _MOST_STRETCHES = 40  # further off
@@ -39,6 +45,9 @@ def same_words(text: str, scope: range, spoken: str, caret: int, plural: bool = 
     spelt = _search(symbol + letters + ("%?" if "%" in spoken else ""), text, scope)
     if whole := [span for span in spelt if _is_whole(text, span)]:
         return whole
+    if (marked := re.sub(r",? (?:comma|period|full stop)\W*$", "", spoken)) != spoken:
+        spans = same_words(text, scope, marked, caret)
+        return [range(each.start, each.stop + 1) for each in spans if text.startswith((",", "."), each.stop)]
     if plural and (singular := re.sub(r"['’]?s\W*$", "", spoken)) not in (spoken, ""):
         return same_words(text, scope, singular, caret)
     wanted = _words(spoken, range(len(spoken)))
@@ -49,17 +58,17 @@ def same_words(text: str, scope: range, spoken: str, caret: int, plural: bool = 
     return [range(run[0].start, run[-1].end) for run in sorted(same, key=lambda run: run[0].start)]
 
 
-def resembling(text: str, scope: range, spoken: str, caret: int) -> list[range]:
-    """The likeliest first."""
+def resembling(text: str, scope: range, spoken: str, caret: int, least: int = PERHAPS) -> list[range]:
+    """The likeliest first. `SURELY` is enough to select, and `FAINTLY` lets a whole word be another."""
     wanted = _words(spoken, range(len(spoken)))
-    scored = [
-        (_likeness(run, wanted), range(run[0].start, run[-1].end))
-        for run in _runs(text, scope, wanted, caret)
-    ]
+    least = least or _SURE_LIKENESS.get(len(wanted), _SURE_LIKENESS[3])
+    whole = _joined(wanted)
+    runs = sorted(_runs(text, scope, wanted, caret), key=lambda run: -_alike(_joined(run), whole))
+    scored = [(_likeness(run, wanted), range(run[0].start, run[-1].end)) for run in runs[:_MOST_ALIGNED]]
     scored.sort(key=lambda each: (-each[0], len(each[1]), abs(each[1].start - caret)))
     matches: list[range] = []
     for likeness, span in scored:
-        if likeness < max(_LEAST_LIKENESS, scored[0][0] - _CLOSE):
+        if likeness < max(least, scored[0][0] - _CLOSE):
             break
         if all(span.stop <= other.start or other.stop <= span.start for other in matches):
             matches.append(span)
@@ -87,11 +96,32 @@ def _sound_same(one: _Word, other: _Word) -> bool:
 
 
 def _likeness(run: list[_Word], wanted: list[_Word]) -> float:
-    spellings = ["".join(word.spelling for word in side) for side in (run, wanted)]
-    if len({re.sub(r"\D", "", side) for side in spellings} - {""}) > 1:
+    """In percent: of all the letters together, and of the words as they pair up."""
+    digits = {re.sub(r"\D", "", "".join(word.spelling for word in side)) for side in (run, wanted)}
+    if len(digits - {""}) > 1:
         return 0  # numbers that differ by a digit do not sound alike
-    by_spelling = fuzz.ratio(*spellings)
-    by_sound = fuzz.ratio(*("".join(word.sound for word in side) for side in (run, wanted)))
+    # The least cost of pairing the first i spoken words with the first j written ones.
+    costs = {(0, 0): 0.0}
+    for i, j in product(range(len(wanted) + 1), range(len(run) + 1)):
+        for spoken, written in ((1, 1), (2, 1), (1, 2), (1, 0), (0, 1)):
+            if (so_far := costs.get((i - spoken, j - written))) is None:
+                continue
+            if spoken and written:
+                unlike = 1 - _alike(_joined(wanted[i - spoken : i]), _joined(run[j - written : j])) / 100
+                cost = min(unlike, _WRONG_WORD) if spoken == written else 3 * unlike + _SPLIT_WORD
+            else:
+                cost = _EXTRA_WORD if spoken else _SKIPPED_WORD
+            costs[i, j] = min(costs.get((i, j), math.inf), so_far + cost)
+    paired = 100 * (1 - costs[len(wanted), len(run)] / len(wanted))
+    return (paired + _alike(_joined(wanted), _joined(run))) / 2
+
+
+def _joined(words: list[_Word]) -> tuple[str, str]:
+    return "".join(word.spelling for word in words), "".join(word.sound for word in words)
+
+
+def _alike(one: tuple[str, str], other: tuple[str, str]) -> float:
+    by_spelling, by_sound = map(fuzz.ratio, one, other)
     return max(by_spelling, (2 * by_sound + by_spelling) / 3)
 
 

@@ -40,25 +40,30 @@ side:
   "end | bottom": {unit: end}
 
 simple:
-  "<structure>":
-  "<that>":
+  "<unquoted>":
   "<quoted> [(in | from | of | throughout) <within:structure>]":
+  "<quoted> (in | from) <within:quoted>":
   "<quoted> <side_of> <beside:anchor>":
   "<quoted> at the (end | bottom) [of <within:structure>]": {which: last}
   "<quoted> at the (start | beginning | top) [of <within:structure>]": {which: nth, number: 1}
 
 anchor:
-  "<quoted> | <structure> | <that>":
+  "<quoted> | <unquoted>":
+unquoted:
+  "<structure> | <that>":
 side_of:
   "[that comes | that is | thats] [just | right] (after | following | below)": {which: next}
   "[that comes | that is | thats] [just | right] (before | preceding | in front of | above)": {which: previous}
 
 that:
-  "that | this | it | them | these | those | (that | this) (bit | part | text | phrase)": {unit: that}
+  "that | this | it | them | these | those | (that | this) (bit | part | text | phrase) | (these | those) <plural>": {unit: that}
   "[the | my] (selection | (selected | highlighted) (text | word | words | part))": {unit: selection}
   "what (i | ive | i have) (selected | highlighted) | (whats | what is) (selected | highlighted)": {unit: selection}
   "(what | the last thing) (i | you) [just] (said | dictated | wrote | typed | changed)": {unit: recent}
   "(the | my) last (change | edit | phrase | dictation | bit)": {unit: recent}
+
+plural:
+  "[two] (words | lines | paragraphs)":
 
 # Words of the document.
 quoted:
@@ -94,18 +99,21 @@ structure:
   "<part> [(of | in | from) <within:structure>]":
   "<whole>":
   "<unit_here>":
+  "(all | the whole) of <part>":
 
 part:
-  "[the | my | that] <position> <unit>":
+  "[the | my | that] [whole | entire] <position> <unit>":
   "[the | my | those] <direction> <count> <units>":
   "[the] first <count> <units>": {which: nth, number: 1}
   "(this | that | [the] current | this whole | the (whole | entire) | this entire) <unit>": {which: this}
-  "(these | those) <count> <units>": {which: previous}
+  "(these | those) <count> <units>": {which: last}
+  "the <position> one | the one <side_of> [it | this]": {unit: same}
   "<unit> [number] <number:number>": {which: nth}
   "the <unit> <side_of> [<beside:anchor> | this one]":
   "the <count> <units> <side_of> [<beside:anchor>]":
   "(every | each) <unit> | all [of] [the] <units>": {which: every}
   "[the] <unit> <holding> [the (word | words)] <words:words>":
+  "the <unit> (with | that has) [the (word | words)] <words:words> in it": {which: containing}
 
 unit_here:
   "[the] <unit>": {which: this}
@@ -153,8 +161,8 @@ units:
 
 whole:
   "everything | all | it all | all of it | all [of] [the | my] text | [the] field": {unit: all}
-  "[all of] (the | this | my) [whole | entire | full] (document | doc | file | draft | essay | report)": {unit: all}
-  "[the | this | my] (whole | entire) (thing | text | lot | field | document | letter)": {unit: all}
+  "[all of] (the | this | my) [whole | entire | full] (document | doc | draft | essay | report)": {unit: all}
+  "[the | this | my] (whole | entire) (thing | text | lot | field | document | letter | file) | this file": {unit: all}
   "(this | [the | this | my] (whole | entire) | the | my) (email | e mail | message)": {unit: email}
   "(this | [the | this] (whole | entire) | the) (page | web page | webpage | article)": {unit: page}
   "(this | the (whole | entire)) [email] (thread | conversation)": {unit: thread}

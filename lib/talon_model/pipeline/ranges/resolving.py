@@ -15,7 +15,7 @@ from talon_model.pipeline.document import Document
 from talon_model.pipeline.ranges import Range
 from talon_model.pipeline.ranges.finding import resembling, same_words
 
-_MOST_OFFERS = 9
+MOST_OFFERS = 9
 _OUT_OF_SIGHT = 1000  # characters from the caret
 _CLEARLY_NEARER = 3  # times
 
@@ -55,20 +55,27 @@ class Layout:
     def find(self, wanted: Range, scope: range | None = None) -> Found:
         if wanted.until:
             return self._stretch(wanted, wanted.until)
-        if outer := wanted.within or wanted.beside:
-            around = self.find(outer)
-            spans = [span for each in around.spans for span in self._inside(wanted, each).spans]
-            if len(around.spans) == 1 and not around.doubt:
-                return self._inside(wanted, around.spans[0])
-            return Found(tuple(spans), around.doubt)
-        return self._simple(wanted, range(len(self.text)) if scope is None else scope, self.selection)
+        if not (outer := wanted.within or wanted.beside):
+            return self._simple(wanted, range(len(self.text)) if scope is None else scope, self.selection)
+        around = self.find(outer)
+        inner = [self._inside(wanted, span) for span in around.spans]
+        inner = [each for each in inner if each.is_sure] or inner
+        spans = tuple(dict.fromkeys(span for each in inner for span in each.spans))
+        doubts = {around.doubt, *(each.doubt for each in inner)}
+        return Found(
+            spans, "loose" if "loose" in doubts else "several" if any(doubts) and len(spans) > 1 else ""
+        )
 
     def _inside(self, wanted: Range, outer: range) -> Found:
-        if wanted.beside:
-            return self._simple(wanted, range(len(self.text)), outer)
-        if wanted.which == "last":
-            wanted = replace(wanted, which="nth", number=-1)
-        return self._simple(wanted, outer, self.selection)
+        if not wanted.beside:
+            is_last = wanted.which == "last"
+            return self._simple(
+                replace(wanted, which="nth", number=-1) if is_last else wanted, outer, self.selection
+            )
+        found = self._simple(wanted, range(len(self.text)), outer)
+        # "The comma after Sam" is not one that comes three words later.
+        gaps = (self.text[min(span.stop, outer.stop) : max(span.start, outer.start)] for span in found.spans)
+        return replace(found, doubt="loose") if wanted.unit == "words" and any(map(words_of, gaps)) else found
 
     def _stretch(self, wanted: Range, until: Range) -> Found:
         first = self.find(replace(wanted, until=None))
@@ -87,9 +94,10 @@ class Layout:
     def _simple(self, wanted: Range, scope: range, here: range) -> Found:
         if wanted.unit == "words":
             return self._words(wanted, scope, here)
-        if wanted.unit in ("caret", "start", "end"):
+        if wanted.unit in ("caret", "start", "end", "before", "after"):
             whole = self.trimmed(scope.start, scope.stop) or scope
-            place = {"caret": here.stop, "start": whole.start, "end": whole.stop}[wanted.unit]
+            place = whole.start if wanted.unit in ("start", "before") else whole.stop
+            place = here.stop if wanted.unit == "caret" else place
             return Found((range(place, place),))
         if wanted.words:
             return self._by_content(wanted, scope)
@@ -104,7 +112,7 @@ class Layout:
         spans = same_words(self.text, scope, wanted.words, here.start, plural=wanted.which == "every")
         if not spans:
             loose = () if wanted.which else resembling(self.text, scope, wanted.words, here.start)
-            return Found(tuple(loose)[:_MOST_OFFERS], "loose")
+            return Found(tuple(loose)[:MOST_OFFERS], "loose")
         match wanted.which:
             case "every":
                 return Found(tuple(spans))
@@ -129,7 +137,7 @@ class Layout:
             nearest, second = map(distance, spans[:2])
             is_selected = bool(here) and nearest == 0 < second
             if not is_selected and second < max(_OUT_OF_SIGHT, _CLEARLY_NEARER * nearest):
-                return Found(tuple(spans[:_MOST_OFFERS]), "several")
+                return Found(tuple(spans[:MOST_OFFERS]), "several")
         return Found(tuple(spans[:1]))
 
     def _by_place(self, wanted: Range, scope: range, here: range) -> Found:
@@ -175,7 +183,7 @@ class Layout:
             if not words_of({"starting": before, "ending": after}.get(wanted.which, "")):
                 spans.append(span)
         spans = list(dict.fromkeys(spans))
-        return self._nearest(spans) if exact else Found(tuple(spans[:_MOST_OFFERS]), "loose")
+        return self._nearest(spans) if exact else Found(tuple(spans[:MOST_OFFERS]), "loose")
 
     def _about(self, wanted: Range, scope: range) -> Found:
         """A heading that names the topic wins, then the unit that has all its words most often."""
@@ -190,7 +198,7 @@ class Layout:
                 title = self.text[span.start : span.stop].partition("\n")[0]
                 is_titled = unit in ("section", "function") and all(each.search(title) for each in patterns)
                 scores[span] = (is_titled, sum(map(bool, counts)), 0 if is_titled else sum(counts))
-        ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_OFFERS]
+        ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_OFFERS]
         if not ranked or scores[ranked[0]][1] < len(patterns):
             return Found(tuple(ranked), "loose")
         *best, mentions = scores[ranked[0]]

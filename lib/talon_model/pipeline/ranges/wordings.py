@@ -58,10 +58,18 @@ class Phrase:
     def text(self, start: int, end: int) -> str:
         return self.said[self.spans[start][0] : self.spans[end - 1][1]] if start < end else ""
 
+    def _free_text(self, start: int, end: int) -> str:
+        """Without the comma that a recogniser puts where the speaker paused."""
+        return (
+            re.sub(r"(?<=\w),$", "", self.text(start, end))
+            if end < len(self.words)
+            else self.text(start, end)
+        )
+
     def _rule(self, rule: str, start: int) -> Iterator[_Match]:
         if rule in ("words", "text"):
             last = min(start + _MOST_WORDS, len(self.words)) if rule == "words" else len(self.words)
-            yield from (_Match(end, self.text(start, end)) for end in range(start + 1, last + 1))
+            yield from (_Match(end, self._free_text(start, end)) for end in range(start + 1, last + 1))
         elif rule == "number":
             value, end = number_at(self.words, start, across_and=False) or (0, start)
             if value >= 1 and value == int(value):

@@ -1,0 +1,323 @@
+"""From an exact edit and a document to the changes that it makes."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import product
+
+from talon_model.base.errors import UserError
+from talon_model.dictation.punctuation import punctuated
+from talon_model.dictation.spelling import spelt
+from talon_model.editing.mending import capitalised, in_mid_sentence, is_name, spliced, starts_sentence
+from talon_model.editing.reading import ExactEdit, Operation
+from talon_model.language.lexicon import is_english
+from talon_model.language.words import class_of
+from talon_model.pipeline.changes.change import Change
+from talon_model.pipeline.ranges import Range
+from talon_model.pipeline.ranges.finding import FAINTLY, SURELY, resembling
+from talon_model.pipeline.ranges.resolving import MOST_OFFERS, Found, Layout
+
+_RUN_OF_LETTERS = re.compile(r"(?<![\w'’])(?:(?:capital|cap) )?[^\W\d_](?:[ ,.-]+[^\W\d_](?![\w'’]))+")
+_LINE_BREAK = re.compile(r"[ \t]*(?:\r?\n[ \t]*)+(?:(?:[-*+•]|\d+[.)]) )?")
+_MARKER = re.compile(r"(?:[-*+•]|\d+[.)]|#+) +")
+_CURLY = {'""': "“”", "''": "‘’"}
+
+
+@dataclass(frozen=True)
+class Placed:
+    """An operation, with its ranges found."""
+
+    operation: Operation
+    spans: tuple[range, ...]  # several only for `every`
+    other: range | None = None
+
+
+def place(edit: ExactEdit, layout: Layout, alphabet: Mapping[str, str]) -> tuple[list[Placed], str]:
+    """The first reading whose words are there, with no doubt; or else what to offer, and the doubt."""
+    loose: list[Placed] = []
+    for operation in edit.readings:
+        if operation.action == "respell":
+            if not (letters := spelt(operation.new, alphabet)):
+                continue
+            operation = replace(operation, new=letters)
+        first = _find(operation, layout)
+        second = _find_other(operation.other, first, layout) if operation.other and first.spans else None
+        groups = [first.spans] if first.is_sure else [(span,) for span in first.spans]
+        pairs = product(groups, second.spans if second else [None])
+        choices = [Placed(operation, spans, other) for spans, other in pairs][:MOST_OFFERS]
+        if "loose" in (first.doubt, second and second.doubt):
+            loose = choices or loose  # later readings quote less of what was said
+        elif choices:
+            return choices, "several" if len(choices) > 1 else ""
+    return loose, "loose"
+
+
+def _find(operation: Operation, layout: Layout) -> Found:
+    wanted, everything = operation.range, range(len(layout.text))
+    if wanted and not (operation.action == "respell" and wanted.unit in ("that", "caret")):
+        return layout.find(wanted)
+    # The new words themselves say which words they correct.
+    if (same := layout.find(Range("words", words=operation.new))).doubt != "loose" and not layout.selection:
+        return same
+    that = layout.selection or layout.recent
+    if wanted and wanted.unit == "caret":
+        return Found((layout.selection,))
+    if wanted and that and len(layout.text[that.start : that.stop].split()) == 1:
+        return Found((layout.trimmed(that.start, that.stop),))
+    caret = layout.selection.start
+    spans = resembling(layout.text, that, operation.new, caret, SURELY) if that else []
+    spans = spans or resembling(layout.text, everything, operation.new, caret, SURELY)
+    if not spans:
+        return Found(tuple(resembling(layout.text, everything, operation.new, caret, FAINTLY)), "loose")
+    return Found(tuple(spans), "several" if len(spans) > 1 else "")
+
+
+def _find_other(other: Range, first: Found, layout: Layout) -> Found:
+    """In "swap this sentence with the previous one", the second counts from the first."""
+    if other.which in ("next", "previous") and not other.beside:
+        span = first.spans[0]
+        return Layout(replace(layout.document, start=span.start, end=span.stop)).find(other)
+    return layout.find(other)
+
+
+def changes_for(placed: Placed, layout: Layout) -> tuple[Change, ...]:
+    """In document order. None if the text is already as it should be. Formats become Markdown's marks."""
+    operation, text = placed.operation, layout.text
+    if operation.action in ("swap", "move", "join", "duplicate"):
+        changes = _rearranged(placed, layout)
+    elif operation.action in ("case", "wrap", "unwrap", "format"):
+        changes = [change for span in placed.spans for change in _restyled(operation, span, layout)]
+    else:
+        changes = _spliced_all(text, [_new_words(operation, span, layout) for span in placed.spans])
+    line_break = "\r\n" if "\r\n" in text else "\n"
+    changes = [replace(change, new=re.sub(r"\r?\n", line_break, change.new)) for change in changes]
+    return tuple(change for change in changes if change.old != change.new)
+
+
+def _spliced_all(text: str, parts: list[tuple[range, str]]) -> list[Change]:
+    """Neighbours are mended together, or each would mend what the other changes."""
+    joined: list[tuple[range, str]] = []
+    for span, new in sorted(parts, key=lambda part: part[0].start):
+        if joined and not re.search(r"\w", between := text[joined[-1][0].stop : span.start]):
+            last, last_new = joined.pop()
+            span, new = range(last.start, span.stop), last_new + (between if new and last_new else "") + new
+        joined.append((span, new))
+    changes: list[Change] = []
+    for span, new in joined:
+        change = spliced(text, span, new)
+        is_clear = not changes or changes[-1].end <= change.start
+        changes.append(change if is_clear else Change(span.start, text[span.start : span.stop], new))
+    return changes
+
+
+def _new_words(operation: Operation, span: range, layout: Layout) -> tuple[range, str]:
+    """Where the words go, and how they are written there."""
+    text, said, old = layout.text, operation.new, layout.text[span.start : span.stop]
+    if operation.action in ("delete", "cut"):
+        return span, ""
+    if operation.action == "respell":
+        return span, _cased_like(said, old)
+    if said == "\n- ":
+        return span, "\n" + _next_marker(layout, span)
+    if not re.search(r"\w", said):
+        if said.isspace() and not span:  # a break comes after the marks that close a word
+            end = span.start + len(re.split(r"[^.,;:!?)”\"]", text[span.start : span.start + 4])[0])
+            span = range(end, end) if text[span.start - 1 : span.start].isalnum() else span
+        return span, _line_breaks(said, span, layout)
+    new = said if operation.action == "paste" else _written(said, old)
+    if span:
+        is_sentence = (
+            old[-1] in ".!?"
+            and re.search(r"\w", old)
+            and starts_sentence(text[max(span.start - 20, 0) : span.start])
+        )
+        return span, _closed(new, said, old[-1]) if is_sentence else new
+    return _inserted(operation.range, span, new, said, layout)
+
+
+def _written(said: str, old: str) -> str:
+    """A recogniser closes every phrase with a stop, and may not know a name."""
+    bare = said if re.search(r"\.\w\.$", said) else re.sub(r"[.?!]$", "", said)
+    bare = re.sub(r"^\w+,? spel(?:t|led) |^an? (?=comma|full stop|period|colon|semicolon)", "", bare)
+    if bare.lower() == old.lower():
+        return bare
+    if not re.search(r"\b[ap]\.? ?m\b", bare, re.IGNORECASE):
+        bare = _RUN_OF_LETTERS.sub(lambda run: _cased_like(spelt(run[0], {}) or run[0], old), bare)
+    new = punctuated(bare)
+    return re.sub(r"\b[a-z]+\b(?![.@/]\w)", lambda word: _with_capital_if_name(word[0], old), new)
+
+
+def _with_capital_if_name(word: str, old: str) -> str:
+    is_known = word == "i" or class_of(word) in ("day", "month") or old.istitle()
+    return word.capitalize() if is_known and is_name(word) else word
+
+
+def _cased_like(letters: str, old: str) -> str:
+    if (old.isupper() and len(old) > 1) or (
+        len(letters) < 5 and not old.istitle() and not is_english(letters)
+    ):
+        return letters.upper()
+    return letters[0].upper() + letters[1:] if old[:1].isupper() or is_name(letters.lower()) else letters
+
+
+def _closed(new: str, said: str, stop: str) -> str:
+    return new if not new[-1].isalnum() else new + (said[-1] if said[-1] in "?!" else stop)
+
+
+def _inserted(point: Range | None, span: range, new: str, said: str, layout: Layout) -> tuple[range, str]:
+    """Beside a sentence or a paragraph, the words make another. At its start or end they join it."""
+    side, unit = (point.unit, point.within.unit if point.within else "all") if point else ("caret", "")
+    follows_stop = layout.text[: span.start].endswith((".", "!", "?"))
+    if unit in ("paragraph", "line", "section", "heading") and side in ("before", "after"):
+        gap, new = _line_breaks("\n" if unit == "line" else "\n\n", span, layout), capitalised(new)
+        new = _closed(new, said, "." if follows_stop or said[-1] == "." else "")
+        return span, new + gap if side == "before" else gap + new
+    if unit == "sentence" and side == "end" and follows_stop:
+        return range(span.start - 1, span.start - 1), new
+    if (unit == "sentence" and side == "before") or (follows_stop and side in ("after", "end")):
+        return span, _closed(new, said, ".")
+    return span, new
+
+
+def _line_breaks(marks: str, span: range, layout: Layout) -> str:
+    """A formatted field spaces its paragraphs itself."""
+    return "\n" if marks == "\n\n" and layout.document.rich else marks
+
+
+def _next_marker(layout: Layout, span: range) -> str:
+    line = layout.around("line", span)
+    marker = _MARKER.match(layout.text, line.start) if line else None
+    if layout.document.rich and not marker:
+        return ""
+    return re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker[0]) if marker else "- "
+
+
+def _rearranged(placed: Placed, layout: Layout) -> list[Change]:
+    operation, span, other, text = placed.operation, placed.spans[0], placed.other, layout.text
+    if operation.action == "join":
+        return _joined(operation, span, other, layout)
+    unit = _unit_of(operation.range, span, layout)
+    words = text[span.start : span.stop]
+    gap = {"paragraph": _line_breaks("\n\n", span, layout), "section": "\n\n", "line": "\n"}.get(unit, " ")
+    if operation.action == "duplicate":
+        return [Change(span.stop, "", gap + words)]
+    if operation.action == "move" and other is not None:
+        if (
+            not re.search(r"\w", text[min(span.stop, other.start) : max(span.start, other.start)])
+            or other.start in span
+        ):
+            return []
+        is_before = operation.other is not None and operation.other.unit in ("before", "start")
+        if unit == "word":
+            other, words = _inserted(operation.other, other, _lifted(text, span), " ", layout)
+            arrival = spliced(text, other, words)
+        else:
+            host = layout.around(unit if unit != "section" else "paragraph", other) or other
+            arrival = Change(host.start, "", words + gap) if is_before else Change(host.stop, "", gap + words)
+        return sorted([spliced(text, span, ""), arrival], key=lambda change: (change.start, change.end))
+    if operation.action == "move":
+        is_up = operation.style == "previous"
+        scope = range(span.start) if is_up else range(span.stop, len(text))
+        if (other := next(layout.units(unit, scope, backwards=is_up), None)) is None:
+            raise UserError(f"There is no {unit} {'before' if is_up else 'after'} it, so nothing moved.")
+    elif other is None:
+        pairs = (list(layout.units(each, span)) for each in ("paragraph", "line", "sentence", "word"))
+        span, other = next((pair for pair in pairs if len(pair) == 2), (span, span))
+        unit = _unit_of(None, span, layout)
+    if span.start < other.stop and other.start < span.stop:
+        raise UserError("Name two separate things to swap, as in `model swap Sam and Kate`.")
+    if unit == "word":
+        return _spliced_all(text, [(span, _lifted(text, other)), (other, _lifted(text, span))])
+    first, second = sorted((span, other), key=lambda each: each.start)
+    one, two = text[first.start : first.stop], text[second.start : second.stop]
+    return [Change(first.start, one, two), Change(second.start, two, one)]
+
+
+def _unit_of(wanted: Range | None, span: range, layout: Layout) -> str:
+    if wanted and wanted.unit in ("sentence", "line", "paragraph", "section"):
+        is_item = wanted.unit == "paragraph" and _MARKER.match(layout.text, span.start)
+        return "line" if is_item else wanted.unit
+    return next(
+        (unit for unit in ("paragraph", "line", "sentence") if layout.around(unit, span) == span), "word"
+    )
+
+
+def _lifted(text: str, span: range) -> str:
+    """The words without the capital that only their place gave them."""
+    words = text[span.start : span.stop]
+    return in_mid_sentence(words) if starts_sentence(text[max(span.start - 20, 0) : span.start]) else words
+
+
+def _joined(operation: Operation, span: range, other: range | None, layout: Layout) -> list[Change]:
+    text = layout.text
+    if other is not None:
+        first, second = sorted((span, other), key=lambda each: each.start)
+        if re.search(r"[^\W\d]", text[first.stop : second.start]):
+            raise UserError("Those are not next to each other. Move one of them first.")
+        span = range(first.stop, second.start)
+    words = text[span.start : span.stop]
+    if operation.style or ("\n" not in words and operation.range and operation.range.unit == "words"):
+        return [
+            Change(span.start, words, re.sub(r"[ -]+", "-" if operation.style == "hyphen" else "", words))
+        ]
+    breaks = list(_LINE_BREAK.finditer(text, span.start, span.stop))
+    if not breaks:  # one line joins the next, or the one before if it is the last
+        inner = list(_LINE_BREAK.finditer(text, 0, len(text.rstrip())))
+        breaks = [each for each in inner if each.end() >= span.stop][:1] or inner[-1:]
+    return [Change(each.start(), each[0], " ") for each in breaks]
+
+
+def _restyled(operation: Operation, span: range, layout: Layout) -> list[Change]:
+    text, style = layout.text, operation.style
+    span = layout.trimmed(span.start, span.stop) or span
+    old = text[span.start : span.stop]
+    if operation.action == "case":
+        return [Change(span.start, old, _in_case(old, style))]
+    if operation.action == "unwrap" or style == "plain":
+        return _unwrapped(text, span, style)
+    if style == "underline":
+        raise UserError("Plain text and Markdown have no underlining. Say `make that italic`, or `bold`.")
+    lines = list(layout.units("line", layout.around("line", span) or span))
+    if style in ("heading", "bullets", "numbers"):
+        markers = [_MARKER.match(text, line.start) for line in lines]
+        fixed = "#" * min(operation.count, 6) + " " if style == "heading" else "- "
+        return [
+            Change(line.start, marker[0] if marker else "", f"{number}. " if style == "numbers" else fixed)
+            for number, (line, marker) in enumerate(zip(lines, markers, strict=True), 1)
+        ]
+    if operation.action == "wrap":
+        pair = _CURLY.get(style, style) if re.search("[“”]", text) else style
+        opening, closing = pair[0], pair[1]
+        parts = [span]
+    else:  # Markdown's emphasis cannot cross a paragraph
+        opening = closing = "**" if style == "bold" else "*"
+        parts = [range(max(line.start, span.start), min(line.stop, span.stop)) for line in lines]
+    olds = [(part, text[part.start : part.stop]) for part in parts]
+    return [
+        Change(part.start, old, opening + old + closing)
+        for part, old in olds
+        if not (text.endswith(opening, 0, part.start) and text.startswith(closing, part.stop))
+    ]
+
+
+def _unwrapped(text: str, span: range, style: str) -> list[Change]:
+    """Takes off the pairs of marks that touch the span, or else the pair that is nearest to the caret."""
+    if style == "plain":
+        pattern = r"(\*{1,3}|__?)(?P<inner>[^\s*_][^\n*_]*)\1"
+    else:
+        opening, closing = (re.escape(style[side] + _CURLY.get(style, style)[side]) for side in (0, 1))
+        pattern = rf"(?<!\w)[{opening}](?P<inner>[^\n{closing}]*)[{closing}]"
+    pairs = list(re.finditer(pattern, text))
+    touching = [pair for pair in pairs if pair.start() <= span.stop and span.start <= pair.end()]
+    if not touching and not span:
+        touching = sorted(pairs, key=lambda pair: abs(pair.start() - span.start))[:1]
+    return [Change(pair.start(), pair[0], pair["inner"]) for pair in touching]
+
+
+def _in_case(words: str, style: str) -> str:
+    if style in ("upper", "lower"):
+        return words.upper() if style == "upper" else words.lower()
+    if style == "sentence":
+        return re.sub(r"(?:^|(?<=[.!?]\s))\w|\bi\b", lambda letter: letter[0].upper(), words.lower())
+    words = words.lower() if words.isupper() else words
+    return re.sub(r"(?<![\w'’])\w", lambda letter: letter[0].upper(), words)

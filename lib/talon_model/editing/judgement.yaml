@@ -1,0 +1,31 @@
+# Words that describe a text instead of quoting it. Each entry is a regular expression for a whole word.
+
+# After "the", these are never quoted: "change the tone to friendly", "remove the jargon".
+qualities: >-
+  tone style voice tense wording phrasing language grammar spelling punctuation capitali[sz]ation formatting
+  markdown html indentation structure flow order length register jargon fluff waffle padding fillers? slang
+  swearing profanity sarcasm hedging repetitions? redundanc(y|ies) duplicates? repeated redundant unnecessary
+  extra awkward passive typos? mistakes? errors? clich[eé]s? buzzwords? adverbs? adjectives? contractions?
+  abbreviations? acronyms? emojis? ums? whitespace spaces greeting salutation
+
+# These are quoted if the text has them as they were said, and are otherwise a description.
+things: >-
+  date time day month year name title subject address number price amount cost figure link signature sign
+  ending opening closing intro introduction conclusion summary question example point item bullet comment
+  apology joke part bit stuff thing reference mention line sentence paragraph word heading code
+  \w{3,}s \w{3,}ing \w{3,}(ion|ity|ness|ment)
+
+# After "a" or "some", these are to be composed: "add a sentence about parking".
+pieces: about saying sentence paragraph example email message note reply
+
+# As what a sentence or more is changed to, these name a manner: "change this to Spanish".
+manners: >-
+  formal informal casual friendly friendlier polite professional positive negative shorter longer simpler
+  plural singular past present future active person prose list table poem question statement bullets json
+  english british american spanish french german italian portuguese dutch polish russian chinese japanese
+  korean arabic hindi greek swedish turkish digits numerals words metric python javascript
+
+# What the model's answers and our own stores are called: "copy the answer".
+ours: >-
+  answer response reply result output summary takeaways interpretation meta context conversation clipboard
+  history preferences? commands? notes dictionary

@@ -1,0 +1,147 @@
+"""Puts words into a text or takes them out, and mends the spaces, capitals and marks around them."""
+
+import re
+
+from talon_model.language.lexicon import is_ordinary
+from talon_model.language.text import ends_sentence
+from talon_model.language.words import MONTHS, WEEKDAYS, listed
+from talon_model.pipeline.changes.change import Change
+
+_REACH = 200  # characters looked at on each side
+_SPACES = " \t\xa0"
+_STOPS, _PAUSES = tuple(".!?…"), tuple(",;:")
+_PAIRS = ("()", "[]", '""', "“”", "‘’")
+_LINE_START = re.compile(r"(?:\A|\n)[ \t]*(?:(?:[-*+•>]|#+|\d+[.)])[ \t]*)?[\"“‘(*_]*\Z")
+_SENTENCE_END = re.compile(r"(.*[.!?][\"”’')*_]*)(?:\s+[\"“‘(*_]*)?", re.DOTALL)
+_NEXT_WORD = re.compile(r"[^\W\d_]+(?:['’]\w+)?")
+_ASIDE = re.compile(
+    r"however|though|therefore|of course|for (example|instance)|in fact|i think|please|too|\w+ly", re.I
+)
+
+
+def spliced(text: str, span: range, new: str) -> Change:
+    """The change that puts `new` in place of the span, with whatever beside it must change too."""
+    start, stop = max(span.start - _REACH, 0), min(span.stop + _REACH, len(text))
+    before, old, after = text[start : span.start], text[span.start : span.stop], text[span.stop : stop]
+    left, right = before.rstrip(_SPACES), after.lstrip(_SPACES)
+    left_gap, right_gap = before[len(left) :], after[: len(after) - len(right)]
+    opened_sentence = (starts_sentence(before + old + right_gap) and bool(left or old)) or not (left or old)
+    in_lower_case = starts_sentence(before) and (old or right)[:1].islower()
+    if new:
+        if starts_sentence(before) and not in_lower_case and old.lower() != new.lower():
+            new = capitalised(new)
+        left, right = _without_doubled_marks(left, new, right)
+        is_inside_word = bool(old) and not (left_gap or right_gap) and not any(map(str.isalnum, old))
+        if old[:1].isalnum() and new[0].isalnum():
+            head = left + left_gap + new
+        else:
+            head = left + _gap(left, new, left_gap, is_inside_word) + new
+        gap = (
+            right_gap
+            if old[-1:].isalnum() and new[-1].isalnum()
+            else _gap(head, right, right_gap, is_inside_word)
+        )
+    else:
+        head, right = _closed_up(left, old, right)
+        if not head or head.endswith("\n") or right[:1] in ("", "\r", "\n"):
+            return _difference(start, before + old + after, _without_line(head, left_gap, right, old))
+        is_glued = old.isspace() or not (left_gap or right_gap or old in ("-", "—"))
+        gap = "" if is_glued else _gap(head, right, left_gap or right_gap)
+    opens_sentence = starts_sentence(head + gap)
+    if opens_sentence and not opened_sentence and not in_lower_case:
+        right = capitalised(right)
+    elif opened_sentence and not opens_sentence:
+        right = in_mid_sentence(right)
+    return _difference(start, before + old + after, head + gap + right)
+
+
+def starts_sentence(before: str) -> bool:
+    if _LINE_START.search(before):
+        return True
+    ended = _SENTENCE_END.fullmatch(before[-20:])
+    return bool(ended and ends_sentence(ended[1], "A") and not re.search(r"[ap]\.m\.\Z", ended[1]))
+
+
+def capitalised(words: str) -> str:
+    """Words such as `iPhone` and addresses keep their own case."""
+    first = words.split(maxsplit=1)[0] if words.strip() else ""
+    return words[0].upper() + words[1:] if first.islower() and not re.search(r"@|\w[./_]\w", first) else words
+
+
+def is_name(word: str) -> bool:
+    """Whether this lower-case word always has a capital."""
+    is_dated = word in WEEKDAYS or (word in MONTHS and word not in ("may", "march"))
+    return is_dated or word == "i" or not (word in listed("function", "en") or is_ordinary(word))
+
+
+def in_mid_sentence(words: str) -> str:
+    word = _NEXT_WORD.match(words)
+    if not word or word[0][1:] != word[0][1:].lower() or is_name(re.split("['’]", word[0].lower())[0]):
+        return words
+    return words[0].lower() + words[1:]
+
+
+def _gap(left: str, right: str, present: str, is_inside_word: bool = False) -> str:
+    if not left or left.endswith("\n"):
+        return present
+    opens = left[-1] in "([{“‘/—" or (left[-1] == '"' and left.rpartition("\n")[2].count('"') % 2 == 1)
+    closes = right[:1] in ".,;:!?…)]}”’'%/—\r\n" or (
+        right[0] == '"' and left.rpartition("\n")[2].count('"') % 2 == 1
+    )
+    is_hyphen = (left[-1] == "-" and left[-2:-1].isalnum()) or re.match(r"-(\w|$)", right)
+    if opens or closes or is_hyphen or left[-1] == " " or right[0] == " ":
+        return ""
+    return present or ("" if is_inside_word and left[-1] not in ".,;:!?" else " ")
+
+
+def _without_doubled_marks(left: str, new: str, right: str) -> tuple[str, str]:
+    """A new mark takes the place of the one that stood there."""
+    marks = _STOPS + _PAUSES
+    if new.startswith(marks) and left.endswith(marks):
+        left = left[:-1]
+    if new.endswith(marks) and right.startswith(marks) and not (new.endswith("m.") and right[0] != "."):
+        right = right[1:].lstrip(_SPACES)
+    return left, right
+
+
+def _closed_up(left: str, old: str, right: str) -> tuple[str, str]:
+    """Without the marks that only the deleted words needed."""
+    if left[-1:] + right[:1] in _PAIRS:
+        left, right = left[:-1].rstrip(_SPACES), right[1:].lstrip(_SPACES)
+    if not any(map(str.isalnum, old)):
+        return left, right
+    if starts_sentence(left) and right.startswith(_STOPS + _PAUSES):
+        return left, right[1:].lstrip(_SPACES)
+    if left.endswith(_PAUSES) and right.startswith(_STOPS + _PAUSES):
+        is_aside = right[0] == "," and _ASIDE.fullmatch(old)
+        return left[:-1], right[1:].lstrip(_SPACES) if is_aside else right
+    if left[-1:].isalnum() and old.endswith(_STOPS) and not right[:1].islower() and not old.endswith("m."):
+        return left + old[-1], right
+    return left, right
+
+
+def _without_line(head: str, indent: str, right: str, old: str) -> str:
+    """The deletion touched an end of its line. A line that it emptied goes too."""
+    starts_line, ends_line = not head or head.endswith("\n"), right[:1] in ("", "\r", "\n")
+    if not starts_line:
+        return head + right
+    if not ends_line:
+        return head + indent + (capitalised(right) if old[:1].isupper() else right)
+    above, below = head.rstrip("\r\n"), right.lstrip("\r\n")
+    breaks_above, breaks_below = head[len(above) :], right[: len(right) - len(below)]
+    if not above or not below:
+        return above + (breaks_below if above else "") + below
+    return above + max(breaks_above, breaks_below, key=len) + below
+
+
+def _difference(start: int, old: str, new: str) -> Change:
+    """From the first word that differs to the last."""
+    old_parts, new_parts = (re.findall(r"\w+|\W", each) for each in (old, new))
+    while old_parts and new_parts and old_parts[-1] == new_parts[-1]:
+        del old_parts[-1], new_parts[-1]
+    same = 0
+    while same < min(len(old_parts), len(new_parts)) and old_parts[same] == new_parts[same]:
+        same += 1
+    return Change(
+        start + len("".join(old_parts[:same])), "".join(old_parts[same:]), "".join(new_parts[same:])
+    )
