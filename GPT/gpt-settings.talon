@@ -15,8 +15,11 @@
 # Test the API key in the clipboard, and keep it in the system keyring.
 {user.model} store key$: user.model_command("store_key", model)
 
-# See whether the provider answers.
+# See whether the model in use answers, and any provider that you are setting up.
 {user.model} test connection$: user.model_command("test_connection", model)
 
 # Add a folder of notes: the one in the clipboard, or one that is found.
 {user.model} add notes folder$: user.model_command("add_notes_folder", model)
+
+# Stop searching one of your notes folders.
+{user.model} remove notes folder$: user.model_command("remove_notes_folder", model)

@@ -126,7 +126,10 @@ def test_sources_are_links_to_the_notes_as_they_were_written(warm, page, audit, 
     note = tmp_path / "boiler.md"
     note.write_text(
         "# Boiler\n\n| part | price |\n|---|---|\n| valve | 40 |\n\nSee [the maker](https://example.org).\n"
+        "\nAlso [the flat](flat.md) and [[diary]]."
     )
+    (tmp_path / "flat.md").write_text("It has two rooms. Back to [[Boiler]].")
+    (tmp_path / "diary.md").write_text("#private")
     warm.configure(f"notes = ['{tmp_path}']")
     warm.server.script("The valve is 40 [1].")
     wait_until(lambda: warm.say("search notes boiler valve")["contexts"])
@@ -140,9 +143,34 @@ def test_sources_are_links_to_the_notes_as_they_were_written(warm, page, audit, 
     assert page.get_by_role("cell").all_inner_texts() == ["valve", "40"]
     assert page.get_by_role("link", name="the maker").get_attribute("href") == "https://example.org"
     audit()
+    assert "[[diary]]" in page.inner_text("main")
+    page.get_by_role("link", name="the flat").click()
+    assert "two rooms" in page.inner_text("main")
+    assert fetch(page.url.replace("flat.md", "diary.md"))[0] == 404
+    page.get_by_role("link", name="Boiler").click()
     note.write_text("The valve is 40. #private")
     status, text = fetch(page.url)
     assert status == 404 and "tagged as private" in text and "valve" not in text
+
+
+def test_the_meta_has_a_page_of_its_own(warm, page, audit):
+    warm.server.script("Pears.\n--- META ---\nRead as fruit.")
+    warm.say("explain", "text")
+    page.goto(warm.say("meta to browser")["url"])
+    assert "Recipe: explain" in page.inner_text("main") and "Pears." not in page.inner_text("main")
+    page.get_by_role("button", name="Copy").click()
+    page.get_by_text("Copied.").wait_for()
+    assert page.evaluate("navigator.clipboard.readText()") == "Read as fruit."
+    audit()
+    page.get_by_role("link", name="The recap").click()
+    assert "Pears." in page.get_by_role("region", name="Response").inner_text()
+
+
+def test_a_rewrite_shows_its_changes_and_original_however_much_is_reworded(warm, page):
+    warm.server.script("I regret that I shall be unable to attend.")
+    page.goto(warm.say("make this more formal to browser", "nah, can't make it")["url"])
+    assert "nah, can't make it" in page.get_by_role("region", name="Original").inner_text()
+    assert "regret" in " ".join(page.locator("ins").all_inner_texts())
 
 
 def test_help_is_searched_and_picks_up_new_words(warm, page, audit):
@@ -169,7 +197,7 @@ def test_what_the_pages_offer_can_be_spoken(running_home, tmp_path, monkeypatch)
             running_home.say("fix grammar", text)
         talon.do("model copy original")
         assert talon.desktop.clipboard["text"] == "teh dog"
-        assert "the dog" not in fetch(talon.do("model search history cat")["url"])[1]
+        assert "the dog" not in fetch(talon.do("model search history for cat")["url"])[1]
         assert "no older" in talon.do("model show older")["message"]
         assert "the cat" in fetch(talon.do("model open entry one")["url"])[1]
         for phrase, copied in (("model copy original", "teh cat"), ("model copy answer", "the cat")):

@@ -1,5 +1,6 @@
 """Setting up, by voice and on the page."""
 
+import re
 import tomllib
 import webbrowser
 
@@ -118,7 +119,7 @@ def test_every_step_by_voice(providers, tmp_path, notes, monkeypatch):
         assert "Whose key" in talon.shown()
         talon.do("model settings")
         talon.do("choose one")
-        assert "1. Groq (with a key)" in str(talon.popup().buttons)
+        assert "1. Groq (needs a key)" in str(talon.popup().buttons)
         talon.do("choose one")
         for copied, told in (("my shopping list", "not an API key"), (f"{providers.key}x", "did not accept")):
             talon.desktop.clipboard = {"text": copied}
@@ -139,6 +140,9 @@ def test_every_step_by_voice(providers, tmp_path, notes, monkeypatch):
         talon.do("model add notes folder")
         assert talon.do("choose one")["status"] == "done"
         assert "May" in talon.do("model search notes boiler")["message"]
+        talon.do("model remove notes folder")
+        talon.do("choose one")
+        assert "No notes are indexed" in talon.do("model search notes boiler")["message"]
         talon.do("model stop debug")
         assert providers.key not in fetch(url)[1] + str(talon.notices) + on_disk(home).decode("latin-1")
 
@@ -165,8 +169,49 @@ def test_every_step_on_the_page_by_keyboard(providers, page, audit, notes):
     page.keyboard.press("Enter")
     expect(page.locator("#folders li", has_text=str(notes))).to_be_visible()
     audit()
+    page.get_by_role("button", name=f"Remove {notes}").press("Enter")
+    expect(page.locator("#folders li")).to_have_count(0)
     home.say("use mock")
     expect(page.locator("#in-use")).to_contain_text("mock-1")
+
+
+@pytest.mark.parametrize("typed", ["", "x"], ids=["good", "bad"])
+def test_a_double_click_on_store_key_leaves_the_clipboard_alone(providers, page, typed):
+    page.goto(providers.home.say("settings")["url"])
+    page.get_by_role("button", name="Groq needs a key").click()
+    page.evaluate("navigator.clipboard.writeText('my-bank-password-0123456789')")
+    page.get_by_label("API key").fill(providers.key + typed)
+    page.get_by_role("button", name="Store key").dblclick()
+    expect(page.locator("#news")).to_contain_text("did not accept" if typed else "accepted")
+    page.get_by_label("API key").press("Enter")
+    expect(page.locator("#news")).to_contain_text("Paste the key")
+    assert "bank" not in str([headers["authorization"] for headers in providers.groq.headers])
+
+
+def test_the_test_button_tests_the_model_beside_it(providers, page):
+    page.goto(providers.home.say("settings")["url"])
+    page.get_by_role("button", name="Ollama").click()
+    expect(page.locator("#news")).to_contain_text("Choose a model")
+    page.get_by_role("button", name="Test", exact=True).click()
+    expect(page.locator("#news")).to_contain_text(re.compile("mock-1 .* answered in"))
+
+
+def test_a_key_for_another_address_does_not_make_openai_the_model_in_use(providers):
+    home = providers.home
+    (home.path / "config.toml").write_text(f'[models.openai]\nbase_url = "{providers.groq.url}"\n')
+    url = home.say("settings")["url"]
+    form = f"step=key&provider=openai&value={providers.key}".encode()
+    assert fetch(url, form, {"Origin": url.split("/page/")[0]})[0] == 204
+    providers.keyring.with_name("keyring-OPENAI_API_KEY").rename(providers.keyring)
+    assert config(home)["default_model"] == "local"
+
+
+def test_a_folder_in_config_toml_is_removed_from_there(providers, notes):
+    home = providers.home
+    home.configure(f"notes = ['{notes}', '{notes.parent / 'other'}']")
+    home.say("remove notes folder")
+    assert "no longer searched" in home.say("choose one")["message"]
+    assert config(home)["notes"] == [str(notes.parent / "other")]
 
 
 def test_no_other_site_can_change_a_setting(providers):

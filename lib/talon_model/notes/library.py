@@ -59,6 +59,11 @@ class NotesLibrary:
             raise UserError(report.no_notes_in(folder) if folder else self.trouble())
         return report
 
+    def remove_folder(self, folder: Path) -> None:
+        """One that config.toml lists must have been taken out of there."""
+        self._folders.remove(folder)
+        self._indexer.rescan()
+
     def search(self, query: str, limit: int = 10) -> list[Passage]:
         """Each note found is checked against its file, since the watcher may not have heard of a change."""
         self._indexer.catch_up(_CATCH_UP_SECONDS)
@@ -142,7 +147,7 @@ class NotesLibrary:
 
     def _adopt(self, config: Config) -> None:
         self._folders.configured = config.notes
-        self._indexer.private_tags = frozenset(tag.lstrip("#").casefold() for tag in config.private_tags)
+        self._indexer.private_tags = frozenset(config.private_tags)
 
     def _report(self, folder: Path | None) -> IndexReport:
         missing = {str(path): "there is no such folder" for path in self._folders.all() if why_unusable(path)}

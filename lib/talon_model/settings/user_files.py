@@ -1,6 +1,6 @@
 """The one writer of the user's files. Each change reads, edits and replaces a file under a lock."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -62,7 +62,7 @@ class UserFiles:
         """Case, spacing and a closing full stop do not count."""
         with self._saved() as saved:
             preferences = saved.get("preferences", [])
-            kept = [each for each in preferences if _gist(each) != _gist(text)]
+            kept = _without(text, preferences)
             if kept != preferences:
                 saved["preferences"] = kept
             elif _gist(text) in map(_gist, load_settings().preferences):
@@ -73,25 +73,25 @@ class UserFiles:
 
     def dictionary(self) -> list[str]:
         """The names and terms of dictation, the oldest first."""
-        return [line.strip() for line in _lines(_DICTIONARY_FILE) if line.strip()]
+        return [line.strip() for line in user_lines(_DICTIONARY_FILE) if line.strip()]
 
     def add_word(self, word: str) -> str:
         """It takes the place of the same word with other capitals."""
         word = " ".join(word.split())
         if not 0 < len(word) <= _LONGEST_WORD:
             raise UserError(f"Say, spell or select one name, of at most {_LONGEST_WORD} characters.")
-        with self._lock():
-            others = [line for line in _lines(_DICTIONARY_FILE) if _gist(line) != _gist(word)]
-            _write_lines(_DICTIONARY_FILE, [*others, word])
+        self.edit_lines(_DICTIONARY_FILE, lambda lines: [*_without(word, lines), word])
         return word
 
     def drop_word(self, word: str) -> None:
+        if _without(word, words := self.dictionary()) == words:
+            hint = did_you_mean(word, words) if words else "It is empty."
+            raise UserError(f"'{preview(word)}' is not in your dictionary. {hint}")
+        self.edit_lines(_DICTIONARY_FILE, lambda lines: _without(word, lines))
+
+    def edit_lines(self, name: str, edit: Callable[[list[str]], list[str]]) -> None:
         with self._lock():
-            if _gist(word) not in map(_gist, words := self.dictionary()):
-                hint = did_you_mean(word, words) if words else "It is empty."
-                raise UserError(f"'{preview(word)}' is not in your dictionary. {hint}")
-            others = [line for line in _lines(_DICTIONARY_FILE) if _gist(line) != _gist(word)]
-            _write_lines(_DICTIONARY_FILE, others)
+            rewrite(_path(name), "".join(f"{line}\n" for line in edit(user_lines(name))))
 
     def set_config(self, key_path: str | Sequence[str], value: object) -> None:
         """`key_path` is like "listen.model" or ("destinations", "org.gnome.Geary"). None removes the key."""
@@ -126,13 +126,13 @@ def _path(name: str) -> Path:
     return Path(config_folder(), name)
 
 
-def _lines(name: str) -> list[str]:
+def user_lines(name: str) -> list[str]:
     text = read_text(_path(name)) if _path(name).exists() else ""
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def _write_lines(name: str, lines: list[str]) -> None:
-    rewrite(_path(name), "".join(f"{line}\n" for line in lines))
+def _without(unwanted: str, texts: list[str]) -> list[str]:
+    return [text for text in texts if _gist(text) != _gist(unwanted)]
 
 
 def _gist(preference: str) -> str:

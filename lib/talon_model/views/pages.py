@@ -16,17 +16,17 @@ from markupsafe import Markup, escape
 
 from talon_model.base.shortening import preview
 from talon_model.grammar.vocabulary import Vocabulary
+from talon_model.notes.passage import Document
 from talon_model.pipeline.changes.change import Change
-from talon_model.pipeline.changes.prose import likeness
 from talon_model.pipeline.run import Output, Run
 from talon_model.store.history import compares_with_source, searchable
 from talon_model.views.guide import Tip, guide, reference
-from talon_model.views.markup import as_written, code_styles, render_note, render_text
+from talon_model.views.markup import Links, as_written, code_styles, render_note, render_reply, render_text
 from talon_model.views.settings_page import SettingsView
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _LANGUAGES = {"shell": "bash", "sql": "sql"}  # of the requests that have one
-_STILL_THE_SAME_TEXT = 65  # percent of likeness
+_ROOM_FOR_COURTESIES = 200  # characters
 _WORDS_BEFORE, _WORDS_IN_EXCERPT = 8, 36
 
 
@@ -41,7 +41,7 @@ class Frame:
     def recap(self, output: Output, entry: str, shows_meta: bool, is_pending: bool) -> str:
         run = output.run
         response = run.answer if run else output.text
-        is_edit = bool(run and _is_edit(run))
+        is_edit = bool(run and run.source and (compares_with_source(run) or _is_rewrite(run)))
         changes = run.changes if run and is_edit else ()
         return self._render(
             "recap.html",
@@ -51,12 +51,15 @@ class Frame:
             is_pending=is_pending,
             awaits_meta=is_pending and shows_meta,
             response=response,
-            rendered=render_text(response, _LANGUAGES.get(run.attempt.recipe.request, "") if run else ""),
+            rendered=_answer(run) if run else render_text(response),
             is_edit=is_edit,
             changes=changes,
             diff=list(_diff(run.source, changes)) if run else [],
             original=run.source if run and (entry or is_edit) else "",
         )
+
+    def meta(self, run: Run, is_pending: bool) -> str:
+        return self._render("meta.html", run=run, is_pending=is_pending)
 
     def history(self, runs: Sequence[Run], query: str, has_more: bool, shows_meta: bool, is_on: bool) -> str:
         words = searchable(query).split()
@@ -71,8 +74,8 @@ class Frame:
     def settings(self, view: SettingsView) -> str:
         return self._render("settings.html", view=view)
 
-    def note(self, path: Path, text: str) -> str:
-        return self._render("note.html", note=path, rendered=render_note(text, path.suffix.lower()))
+    def note(self, path: Path, note: Document, links: Links) -> str:
+        return self._render("note.html", note=path, rendered=render_note(note, links))
 
     def notice(self, text: str) -> str:
         return self._render("notice.html", text=text)
@@ -91,12 +94,17 @@ def content_security_policy() -> str:
     )
 
 
-def _is_edit(run: Run) -> bool:
-    """A summary replaces its source too, but comparing the two would show nothing."""
-    if not run.source:
-        return False
-    is_alike = run.intent in ("edit", None) and likeness(run.source, run.answer) >= _STILL_THE_SAME_TEXT
-    return compares_with_source(run) or is_alike
+def _is_rewrite(run: Run) -> bool:
+    """An answer that is many times as long as its source is a new text, with nothing to compare."""
+    return run.intent == "edit" and len(run.answer) <= 3 * len(run.source) + _ROOM_FOR_COURTESIES
+
+
+def _answer(run: Run) -> Markup:
+    """An edit is in the format of the user's own text, which may be anything."""
+    language = _LANGUAGES.get(run.attempt.recipe.request, "")
+    if language or compares_with_source(run):
+        return render_text(run.answer, language)
+    return render_reply(run.answer, is_talk=run.intent == "tell")
 
 
 def _diff(source: str, changes: Sequence[Change]) -> Iterator[tuple[str, Change | None]]:
@@ -155,7 +163,7 @@ def _environment() -> Environment:
     )
     environment.globals |= {"script": Markup(_script()), "code_styles": Markup(code_styles())}
     environment.filters |= {
-        "rendered": render_text,
+        "rendered": render_reply,
         "as_written": as_written,
         "with_phrases": _with_phrases,
         "preview": preview,

@@ -2,7 +2,6 @@
 
 from talon_model.assist.suggestions import propose_recipes
 from talon_model.base.errors import UserError
-from talon_model.base.shortening import preview
 from talon_model.engine.call import Call, handles, say
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import browser, popup, sources
@@ -30,7 +29,7 @@ def open_help(call: Call, command: Command) -> Outcome:
 
 @handles("search_help")
 def search_help(call: Call, command: Command) -> Outcome:
-    return browser.open_page(call, HELP, "the cheat sheet", q=preview(command.text))
+    return browser.open_page(call, HELP, "the cheat sheet", q=browser.search_words(command.text))
 
 
 @handles("quick_help", "show_grammar")

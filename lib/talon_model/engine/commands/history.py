@@ -3,7 +3,6 @@
 from functools import partial
 
 from talon_model.base.errors import UserError
-from talon_model.base.shortening import preview
 from talon_model.engine.call import Call, handles
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import browser, intake, popup
@@ -68,13 +67,12 @@ def open_history(call: Call, command: Command) -> Outcome:
 
 @handles("search_history")
 def search_history(call: Call, command: Command) -> Outcome:
-    # A recogniser ends what it hears with a full stop.
-    return browser.open_page(call, HISTORY, "the history", q=preview(command.text).rstrip(".?!…"))
+    return browser.open_page(call, HISTORY, "the history", q=browser.search_words(command.text))
 
 
 @handles("open_entry")
 def open_entry(call: Call, command: Command) -> Outcome:
-    if not (listed := listed_runs(call.runs.history, call.engine.pages.history_in_view)[0]):
+    if not (listed := listed_runs(call.runs.history, call.engine.pages.in_view.history)[0]):
         raise UserError("The history page lists no run. Say `model history to browser`.")
     run = listed[position_in(listed, command)]
     return browser.open_page(call, HISTORY, f"the past run `{run.say}`", entry=str(run.history_id))
@@ -82,7 +80,7 @@ def open_entry(call: Call, command: Command) -> Outcome:
 
 @handles("show_older")
 def show_older(call: Call, command: Command) -> Outcome:
-    visit = call.engine.pages.history_in_view
+    visit = call.engine.pages.in_view.history
     listed, has_more = listed_runs(call.runs.history, visit)
     if not has_more:
         raise UserError("There are no older runs.")
@@ -94,10 +92,12 @@ def show_older(call: Call, command: Command) -> Outcome:
 @handles("copy_answer", "copy_original")
 def copy_from_recap(call: Call, command: Command) -> Outcome:
     output = _recap_in_view(call.engine.pages, call.runs)
-    answer, original = (output.run.answer, output.run.source) if output.run else (output.text, "")
-    if not (text := answer if command.name == "copy_answer" else original):
+    answer, original = output.text, ""
+    if run := output.run:
+        answer, original = run.meta if output.is_meta else run.answer, run.source
+    if command.name == "copy_original" and not original:
         raise UserError("That answer was not made from a text, so it has no original.")
-    return deliver(call, Output(text), Target("clipboard"))
+    return deliver(call, Output(answer if command.name == "copy_answer" else original), Target("clipboard"))
 
 
 @handles("open_source")
@@ -110,7 +110,7 @@ def open_source(call: Call, command: Command) -> Outcome:
 
 def _recap_in_view(pages: Pages, runs: Runs) -> Output:
     """The one that was last looked at, unless there has been an answer since."""
-    visit, last = pages.recap_in_view, runs.last.answered
+    visit, last = pages.in_view.recap, runs.last.answered
     if visit and not (last and last.started > visit.at):
         subject = subject_of(visit, pages, runs.history)
         if isinstance(subject, Output):

@@ -28,6 +28,7 @@ from talon_model.engine.run.setup import (
 from talon_model.engine.state.pages import SETTINGS
 from talon_model.grammar.command import Command
 from talon_model.grammar.rules import PREFIX
+from talon_model.notes.ingest.folders import Folders
 from talon_model.pipeline.run import Attempt
 from talon_model.providers.choice import choose
 from talon_model.providers.client.faults import ModelGone
@@ -123,6 +124,14 @@ def list_note_folders(call: Call, command: Command) -> Outcome:
     return _menu(
         call, "Notes folder", "For another, copy its path and say `model add notes folder`.", entries
     )
+
+
+@handles("remove_notes_folder")
+def list_folders_to_remove(call: Call, command: Command) -> Outcome:
+    if not (folders := Folders(call.settings.config.notes).chosen()):
+        raise UserError("You have no notes folder. Say `model add notes folder`.")
+    entries = [(str(folder), partial(_remove_notes, folder=folder)) for folder in folders]
+    return _menu(call, "Remove a notes folder", "Its files stay as they are.", entries)
 
 
 @handles("use_model", rehearses=True)
@@ -296,3 +305,7 @@ def _use(call: Call, offer: Offer) -> Outcome:
 
 def _add_notes(call: Call, folder: Path) -> Outcome:
     return _close(call, _setup(call).add_notes(str(folder)))
+
+
+def _remove_notes(call: Call, folder: Path) -> Outcome:
+    return _close(call, _setup(call).remove_notes(folder))

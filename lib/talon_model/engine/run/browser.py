@@ -1,5 +1,6 @@
 """Opening pages in the user's browser, and finding what an address stands for."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -8,12 +9,14 @@ from typing import Any
 from urllib.parse import urlencode
 
 from talon_model.base.errors import HostError, UserError
+from talon_model.base.shortening import preview
 from talon_model.engine.call import Call, Step
 from talon_model.engine.effects import Browse
 from talon_model.engine.report import Outcome
 from talon_model.engine.state.pages import HISTORY, NEWEST, SCRATCH, Pages, Visit
 from talon_model.notes.ingest.reading import read_note
 from talon_model.notes.opening import addresses_of
+from talon_model.notes.passage import Document
 from talon_model.pipeline.run import Output, Run
 from talon_model.settings.loading import Settings
 from talon_model.store.history import History
@@ -86,20 +89,28 @@ def _publish(call: Call, subject: Output | Path) -> str:
     return name
 
 
-def note_text(path: Path, settings: Settings) -> str:
+def search_words(spoken: str) -> str:
+    """ "Search history for okapi" is not a search for "for", and a recogniser adds a full stop."""
+    return re.sub(r"^(?:for|about) (?=\S)", "", preview(spoken).rstrip(".?!…"), flags=re.IGNORECASE)
+
+
+def note_now(path: Path, settings: Settings) -> Document:
     """As it is now, without what is private."""
     if settings.blocker:
         raise UserError(f"The note is not shown, because of a mistake in {settings.blocker}")
-    note = read_note(path, frozenset(tag.lstrip("#").casefold() for tag in settings.config.private_tags))
+    note = read_note(path, frozenset(settings.config.private_tags))
     if note.problem:
         raise Gone(f"{path} is not shown, because {note.problem}.")
-    return note.text
+    return note
 
 
 def subject_of(visit: Visit, pages: Pages, history: History) -> Output | Path:
     name = f"run-{visit.query.get('entry')}" if visit.name == HISTORY else visit.name
     kind, _, number = name.partition("-")
-    if subject := pages.held(name) or history.page(name):
+    subject = pages.held(name) or history.page(name)
+    if isinstance(subject, Output) and subject.run and "recap" in visit.query:  # the link on a meta's page
+        return Output(subject.run.answer, subject.run)
+    if subject:
         return subject
     if name == NEWEST:
         raise Gone("There is no answer yet. Select some text, and say `model fix grammar`.")
@@ -107,7 +118,7 @@ def subject_of(visit: Visit, pages: Pages, history: History) -> Output | Path:
         raise Gone("This page has expired. Say `model history to browser`.")
     if (run := history.entry(_number(number))) is None:
         raise Gone("The history has no such entry. It may have made room for newer ones.")
-    return Output(run.answer, run, is_meta=kind == "meta")
+    return Output(run.answer, run, is_meta=kind == "meta" and "recap" not in visit.query)
 
 
 def source_of(output: Output, number: str) -> dict[str, Any]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import accumulate
 
-from talon_model.base.numbers import SMALL, with_numbers
-from talon_model.base.sounds import sound_of
+from talon_model.language.numbers import SMALL, with_numbers
+from talon_model.language.sounds import sound_of
 
 _IDLE = ("the", "my", "model", "point", "dot", "dash", "please", "instead", "latest")
 _LONGEST = 200  # characters

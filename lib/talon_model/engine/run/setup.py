@@ -13,6 +13,7 @@ from urllib.request import url2pathname
 from talon_model.base.errors import UserError
 from talon_model.base.job import Job
 from talon_model.base.shortening import preview
+from talon_model.engine.run.answers import notes_in_force
 from talon_model.engine.state.pages import Pages
 from talon_model.notes.ingest.folders import Folders
 from talon_model.notes.ingest.scanning import GRAPH_SETTINGS, VAULT_SETTINGS
@@ -138,8 +139,7 @@ class Setup:
             current, is_usable = self.description(), True
         except UserError as error:
             current, is_usable = str(error), False
-        folders, provider, progress = Folders(), self.provider, self.pages.setup
-        folders.configured = self.config.notes
+        provider, progress = self.provider, self.pages.setup
         return SettingsView(
             current,
             is_usable,
@@ -149,7 +149,7 @@ class Setup:
             progress.listed if provider and provider.name == progress.provider else (),
             {name: table.model or table.gguf or name for name, table in self.config.models.items()},
             self.config.default_model or "",
-            folders.chosen(),
+            Folders(self.config.notes).chosen(),
             progress,
         )
 
@@ -158,7 +158,9 @@ class Setup:
             return "running"
         if _is_local_server(provider):
             return "not running"
-        return "with a key" if provider.needs_key else "offline"
+        if not provider.needs_key:
+            return "offline"
+        return "needs a key" if self.lacks_key(provider) else "with a key"
 
     def find_local_servers(self) -> dict[Provider, list[str]]:
         found = discovery.running_local_servers(
@@ -180,7 +182,11 @@ class Setup:
     @_step
     def store_key(self, name: str, key: str) -> str:
         provider = self._take_up(name)
+        before = self._default_provider()
         discovery.store_key(provider, key, self.config, self.caller)
+        # With no default model, a key under OpenAI's name would send every request to OpenAI itself.
+        if before and not before.base_url and self._default_provider() not in (before, provider):
+            self.files.set_config("default_model", EMBEDDED)
         stored = f"{provider.title} accepted the key, and it is in the system keyring."
         if discovery.key_source(provider, self.caller) == "environment":
             return f"{stored} But {provider.key_variable} is set, and comes first. Unset it to use this key."
@@ -188,10 +194,19 @@ class Setup:
 
     @_step
     def test(self) -> str:
-        if (provider := self.provider) and provider != self._default_provider():
-            if provider.needs_key:
-                discovery.check_key(provider, self.config, self.caller)
-            return f"{provider.title} answers. {self._list_models(provider)}"
+        """The model in use, and also any other provider that is being set up."""
+        if (provider := self.provider) is None or provider == self._default_provider():
+            return self.test_default()
+        if provider.needs_key:
+            discovery.check_key(provider, self.config, self.caller)
+        try:
+            in_use = self.test_default()
+        except UserError as error:  # which may be why another is being set up
+            in_use = f"The model in use failed: {error}"
+        return f"{in_use} {provider.title} answers. {self._list_models(provider)}"
+
+    @_step
+    def test_default(self) -> str:
         description = self.description()
         if choose(None, self.config, self.caller).endpoint is None:
             return f"There is no connection to test: the model is {description}."
@@ -231,14 +246,20 @@ class Setup:
 
     @_step
     def add_notes(self, text: str) -> str:
-        settings, folder = load_settings(), folder_named(text)
-        if settings.blocker:
-            raise UserError(f"Your notes were left alone, because of a mistake in {settings.blocker}")
-        if folder is None:
+        if (folder := folder_named(text)) is None:
             # It is not quoted, since the clipboard may still hold the key.
             raise UserError("That is not the path of a folder. Copy the folder's path, and try again.")
-        self.notes.configure(settings.config)
-        return self.notes.add_folder(folder, self.job).summary
+        return notes_in_force(self.notes, load_settings()).add_folder(folder, self.job).summary
+
+    @_step
+    def remove_notes(self, folder: Path) -> str:
+        folders = Folders(self.config.notes)
+        if folder not in folders.chosen():
+            raise UserError(f"{folder} is not one of your notes folders.")
+        if len(kept := folders.without(folder, self.config.notes)) < len(self.config.notes):
+            self.files.set_config("notes", kept)
+        notes_in_force(self.notes, load_settings()).remove_folder(folder)
+        return f"{folder} is no longer searched. Its files are untouched."
 
     def _list_models(self, provider: Provider) -> str:
         listed = tuple(discovery.list_models(provider, self.config, self.caller))

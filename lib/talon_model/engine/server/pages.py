@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 from anyio import to_thread
 from starlette.requests import Request
@@ -12,12 +12,13 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 
 from talon_model.base.errors import UserError
 from talon_model.base.job import Job
-from talon_model.engine.run.browser import Gone, listed_runs, note_text, source_of, subject_of
+from talon_model.engine.run.browser import Gone, listed_runs, note_now, source_of, subject_of
 from talon_model.engine.run.setup import Setup
 from talon_model.engine.server.peers import is_own_user
 from talon_model.engine.server.routes import body_within
 from talon_model.engine.state.engine import Engine
-from talon_model.engine.state.pages import HELP, NEWEST, SCRATCH, SETTINGS, Visit
+from talon_model.engine.state.pages import HELP, NEWEST, NOTE, SCRATCH, SETTINGS, Visit
+from talon_model.notes.opening import NoteLinks
 from talon_model.pipeline.run import Output
 from talon_model.settings.loading import Settings, load_settings
 from talon_model.views.guide import HelpSearch
@@ -74,10 +75,11 @@ class PageRoutes:
         steps: dict[str, Callable[[], object]] = {
             "provider": lambda: setup.choose_provider(value),
             "key": lambda: setup.store_key(form.get("provider", ""), value),
-            "test": setup.test,
+            "test": setup.test_default,
             "model": lambda: setup.use_listed(value),
             "own": lambda: setup.use_own(value),
             "notes": lambda: setup.add_notes(value),
+            "drop-notes": lambda: setup.remove_notes(Path(value)),
         }
         if form.get("step") not in steps:
             return Response(status_code=400)
@@ -116,14 +118,28 @@ class PageRoutes:
         if visit.lists_history:
             runs, has_more = listed_runs(self._history, visit)
             return frame.history(runs, query, has_more, shows_meta, settings.config.history)
+        if visit.name == NOTE:
+            if (path := visit.query.get("path", "")) not in self._engine.notes.open_notes():
+                raise Gone("That note is no longer among your notes.")
+            return self._note(Path(path), frame, settings)
         subject = subject_of(visit, self._pages, self._history)
         if isinstance(subject, Path):
-            return frame.note(subject, note_text(subject, settings))
+            return self._note(subject, frame, settings)
         if "source" in visit.query:
-            path = Path(source_of(subject, visit.query["source"])["path"])
-            return frame.note(path, note_text(path, settings))
+            return self._note(Path(source_of(subject, visit.query["source"])["path"]), frame, settings)
         is_pending = bool(subject.run and not subject.run.ended.wait(_META_SECONDS))
-        return frame.recap(subject, visit.query.get("entry", ""), shows_meta or subject.is_meta, is_pending)
+        if subject.run and subject.is_meta:
+            return frame.meta(subject.run, is_pending)
+        return frame.recap(subject, visit.query.get("entry", ""), shows_meta, is_pending)
+
+    def _note(self, path: Path, frame: Frame, settings: Settings) -> str:
+        links = NoteLinks(self._engine.notes.open_notes())
+
+        def address(target: str) -> str:
+            other = links.follow(path, target)
+            return f"{self._pages.path(NOTE)}?{urlencode({'path': other})}" if other else ""
+
+        return frame.note(path, note_now(path, settings), address)
 
 
 def _headers() -> dict[str, str]:

@@ -12,7 +12,7 @@ from talon_model.engine.state.site import Site, new_key
 from talon_model.pipeline.run import Output
 from talon_model.views.settings_page import SetupProgress
 
-HELP, SETTINGS, HISTORY, NEWEST, SCRATCH = "help", "settings", "history", "recap", "scratch"
+HELP, SETTINGS, HISTORY, NEWEST, NOTE, SCRATCH = "help", "settings", "history", "recap", "note", "scratch"
 
 _KEPT = 50
 
@@ -28,14 +28,20 @@ class Visit:
         return self.name == HISTORY and "entry" not in self.query
 
 
+@dataclass(frozen=True)
+class InView:
+    """What `model copy original` and `model open entry two` act on."""
+
+    recap: Visit | None = None
+    history: Visit = Visit(HISTORY, at=0)
+
+
 class Pages:
     def __init__(self, url: str) -> None:
         self.origin = url
-        # What `model copy original` and `model open entry two` act on.
-        self.recap_in_view: Visit | None = None
-        self.history_in_view = Visit(HISTORY)
+        self.in_view = InView()
         self.setup = SetupProgress()
-        self.scratch = ""  # the HTML that `model check talon` types into
+        self.scratch = ""  # the HTML of a page to practise or test in
         self._lock = threading.Lock()
         self._site = Site.load()
         # Ahead of the history, which gets a meta late and may be switched off.
@@ -74,9 +80,14 @@ class Pages:
 
     def visit(self, visit: Visit) -> None:
         if visit.lists_history:
-            self.history_in_view = visit
-        elif visit.name not in (HELP, SETTINGS, SCRATCH) and not isinstance(self.held(visit.name), Path):
-            self.recap_in_view = visit
+            self.in_view = replace(self.in_view, history=visit)
+        elif visit.name not in (HELP, SETTINGS, NOTE, SCRATCH) and not isinstance(
+            self.held(visit.name), Path
+        ):
+            self.in_view = replace(self.in_view, recap=visit)
+
+    def restore(self, in_view: InView) -> None:
+        self.in_view = in_view
 
     def advance_setup(self, **changes: Any) -> None:
         with self._lock:
@@ -84,7 +95,7 @@ class Pages:
 
     def forget(self) -> None:
         with self._lock:
-            self._recent, self.recap_in_view, self.history_in_view = {}, None, Visit(HISTORY)
+            self._recent, self.in_view = {}, InView()
             self._site = replace(self._site, history_key=new_key())
             self._site.save()
 

@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from talon_model.base.files import remove, write_privately
+from talon_model.base.files import remove, remove_drafts, write_privately
 from talon_model.base.locations import state_folder
 
 
@@ -31,6 +31,7 @@ class Site:
 
     def save(self) -> None:
         try:
+            remove_drafts(_path())
             write_privately(_path(), json.dumps(vars(self)))
         except OSError:
             remove(_path())  # on a full disk, so that a withdrawn key cannot come back

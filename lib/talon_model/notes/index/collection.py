@@ -120,6 +120,7 @@ class Collection:
         if rows := [(path,) for path in paths]:
             with self._database() as database:
                 database.executemany("DELETE FROM documents WHERE path = ?", rows)
+                self._holds_traces = True
 
     def erase(self) -> None:
         """Removes everything, and leaves no trace of it in the files."""

@@ -8,49 +8,41 @@ from itertools import count
 from pathlib import Path
 
 from talon_model.base.errors import UserError
-from talon_model.base.files import private_folder, read_text, write_privately
+from talon_model.base.files import private_folder
 from talon_model.base.locations import config_folder
+from talon_model.settings.user_files import UserFiles, user_lines
 
+_ADDED = "note-folders.txt"
 NO_FOLDERS = "No notes are indexed. Run `model index FOLDER`, or list folders under `notes` in config.toml."
 
 
 class Folders:
-    """Those in config.toml, those added by `model index`, and our own for `model remember`.
+    """Those in config.toml, those added by `model index`, and our own for `model remember`."""
 
-    The one owner of note-folders.txt.
-    """
-
-    def __init__(self) -> None:
+    def __init__(self, configured: Iterable[str] = ()) -> None:
         self._home = real_path(config_folder())
         self.own = self._home / "remembered"
-        self._added_list = self._home / "note-folders.txt"
-        self.configured: Iterable[str] = ()
+        self.configured = configured
 
     def chosen(self) -> list[Path]:
-        names = [name for name in [*self.configured, *self._added()] if name.strip()]
-        return list(dict.fromkeys(real_path(self._home / os.path.expanduser(name)) for name in names))
+        names = [name for name in [*self.configured, *user_lines(_ADDED)] if name.strip()]
+        return list(dict.fromkeys(map(self._named, names)))
+
+    def without(self, folder: Path, names: Iterable[str]) -> list[str]:
+        return [name for name in names if self._named(name) != folder]
 
     def all(self) -> list[Path]:
         chosen = self.chosen()
         return [*chosen, self.own] if self.own not in chosen and self.own.is_dir() else chosen
 
     def add(self, folder: Path) -> None:
-        from filelock import FileLock
-
         if str(folder).splitlines() != [str(folder)]:
             raise UserError(f"{str(folder)!r} has a line break in its name. Rename it.")
-        try:
-            # The lock is a file's, so it holds against a program that shares the home too.
-            with FileLock(private_folder(self._home) / ".note-folders.lock"):
-                if folder not in self.all():
-                    write_privately(
-                        self._added_list, "".join(f"{name}\n" for name in [*self._added(), folder])
-                    )
-        except OSError as error:
-            raise UserError(
-                f"{self._added_list} could not be saved: {error.strerror}. "
-                "Check its folder's permissions and the free space on its disk."
-            ) from error
+        if folder not in self.all():
+            UserFiles().edit_lines(_ADDED, lambda names: [*self.without(folder, names), str(folder)])
+
+    def remove(self, folder: Path) -> None:
+        UserFiles().edit_lines(_ADDED, lambda names: self.without(folder, names))
 
     def write_note(self, text: str) -> Path:
         """Named for today, so that the date finds it."""
@@ -70,8 +62,8 @@ class Folders:
             ) from error
         return path
 
-    def _added(self) -> list[str]:
-        return read_text(self._added_list).splitlines() if self._added_list.exists() else []
+    def _named(self, name: str) -> Path:
+        return real_path(self._home / os.path.expanduser(name))
 
 
 def real_path(path: str | Path) -> Path:

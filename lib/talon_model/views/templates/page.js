@@ -4,6 +4,7 @@ const served = new Map(all("[data-live]").map((part) => [part.id, part.innerHTML
 let revision = document.body.dataset.revision;
 let isEngineUp = true;
 let lastFetch = 0;
+let isChanging = false;
 
 function tell(place, text, style) {
   if (place.textContent === text) return;
@@ -70,7 +71,10 @@ async function changeSetting(form, button) {
   fields.set("step", form.dataset.step);
   if (form.dataset.step === "key") {
     form.reset();
-    fields.set("value", fields.get("value") || (await navigator.clipboard.readText().catch(() => "")));
+    // The key is sent to its provider, so the clipboard is read only by a press of the button that says so.
+    const mayReadClipboard = "takesClipboard" in form.dataset && document.activeElement !== byId("secret");
+    if (!fields.get("value") && !mayReadClipboard) return tell(news, "Paste the key into the field first.", "alert");
+    if (!fields.get("value")) fields.set("value", await navigator.clipboard.readText().catch(() => ""));
   }
   if (!(await askEngine())) return byId("engine").scrollIntoView();
   tell(news, "Working…", "news");
@@ -110,6 +114,8 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-copies]");
   const link = event.target.closest("a");
   if (button) copy(button);
+  // The second click of a double click would meet a form that the first has emptied, or another form.
+  if (event.detail > 1 && event.target.closest("[data-step] button")) event.preventDefault();
   // Leaving would lose the page, which cannot be fetched again.
   if (link?.origin === location.origin && !link.hash && !isEngineUp) {
     event.preventDefault();
@@ -119,7 +125,9 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("submit", (event) => {
   if (event.target.dataset.step || !isEngineUp) event.preventDefault();
-  if (event.target.dataset.step) changeSetting(event.target, event.submitter);
+  if (!event.target.dataset.step || (isChanging && event.target.dataset.step === "key")) return;
+  isChanging = true;
+  changeSetting(event.target, event.submitter).finally(() => (isChanging = false));
 });
 
 if (byId("engine")) {
