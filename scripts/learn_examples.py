@@ -13,10 +13,11 @@ from typing import Any
 
 from talon_model.ask.routing import QUESTIONS
 from talon_model.base.job import Job
-from talon_model.intent.classifier import Embed, Weights, weights_file
+from talon_model.intent.classifier import Embed, Weights, classifier_for, weights_file
 from talon_model.intent.examples import Label, read_examples, spoken
 from talon_model.intent.reader import REQUESTS
-from talon_model.intent.wording import features, stems, without_courtesies
+from talon_model.intent.wording import features, stems
+from talon_model.language.words import without_courtesies
 from talon_model.notes.index.embedder import REPOSITORY, Embedder
 
 EXAMPLE_FILES = (REQUESTS, QUESTIONS)
@@ -37,7 +38,9 @@ def main() -> None:
         return [embedding.numbers for embedding in embeddings]
 
     for path in EXAMPLE_FILES:
-        write(path, learn(read_examples(path), embed))
+        examples = read_examples(path)
+        if not weights_file(path).exists() or classifier_for(path).weights.learnt_from != digest(examples):
+            write(path, learn(examples, embed))
     embedder.unload()
 
 
@@ -93,7 +96,9 @@ def _with_frames(examples: Mapping[Label, Sequence[str]]) -> Mapping[Label, Sequ
         )
         for number, line in enumerate(live)
     ]
-    return {label: [*lines, *frames * (label.name == "general")] for label, lines in examples.items()}
+    return {
+        label: [*lines, *frames] if label.name == "general" else lines for label, lines in examples.items()
+    }
 
 
 def digest(examples: Mapping[Label, Sequence[str]]) -> str:

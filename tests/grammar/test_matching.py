@@ -46,7 +46,7 @@ def please(text, **more):
     ],
 )
 def test_reading(words, recipe):
-    assert recipe_from(GRAMMAR.match(words), VOCABULARY) == recipe
+    assert recipe_from(GRAMMAR.match(words), VOCABULARY) == recipe.asking(recipe.text)
 
 
 def test_a_long_dictation_is_kept_whole():

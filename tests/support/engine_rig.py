@@ -17,6 +17,7 @@ class Field:
 
     def __init__(self, text="«»", **traits):
         self.traits, self.applied, self.lock = traits, [], threading.RLock()
+        self.page, self.spoken = "", []
         self.confirms = threading.Event()
         self.confirms.set()
         self.set(text)
@@ -37,6 +38,10 @@ class Field:
             if effect["effect"] == "document":
                 whole = {"field": "body", "snapshot": self.text, "text": self.text}
                 return {"document": whole | {"start": self.start, "end": self.end} | self.traits}
+            if effect.get("source") == "page":
+                return {"text": self.page} if self.page else {"error": "This window offers no text."}
+            if effect["effect"] == "speak":
+                self.spoken.append(effect["text"])
             return self._apply(effect) if effect["effect"] == "apply" else {}
 
     def _apply(self, effect):

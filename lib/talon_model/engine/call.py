@@ -5,17 +5,26 @@ from functools import cached_property
 from typing import Concatenate, TypeVar
 
 from talon_model.base.job import Job
-from talon_model.engine.effects import Read, ShowProgress
+from talon_model.engine.effects import Control, Read, ShowProgress
 from talon_model.engine.host import Host
 from talon_model.engine.report import Outcome, Report
 from talon_model.engine.run.editor import Editor
 from talon_model.engine.state.engine import Engine
+from talon_model.engine.state.screen import Showing
 from talon_model.grammar.command import Command
 from talon_model.grammar.rules import DICTATING_TAG, LISTENING_TAG
 from talon_model.grammar.vocabulary import Vocabulary
+from talon_model.pipeline.review import Review
 from talon_model.providers.choice import Caller
 from talon_model.providers.client.chat import ModelChat
 from talon_model.settings.loading import Settings, load_settings
+from talon_model.views.answer_panel import ANSWER_TAG, CHANGES_TAG, review_panel
+
+
+class AwaitPhraseEnd(Control, kind="control"):
+    @property
+    def seconds(self) -> float:
+        return 30
 
 
 class Call:
@@ -28,6 +37,7 @@ class Call:
         self.editor = Editor(host, host.opening, self.job, self.report, engine.runs, engine.undo)
         self.caller = Caller(host.opening.variables, host.opening.settings, self.variable)
         self.may_send_secrets = False
+        self.is_early = host.opening.is_early  # the user has only paused, and the phrase may yet go on
         self._chats: list[ModelChat] = []
         self._variables: dict[str, str] = {}
 
@@ -43,11 +53,22 @@ class Call:
     def live_tags(self) -> frozenset[str]:
         """The open panel's, and those of the host's own mode."""
         modes = {LISTENING_TAG: self.opening.host == "listen", DICTATING_TAG: self.opening.dictating}
+        # What was cut short can be finished even after a restart, when its popup is gone.
+        modes[ANSWER_TAG] = self.editor.unfinished is not None
+        modes[CHANGES_TAG] = bool(self.engine.reviews.review.findings) and self._is_in_reviewed_window
         return self.screen.tags() | {tag for tag, is_on in modes.items() if is_on}
+
+    def await_phrase_end(self) -> None:
+        """Comes before anything is shown, recorded or sent away. If the phrase goes on, the host hangs up."""
+        if self.is_early:
+            self.host.ask(AwaitPhraseEnd("await_phrase_end"))
+            self.is_early = False
 
     def chat(self, name: str | None) -> ModelChat:
         self.settings.require_usable(name or None)
         chat = self.engine.models.chat(name or None, self.settings.config, self.caller)
+        if chat.traits.remote:
+            self.await_phrase_end()
         chat.may_send_secrets = self.may_send_secrets
         self._chats.append(chat)
         if len(self._chats) == 1 and not self.opening.dry_run:
@@ -66,13 +87,32 @@ class Call:
             self._variables[name] = self.engine.keys.named[name] = value
         return self._variables[name]
 
+    def show_review(self) -> None:
+        reviews = self.engine.reviews
+        showing = Showing(review_panel(reviews.review, bool(reviews.writer)), Review())
+        self.screen.show_or_queue(self.host, showing, may_replace=lambda waiting: False)
+
+    def redraw_review(self) -> None:
+        reviews = self.engine.reviews
+        if subject := self.screen.subject(Review):
+            self.screen.update(subject, review_panel(reviews.review, bool(reviews.writer)))
+
+    @property
+    def _is_in_reviewed_window(self) -> bool:
+        return self.opening.has_editor and self.opening.window in (None, self.engine.reviews.review.window)
+
     def conclude(self, outcome: Outcome) -> None:
         """Leaves the screen and the document in order, and sends the result."""
-        if not self.report.concluded and self.opening.action is None:
+        if not (self.report.concluded or self.opening.action or self.is_early):
             if not self.opening.dry_run and self.screen.show_queued(self.host):
                 self.report.notice("Another answer was waiting, and is in the popup now.")
             if not self.screen.waiting():
                 self.editor.drop_whole_selection()
+        # A review's phrases are heard only while its panel shows, so that comes back after other commands.
+        review = self.engine.reviews.review
+        is_unfinished = review.is_shown and review.undecided and self._is_in_reviewed_window
+        if is_unfinished and not (self.screen.layers() or self.report.concluded or self.opening.dry_run):
+            self.show_review()
         self.report.conclude(outcome)
 
 
@@ -83,15 +123,21 @@ AnyAction = TypeVar("AnyAction", bound=Callable[Concatenate[Call, ...], Outcome]
 HANDLERS: dict[str, Handler] = {}
 ACTIONS: dict[str, Callable[..., Outcome]] = {}
 _REHEARSED: set[str] = set()
+_PREPARING: set[str] = set()
 
 
-def handles(*names: str, rehearses: bool = False) -> Callable[[Handler], Handler]:
-    """`rehearses` marks a handler that itself changes nothing under `--dry-run`. No other is called then."""
+def handles(*names: str, rehearses: bool = False, prepares: bool = False) -> Callable[[Handler], Handler]:
+    """`rehearses` marks a handler that itself changes nothing under `--dry-run`. No other is called then.
+
+    One that `prepares` also starts during a pause, and itself calls `await_phrase_end` before it acts.
+    """
 
     def register(handler: Handler) -> Handler:
         HANDLERS.update(dict.fromkeys(names, handler))
-        if rehearses:
+        if rehearses or prepares:
             _REHEARSED.update(names)
+        if prepares:
+            _PREPARING.update(names)
         return handler
 
     return register
@@ -119,6 +165,8 @@ def carry_out(call: Call, command: Command) -> Outcome:
     if call.opening.dry_run and command.name not in _REHEARSED:
         call.result.say = call.result.say or command.heard
         return Outcome(f"Dry run of '{command.heard}': {rule.description}", informs=True)
+    if command.name not in _PREPARING:
+        call.await_phrase_end()
     return HANDLERS[command.name](call, command)
 
 

@@ -46,6 +46,7 @@ class Opening(BaseModel):
     rows: int = 0
     selection: str | None = None
     words_version: str | None = None
+    is_early: bool = False
     dry_run: bool = False
     wait_for_meta: bool = False
 
@@ -63,6 +64,7 @@ class Reply(BaseModel):
     caret: int | None = None
     texts: list[str] = []
     unconfirmed: str = ""
+    whole: bool = True
     document: Document | None = None
 
 

@@ -1,10 +1,12 @@
 """How a command ends, and what its host is told."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from talon_model.engine.effects import Conclude, Notify
 from talon_model.engine.host import Host
+from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.recipe import Intent
 from talon_model.pipeline.run import Run
 
@@ -46,6 +48,7 @@ class Report:
     moved: bool = False  # the phrase itself sent its text out of the document, so a filter writes nothing
     concluded: bool = False
     _insists: bool = False
+    _is_partial: bool = False
     _notices: list[str] = field(default_factory=list)
 
     def notice(self, text: str) -> None:
@@ -60,13 +63,22 @@ class Report:
         self.notice(text)
         self._insists = self.host.opening.selection is not None
 
+    def locate(self, text: str, span: range) -> None:
+        self.result.range = {"start": span.start, "end": span.stop, "text": text[span.start : span.stop]}
+
+    def only(self, answer: str, changes: Sequence[Change]) -> None:
+        """Where some of an edit's changes were left out."""
+        self.result.answer, self.result.changes = answer, _as_json(changes)
+        self._is_partial = True
+
     def describe(self, run: Run) -> None:
         result = self.result
         result.recipe, result.say, result.route, result.intent = run.label, run.say, run.route, run.intent
         if run.answer:
-            result.answer, result.meta = run.answer, run.meta
-        if run.answer and run.intent == "edit":
-            result.changes = [{"old": change.old, "new": change.new} for change in run.changes]
+            result.meta = run.meta
+        if run.answer and not self._is_partial:
+            result.answer = run.answer
+            result.changes = _as_json(run.changes) if run.intent == "edit" else None
         if run.route == "notes":
             result.contexts = run.contexts
 
@@ -87,3 +99,7 @@ class Report:
                     result, outcome.in_panel, outcome.informs or self._insists, self.moved, self._notices
                 )
             )
+
+
+def _as_json(changes: Sequence[Change]) -> list[dict[str, str]]:
+    return [{"old": change.old, "new": change.new} for change in changes]

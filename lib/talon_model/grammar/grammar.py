@@ -141,6 +141,8 @@ class Grammar:
         elif step.kind == "word":
             if step.name == token.key:
                 yield Part(step, step.name, step.name), start + 1
+        elif step.name == "modelNumeral" and token.key.isdecimal():
+            yield Part(step, token.key, token.key), start + 1
         elif step.kind == "list":
             for keys, spoken, value in self._by_first_word.get((step.name, token.key), ()):
                 end = start + len(keys)

@@ -15,7 +15,8 @@ from operator import mul
 from pathlib import Path
 
 from talon_model.intent.examples import Label, read_examples, spoken
-from talon_model.intent.wording import features, without_courtesies, word_kinds
+from talon_model.intent.wording import features, word_kinds
+from talon_model.language.words import without_courtesies
 
 # Gives a unit vector for each text, or None at once while its model is not there.
 Embed = Callable[[Sequence[str]], Sequence[Sequence[float]] | None]

@@ -6,8 +6,9 @@ A panel hears everything that is said while it shows, so every word of an answer
 import re
 from collections.abc import Sequence
 
-from talon_model.base.numbers import ORDINALS, SMALL, number_at
-from talon_model.intent.wording import stem, without_courtesies
+from talon_model.intent.wording import stem
+from talon_model.language.numbers import ORDINALS, SMALL, number_at
+from talon_model.language.words import listed, without_courtesies
 
 _LONGEST = 400  # characters
 _YES = "yes|yeah|yep|sure|ok|okay|do|go|go ahead|go for|correct|right|is right|confirm"
@@ -49,24 +50,7 @@ _PICKING = re.compile(
 )
 _SOUNDS_LIKE = {"won": 1, "to": 2, "too": 2, "for": 4, "ate": 8}
 _CONTRACTIONS = {"n't": " not", "'ll": " will", "'d": " would", "'m": " am", "let's": "let us", "t's": "t is"}
-_SMALL_WORDS = {
-    "a",
-    "an",
-    "the",
-    "of",
-    "to",
-    "for",
-    "in",
-    "on",
-    "and",
-    "or",
-    "with",
-    "about",
-    "is",
-    "it",
-    "one",
-    "model",
-}
+_SMALL_WORDS = listed("function", "en") | {"one", "model"}
 
 
 def read_panel_answer(words: str, options: Sequence[str], buttons: Sequence[str]) -> str | None:

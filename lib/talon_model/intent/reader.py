@@ -8,12 +8,15 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Literal, cast
 
-from talon_model.base.numbers import SMALL
 from talon_model.grammar.command import Command
 from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.intent.classifier import Embed, classifier_for
 from talon_model.intent.examples import Label
-from talon_model.intent.wording import is_kind, stems, without_courtesies, word_kinds
+from talon_model.intent.wording import is_kind, stems, word_kinds
+from talon_model.language.numbers import SMALL
+from talon_model.language.words import without_courtesies
+from talon_model.pipeline.ranges import Range
+from talon_model.pipeline.recipe import DOCUMENT, PAGE
 
 Intent = Literal["edit", "write", "tell", "command", "none"]
 
@@ -25,6 +28,7 @@ _SURE = {"edit": 0.88, "command": 0.75, "write": 0.7, "tell": 0.6, "none": 0.6}
 _WORTH_OFFERING, _MAY_BE_TALK = 0.05, 0.25
 _LONGEST = 600  # characters that are read; an argument may be longer
 _LONGEST_OPENING = 8  # words before an argument
+_COUNTED = ("word", "character", "sentence", "paragraph", "line")
 _USUAL_VERSIONS, _MOST_VERSIONS = 3, 10
 _FILLERS = frozenset(stems("a the my this it that all any up bit little text"))
 # "Don't change it" and "only show me" forbid an edit, though "don't change the tone" allows one.
@@ -50,6 +54,9 @@ class Reading:
     refines: bool = False  # it is an edit of the answer just given
     alternatives: int = 0  # how many versions of the text are asked for
     command: Command | None = field(default=None, compare=False)  # what `say` means
+    counts: str = ""  # the unit that it only asks to have counted
+    range: Range | None = None  # the part of the document that it names
+    otherwise: str = field(default="", compare=False)  # what it is about if nothing is selected or named
 
     @property
     def request_word(self) -> str:
@@ -122,6 +129,14 @@ def _reading(labels: dict[Label, float], words: str, said: list[str]) -> Reading
     prompts = [each for each in likeliest_first if each.phrase]
     likely = prompts if sum(map(labels.__getitem__, prompts)) > chance / 3 else []
     phrase = next((each.phrase for each in likely if _terms(words) <= _terms_of(each)), "")
+    counted = next((word for word in said if word in _COUNTED), "")
+    if not any("counts" in each.marks and _terms(words) <= _terms_of(each) for each in labels):
+        counted = ""  # "how many words are misspelt" takes judgement
+    otherwise = ""
+    if marked("page") or marked("replies"):
+        otherwise = PAGE
+    elif marked("document") or counted:
+        otherwise = DOCUMENT
     return Reading(
         cast(Intent, label.name),
         say=phrase,
@@ -130,6 +145,8 @@ def _reading(labels: dict[Label, float], words: str, said: list[str]) -> Reading
         about_text=marked("text"),
         replies=marked("replies"),
         alternatives=_versions(words) if marked("versions") else 0,
+        counts=counted,
+        otherwise=otherwise,
     )
 
 

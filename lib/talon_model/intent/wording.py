@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from talon_model.intent.examples import sections
+from talon_model.language.words import without_courtesies
 
 WORD_KINDS = Path(__file__).with_name("word_kinds.txt")
 
@@ -16,23 +17,9 @@ _FADING = 0.9
 _RARE = 3
 _NAMES_TEXT = {"POINTER", "PRONOUN", "PART"}
 
-_OPENING = re.compile(
-    r"(?:(?:please|kindly|hey|ok|okay|so|um+|uh+|er|oh|well|now|and|just|actually|quickly|maybe|go ahead and"
-    r"|(?:can|could|would|will) (?:you|we)(?! (?:say (?:this|it|that) is|call|consider|agree)\b)"
-    r"|mind(?= \w+ing)|possibly|i(?:'d| would)? (?:want|need|like) you to)[,.]? +)*",
-    re.IGNORECASE,
-)
-_CLOSING = re.compile(r"(?:,? (?:please|for me|thanks|thank you|will you|would you))*[ .?!]*$", re.IGNORECASE)
 _CONTRACTED = re.compile(r"\b(what|how|when|where|who|that|there|it)'s\b|\b(what|how|where|that)s\b")
 _PLURAL = re.compile(r"(?<=\w\w[^siu'])s$")
 _ENDING = re.compile(r"(?:ing|ed|ly|er|i[sz]e|ify|s)$")
-
-
-def without_courtesies(words: str) -> str:
-    """ "Could you shorten it, please?" is "shorten it"."""
-    text = " ".join(words.replace("’", "'").split())
-    opening = _OPENING.match(text)
-    return _CLOSING.sub("", text[opening.end() if opening else 0 :])
 
 
 def stems(words: str) -> list[str]:

@@ -34,14 +34,13 @@ def _named_in(command: Command) -> Recipe:
     return Recipe(
         prompt=command.value("staticPrompt") or command.value("modelOwnPrompt"),
         request=command.value("modelRequest") or ("please" if text else ""),
-        text=text,
         axes=tuple((axis, word) for axis, name in AXES.items() if (word := command.value(name))),
         sources=tuple(map(_place, sources)),
         reference="".join(map(_place, references)),
         destination="".join(map(_place, destinations)),
         model=command.model or "",
         in_thread=bool(command.value("modelThread")),
-    )
+    ).asking(text)
 
 
 def _place(part: Part) -> str:
@@ -59,9 +58,15 @@ def label_for(recipe: Recipe, grammar: Grammar) -> str:
 def phrase_for(recipe: Recipe, grammar: Grammar) -> str:
     """The plainest phrase that reads back as this recipe: `describe this code`, never `describe code`."""
     prefix = grammar.spoken(PREFIX, recipe.model) or grammar.prefix
+    if recipe.range and recipe.range.said:
+        before, this, after = (recipe.text or f"{recipe.prompt} this").rpartition("this")
+        words = f"{before}{recipe.range.said}{after}" if this else after
+        return " ".join(
+            filter(None, [prefix, words, _place_words([recipe.destination], "modelDestination", grammar)])
+        )
     explicit = replace(recipe, sources=recipe.sources or (SELECTION,))
     phrases = [
-        " ".join(filter(None, [prefix, "and" * recipe.in_thread, *words]))
+        " ".join(filter(None, [prefix, "and" if recipe.in_thread else "", *words]))
         for variant in (recipe, explicit)
         for words in _word_orders(variant, grammar)
     ]

@@ -1,7 +1,10 @@
 """What to do, as ids. Again, patterns, the recap, clarification and the history all reuse it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
+
+from talon_model.pipeline.allowance import Allowance, read_allowance
+from talon_model.pipeline.ranges import Range
 
 SELECTION = "selection"
 DICTATION = "lastTalonDictation"
@@ -11,6 +14,7 @@ CURSORLESS = "cursorless "  # followed by the plugin's handle for a target or de
 UNITS = ("sentence", "line", "paragraph")  # ranges around the caret
 WHOLE = ("all", "field")
 IN_FIELD = (SELECTION, *UNITS, *WHOLE)
+PAGE, DOCUMENT = "page", "document"
 
 Intent = Literal["edit", "write", "tell", "command"]
 Axes = tuple[tuple[str, str], ...]  # axis and word
@@ -30,17 +34,39 @@ class Recipe:
     intent: Intent | None = None  # as it was read from `text`
     alternatives: int = 0  # how many versions to offer
     is_unsure: bool = False  # the words may have meant something else, so the answer is not pasted unseen
+    range: Range | None = None  # the part of the document or window that the words name
+    otherwise: str = ""  # `page` or `document`, where that is meant if nothing is selected or named
+    counts: str = ""  # the unit to count, which needs no model
+    allowance: Allowance = field(default_factory=Allowance)  # what `text` lets a model change
+
+    @property
+    def reads_page(self) -> bool:
+        return bool(self.range and self.range.is_only_read)
+
+    def asking(self, text: str) -> "Recipe":
+        """With the user's own words, and what they allow."""
+        return replace(self, text=text, allowance=read_allowance(text))
 
     def changed_by(self, spoken: "Recipe") -> "Recipe":
         """This recipe, with whatever `spoken` names in place of its own."""
-        unasked = replace(self, prompt="", request="", text="", intent=None, alternatives=0)
-        base = unasked if spoken.prompt or spoken.request else self
-        changes: dict[str, Any] = {name: value for name, value in vars(spoken).items() if value}
-        changes["axes"] = tuple((dict(self.axes) | dict(spoken.axes)).items())
-        return replace(base, **changes)
+        base = self
+        if spoken.prompt or spoken.request:
+            base = replace(base, prompt="", request="", text="", intent=None, alternatives=0, counts="")
+            base = replace(base, allowance=spoken.allowance)
+        if spoken.sources:
+            base = replace(base, range=None, otherwise="")
+        named: dict[str, Any] = {name: value for name, value in vars(spoken).items() if value}
+        named["axes"] = tuple((dict(self.axes) | dict(spoken.axes)).items())
+        named["allowance"] = base.allowance
+        return replace(base, **named)
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Recipe":
-        """The inverse of `vars`, after a trip through JSON."""
-        axes = tuple((axis, word) for axis, word in fields["axes"])
-        return replace(cls(**fields), axes=axes, sources=tuple(fields["sources"]))
+        """The inverse of `asdict`, after a trip through JSON."""
+        return replace(
+            cls(**fields),
+            axes=tuple((axis, word) for axis, word in fields["axes"]),
+            sources=tuple(fields["sources"]),
+            range=Range.from_json(fields["range"]) if fields.get("range") else None,
+            allowance=Allowance(**fields.get("allowance", {})),
+        )

@@ -35,6 +35,7 @@ class Attempt:
     recalled: tuple[str, ...] = ()  # earlier clarifications that stood in for questions
     source: str = ""  # the id of the source that was read, if there was just one
     origin: Excerpt | None = None  # where in the document the material was read
+    remarks: tuple[str, ...] = ()  # for the model, on what lies around the material
 
 
 @dataclass(eq=False)
@@ -46,6 +47,7 @@ class Run:
     answer: str = ""
     meta: str = ""
     takeaways: str = ""
+    language: str = ""  # the tag of a fence that was around the answer
     route: str | None = None
     contexts: list[dict[str, Any]] = field(default_factory=list)  # each with `path` and `text`
     task: Task | None = None

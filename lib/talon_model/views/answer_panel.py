@@ -7,9 +7,14 @@ from typing import Literal
 
 from talon_model.base.shortening import preview
 from talon_model.pipeline.changes.change import Change
+from talon_model.pipeline.review import Review
 from talon_model.pipeline.run import Output, Run
 from talon_model.pipeline.state import Memory
+from talon_model.pipeline.task import Kind
 from talon_model.views.panel import Line, Panel, Span
+
+ANSWER_TAG = "user.model_window_open"
+CHANGES_TAG = "user.model_changes_open"
 
 _TITLES = {"answer": "Response", "meta": "Model interpretation", "changes": "Changes"}
 _BUTTONS = (
@@ -21,6 +26,8 @@ _BUTTONS = (
     "show more",
     "discard response",
 )
+_IMPLIED = {"page": "this page", "all": "the whole document"}
+_LISTED = 40  # findings at a time, from just before the selected one
 _AROUND = 28  # characters shown on each side of a change
 
 
@@ -29,37 +36,56 @@ class AnswerView:
     reason: str = ""  # why the answer waits
     shows: Literal["answer", "meta", "changes"] = "answer"
     rejected: frozenset[int] = frozenset()
+    current: int | None = None  # the change that is selected in the document
 
 
 @dataclass(frozen=True)
-class Review:
+class Comparison:
     original: str
     changes: Sequence[Change]
     is_pasted: bool
 
 
 def answer_panel(
-    output: Output, view: AnswerView, review: Review | None, shows_meta: bool, writing: bool, memory: Memory
+    output: Output,
+    view: AnswerView,
+    review: Comparison | None,
+    shows_meta: bool,
+    writing: bool,
+    memory: Memory,
 ) -> Panel:
     run, buttons = output.run, _BUTTONS
     body: tuple[Line, ...] = (Line(output.text),)
-    tags: tuple[str, ...] = ("user.model_window_open",)
+    tags: tuple[str, ...] = (ANSWER_TAG,)
     footer = [*source_lines(run), Line(f"Recipe: {run.label}", "note")] if run else []
     if view.shows == "meta":
         body = (Line((run and run.meta) or "The model gave no interpretation."),)
     elif review and review.changes:
-        body, tags = tuple(_change_lines(review, view)), (*tags, "user.model_changes_open")
+        body = tuple(
+            _change_line(review.original, change, index, "rejected" if index in view.rejected else "", view)
+            for index, change in enumerate(review.changes)
+        )
         footer.insert(0, Line("Say `reject` or `accept`, and a number.", "note"))
     elif review:
         body = (Line("Nothing was changed."),)
+    is_edit = run and run.intent == "edit" and run.source and not (writing or output.is_meta)
+    if is_edit or (review and review.changes):
+        tags += (CHANGES_TAG,)
+    if run and run.attempt.recipe.range:
+        named = run.attempt.recipe.range
+        footer.append(Line(f"Range: {named.said or _IMPLIED[named.unit]}", "note"))
     if run and run.meta and shows_meta and view.shows != "meta" and not output.is_meta:
         footer.append(Line(f"Meta: {preview(run.meta)}", "note"))
     if run and (in_force := _in_force(memory, run)):
         footer.append(Line(f"In force: {in_force}", "note"))
     title = _TITLES["meta" if output.is_meta and view.shows == "answer" else view.shows]
     is_pasted = review and review.is_pasted
+    if writing:
+        title += " (writing…)"
+    elif is_pasted:
+        title += ", in the document"
     return Panel(
-        title=f"{title} (writing…)" if writing else f"{title}, in the document" if is_pasted else title,
+        title=title,
         header=(Line(view.reason, "alert"),) if view.reason else (),
         body=body,
         footer=tuple(footer),
@@ -76,27 +102,62 @@ def source_lines(run: Run) -> list[Line]:
     return [Line("Sources (say `open` and a number)", "heading"), *lines] if lines else []
 
 
-def _change_lines(review: Review, view: AnswerView) -> list[Line]:
+def review_panel(review: Review, is_arriving: bool) -> Panel:
+    first = max((review.current or 0) - 1, 0)
+    states = dict.fromkeys(review.rejected, "rejected") | dict.fromkeys(review.made, "made")
+    view = AnswerView(current=review.current)
+    lines = [
+        _change_line(review.original, finding, index, states.get(index, "open"), view)
+        for index, finding in enumerate(review.findings[first : first + _LISTED], first)
+    ]
+    return Panel(
+        f"{review.title} (reading…)" if is_arriving else review.title,
+        tuple(lines),
+        header=(Line(review_summary(review), "note"),),
+        buttons=("next change", "accept", "reject", "accept all", "close panel"),
+        tags=(CHANGES_TAG,),
+    )
+
+
+def review_summary(review: Review) -> str:
+    if not review.findings:
+        return "No changes were found."
+    counts = {"made": review.made, "rejected": review.rejected, "for you to decide": review.undecided}
+    return f"Changes: {', '.join(f'{len(each)} {state}' for state, each in counts.items() if each)}."
+
+
+def what_changed(run: Run) -> str:
+    """Shown for a moment after an edit has gone in. A correction at the caret speaks for itself."""
+    named = run.attempt.recipe.range
+    if run.task and run.task.kind is Kind.PROOFREAD and not named:
+        return ""
+    where = f" in {named.said}" if named and named.said else ""
+    if not run.changes:
+        return f"Nothing was changed{where}."
+    shown = (f"{preview(each.old, 30) or '∅'} → {preview(each.new, 30) or '∅'}" for each in run.changes[:3])
+    more = f"; and {len(run.changes) - 3} more" if len(run.changes) > 3 else ""
+    return f"Changed{where}: {'; '.join(shown)}{more}"
+
+
+def _change_line(original: str, change: Change, index: int, state: str, view: AnswerView) -> Line:
     """The marks tell removed from added where there is no colour."""
-    lines = []
-    for index, change in enumerate(review.changes):
-        before = review.original[max(change.start - _AROUND, 0) : change.start]
-        after = review.original[change.end : change.end + _AROUND]
-        if change.start > _AROUND:
-            before = "…" + before.split(" ", 1)[-1]
-        if change.end + _AROUND < len(review.original):
-            after = after.rsplit(" ", 1)[0] + "…"
-        is_out = index in view.rejected
-        spans = [
-            Span(f"{index + 1}. {'(rejected) ' * is_out}{_one_line(before.lstrip())}"),
-            Span(f"[−{_one_line(change.old)}]" if change.old else "", "body" if is_out else "removed"),
-            Span(" " if change.old and change.new else ""),
-            Span(f"[+{_one_line(change.new)}]" if change.new else "", "removed" if is_out else "added"),
-            Span(_one_line(after.rstrip())),
-            Span(f" ⚠ {change.doubt.removeprefix(view.reason)}".rstrip() if change.doubt else "", "doubt"),
-        ]
-        lines.append(Line.of(spans, say=f"{'accept' if is_out else 'reject'} {index + 1}"))
-    return lines
+    before = original[max(change.start - _AROUND, 0) : change.start]
+    after = original[change.end : change.end + _AROUND]
+    if change.start > _AROUND:
+        before = "…" + before.split(" ", 1)[-1]
+    if change.end + _AROUND < len(original):
+        after = after.rsplit(" ", 1)[0] + "…"
+    pointer = "▶ " if index == view.current else ""
+    is_out, label = state == "rejected", f"({state}) " if state in ("rejected", "made") else ""
+    spans = [
+        Span(f"{pointer}{index + 1}. {label}{_one_line(before.lstrip())}"),
+        Span(f"[−{_one_line(change.old)}]" if change.old else "", "body" if is_out else "removed"),
+        Span(" " if change.old and change.new else ""),
+        Span(f"[+{_one_line(change.new)}]" if change.new else "", "removed" if is_out else "added"),
+        Span(_one_line(after.rstrip())),
+        Span(f" ⚠ {change.doubt.removeprefix(view.reason)}".rstrip() if change.doubt else "", "doubt"),
+    ]
+    return Line.of(spans, say=f"{'accept' if state in ('rejected', 'open') else 'reject'} {index + 1}")
 
 
 def _one_line(text: str) -> str:
@@ -109,7 +170,7 @@ def _in_force(memory: Memory, run: Run) -> str:
     parts = [
         memory.context and f"the context “{preview(' '.join(memory.context), 40)}”",
         memory.query and f"the query “{preview(' '.join(memory.query), 40)}”",
-        (turns or memory.thread_on) and f"a thread of {turns} turn{'s' * (turns != 1)}",
+        (turns or memory.thread_on) and f"a thread of {turns} turn{'' if turns == 1 else 's'}",
         memory.persona and f"writing {', '.join(memory.persona.values())}",
     ]
     return "; ".join(part for part in parts if isinstance(part, str))

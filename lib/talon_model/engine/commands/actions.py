@@ -6,7 +6,7 @@ from talon_model.base.errors import UserError
 from talon_model.engine.call import Call, action
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import popup
-from talon_model.pipeline.changes.lexicon import is_english
+from talon_model.language.lexicon import is_english
 
 
 @action("status")
@@ -15,7 +15,7 @@ def status(call: Call, lend_keys: bool = False) -> Outcome:
     for model in call.settings.config.models.values():
         if model.api_key_env and lend_keys:
             call.variable(model.api_key_env)
-    call.report.extra |= {"loaded": call.engine.models.loaded, "tags": sorted(call.screen.tags())}
+    call.report.extra |= {"loaded": call.engine.models.loaded, "tags": sorted(call.live_tags)}
     return Outcome()
 
 

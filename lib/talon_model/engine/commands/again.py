@@ -37,7 +37,7 @@ def i_meant(call: Call, command: Command) -> Outcome:
     if meant and meant.name == "run" and last.material and not meant.within("modelSources"):
         spoken = recipe_from(meant, call.vocabulary)
     else:
-        spoken = Recipe(request=last.recipe.request or "please", text=command.text)
+        spoken = Recipe(request=last.recipe.request or "please").asking(command.text)
         reading = everyday.read(call, command.text, quickly=True)
         # A question or a reply must not overwrite the text.
         if spoken.request == "please" and reading.sure and (reading.intent == "tell" or reading.replies):
@@ -53,7 +53,7 @@ def replay(call: Call, command: Command) -> Outcome:
     attempt = replace(
         last.attempt, recipe=last.attempt.recipe.changed_by(recipe_from(command, call.vocabulary))
     )
-    if attempt.recipe.model != last.attempt.recipe.model or last.task is None:
+    if attempt.recipe.model != last.attempt.recipe.model or last.task is None or attempt.recipe.reads_page:
         return intake.rerun(call, replace(attempt, consented=False))
     return runner.ask_model(
         call, runner.new_run(call, attempt, last.route), place(call, attempt, "again"), last.task
@@ -68,7 +68,9 @@ def analyze_last(call: Call, command: Command) -> Outcome:
 def analyze(call: Call, run: Run | None, spoken: Recipe) -> Outcome:
     if run is None or run.forgotten:
         raise UserError("There is no answer to analyze. Run a prompt first.")
-    recipe = replace(spoken, request="analyze", model=spoken.model or run.attempt.recipe.model)
+    asked = run.attempt.recipe
+    page = asked.range if asked.reads_page else None  # its text needs the same consent again
+    recipe = replace(spoken, request="analyze", model=spoken.model or asked.model, range=page)
     attempt = Attempt(recipe, Material(run.exchange))
     return intake.submit(call, attempt, place(call, attempt))
 

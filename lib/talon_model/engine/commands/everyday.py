@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 
 from talon_model.base.shortening import preview
 from talon_model.engine.call import Call, carry_out, handles, say
@@ -14,14 +15,14 @@ from talon_model.grammar.near_phrases import TYPO, near_phrases
 from talon_model.grammar.rules import PREFIX
 from talon_model.intent.panel_answers import read_panel_answer
 from talon_model.intent.reader import Reading, has_unknown_word
-from talon_model.intent.requests import request_from
+from talon_model.intent.requests import read_with_range, request_from
 from talon_model.pipeline.recipe import Recipe
 from talon_model.pipeline.run import Attempt, Material, Run
 
 _FRESH_SECONDS = 600  # for which "it" can mean the last answer
 
 
-@handles("everyday", rehearses=True)
+@handles("everyday", prepares=True)
 def everyday(call: Call, command: Command) -> Outcome:
     grammar, words = call.vocabulary.grammar, command.text
     if answered := answer_panel(call, words):
@@ -64,14 +65,20 @@ def answer_panel(call: Call, words: str) -> Outcome | None:
 
 def read(call: Call, words: str, quickly: bool = False) -> Reading:
     reader = call.engine.readers.quick if quickly else call.engine.readers.best()
-    return reader.read(words, has_selection=call.opening.selection != "", after_answer=bool(_fresh(call)))
+    has_selection, after_answer = call.opening.selection != "", bool(_fresh(call))
+    return read_with_range(
+        words, partial(reader.read, has_selection=has_selection, after_answer=after_answer)
+    )
 
 
 def run(call: Call, recipe: Recipe, reading: Reading, needs_text: bool = True) -> Outcome:
     """An edit that names no text may be one of the answer just given, whose place it then takes."""
     is_edit, vetted = reading.intent == "edit", bool(recipe.prompt)
-    may_refine = is_edit and (reading.refines or recipe.in_thread) and not recipe.sources
-    if may_refine and (last := _fresh(call)) and is_in_hand(call, last):
+    may_refine = is_edit and (reading.refines or recipe.in_thread) and not (recipe.sources or recipe.range)
+    last = _fresh(call) if may_refine else None
+    if last and not call.editor.document:
+        call.await_phrase_end()  # it takes keys to see what is in hand
+    if last and is_in_hand(call, last):
         recipe = replace(recipe, intent="edit" if recipe.request else None, is_unsure=False)
         attempt = Attempt(recipe, Material(_as_it_stands(call, last)), vetted)
         return intake.submit(call, attempt, place(call, attempt, last))

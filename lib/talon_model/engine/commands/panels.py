@@ -1,6 +1,7 @@
 """The phrases that every panel has, and those that stop work."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from urllib.parse import quote_plus
 
 from talon_model.engine.call import Call, Step, handles
@@ -11,6 +12,7 @@ from talon_model.engine.run.answers import WebOffer
 from talon_model.engine.run.drafts import Draft
 from talon_model.engine.run.popup import Dilemma, HeldAnswer, Menu, position_in
 from talon_model.grammar.command import Command
+from talon_model.pipeline.review import Review
 
 
 @handles("cancel")
@@ -36,6 +38,8 @@ def discard(call: Call, command: Command) -> Outcome:
 def close_panel(call: Call, command: Command) -> Outcome:
     for top in call.screen.layers()[:1]:
         _stop_work_for(top.subject)
+        if isinstance(top.subject, Review):
+            call.engine.reviews.update(lambda review: replace(review, is_shown=False))
     call.screen.uncover(call.host)
     return Outcome()
 

@@ -59,7 +59,7 @@ def revisit_question(call: Call, command: Command) -> Outcome:
 def add_detail(call: Call, command: Command) -> Outcome:
     draft = call.screen.require(Draft)
     recipe = draft.attempt.recipe
-    draft.attempt = replace(draft.attempt, recipe=replace(recipe, text=f"{recipe.text}\n{command.text}"))
+    draft.attempt = replace(draft.attempt, recipe=recipe.asking(f"{recipe.text}\n{command.text}"))
     return drafts.show(call, draft)
 
 
@@ -84,5 +84,7 @@ def _send(call: Call, draft: Draft) -> Outcome:
             "Storing a clarification",
             lambda: store_qa_in_rag(original, pairs, final, call.engine.notes.index),
         )
-    recipe = replace(draft.attempt.recipe, text=final)
+    # The model wrote the questions, so only the user's answers can allow more.
+    said = draft.attempt.recipe.asking("\n".join([original, *(answer for _, answer in pairs)]))
+    recipe = replace(said, text=final)
     return intake.submit(call, replace(draft.attempt, recipe=recipe, vetted=True), draft.target)

@@ -12,7 +12,7 @@ from talon_model.engine.run.destinations import changes_document, deliver
 from talon_model.engine.run.placement import place
 from talon_model.engine.state.screen import Showing
 from talon_model.grammar.command import Command
-from talon_model.intent.requests import as_read
+from talon_model.intent.requests import as_read, with_range
 from talon_model.pipeline.phrasing import recipe_from
 from talon_model.pipeline.recipe import DICTATION, SELECTION, Recipe
 from talon_model.pipeline.run import Output
@@ -28,7 +28,7 @@ class Unfinished:
     selection: str | None  # a terminal's, which cannot be read again
 
 
-@handles("run", "run_source_first", "request", "request_source_first", "run_cursorless", rehearses=True)
+@handles("run", "run_source_first", "request", "request_source_first", "run_cursorless", prepares=True)
 def run_recipe(call: Call, command: Command) -> Outcome:
     recipe = recipe_from(command, call.vocabulary)
     if command.text:
@@ -45,16 +45,18 @@ def _run_dictated(call: Call, recipe: Recipe) -> Outcome:
     words = f"{recipe.text} this" if recipe.sources == (SELECTION,) else recipe.text
     reading = everyday.read(call, words, quickly=True)
     if recipe.request == "ask":
-        return intake.start(call, replace(recipe, intent="tell") if reading.about_text else recipe)
+        if reading.about_text:
+            recipe = replace(with_range(recipe, reading), intent="tell", counts=reading.counts)
+        return intake.start(call, recipe)
     is_about_text = reading.intent == "tell" and reading.about_text
     if reading.sure and (reading.intent == "edit" or reading.replies or is_about_text):
         return everyday.run(call, as_read(recipe, reading), reading, needs_text=False)
-    return everyday.run(call, recipe, replace(reading, refines=False), needs_text=False)
+    return everyday.run(call, with_range(recipe, reading), replace(reading, refines=False), needs_text=False)
 
 
 def _run_as_prompt(call: Call, recipe: Recipe, instruction: str) -> Outcome:
     """Unlike a dictated instruction, it needs a source and skips the gate."""
-    recipe = replace(recipe, request="please", text=instruction, sources=recipe.sources or (SELECTION,))
+    recipe = replace(recipe, request="please", sources=recipe.sources or (SELECTION,)).asking(instruction)
     return intake.start(call, recipe, vetted=True)
 
 
@@ -102,7 +104,7 @@ def apply_prompt(
     call: Call, prompt: str, model: str = "", thread: str = "", source: str = "", destination: str = ""
 ) -> Outcome:
     known = prompt in call.vocabulary.prompts and not call.vocabulary.prompts[prompt].recipe
-    task = Recipe(prompt) if known else Recipe(request="please", text=prompt)
+    task = Recipe(prompt) if known else Recipe(request="please").asking(prompt)
     options = Recipe(model="" if model == "model" else model, in_thread=bool(thread))
     recipe = task.changed_by(options).changed_by(_places(call, source, destination))
     return intake.start(call, recipe, vetted=True)

@@ -1,6 +1,7 @@
 """`model ask`, by every route but the plain question to the model."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -13,6 +14,7 @@ from talon_model.engine.report import Outcome
 from talon_model.engine.run import popup, runner
 from talon_model.engine.run.target import Target
 from talon_model.engine.state.screen import Showing
+from talon_model.language.text import sentence_spans
 from talon_model.notes.answer.synthesizer import NO_ANSWER, AnswerSynthesizer
 from talon_model.notes.enquiry import Enquiry, follow_up
 from talon_model.notes.library import NotesLibrary
@@ -30,6 +32,8 @@ class WebOffer(str):
 
 def route(call: Call, attempt: Attempt) -> Routed | None:
     recipe = attempt.recipe
+    if recipe.counts and attempt.material.text:
+        return Routed("math", _count(attempt.material.text, recipe.counts))
     if recipe.request != "ask":
         return Routed("notes") if recipe.request == "notes" else None
     now, grammar = datetime.now().astimezone(), call.vocabulary.grammar
@@ -45,6 +49,7 @@ def route(call: Call, attempt: Attempt) -> Routed | None:
 def answer(call: Call, run: Run, routed: Routed, target: Target) -> Outcome:
     if call.opening.dry_run:
         return Outcome(f"Dry run of `{run.say}`: it takes the {routed.route} route.", informs=True)
+    call.await_phrase_end()
     if routed.route == "command":
         call.report.extra["route"] = routed.route
         return say(call, routed.phrase) if routed.only_shows else popup.offer(call, [routed.phrase])
@@ -73,6 +78,18 @@ def decline(call: Call, question: str, reason: str = "") -> Outcome:
     panel = Panel("Ask", (Line(reason),), buttons=("use web", "close panel"), tags=("user.model_web_open",))
     call.screen.show(call.host, Showing(panel, WebOffer(question)))
     return Outcome(reason, in_panel=True)
+
+
+def _count(text: str, unit: str) -> str:
+    counters: dict[str, Callable[[], int]] = {
+        "word": lambda: sum(any(map(str.isalnum, each)) for each in text.split()),
+        "character": lambda: len(text.strip("\r\n")),
+        "sentence": lambda: len(sentence_spans(text)),
+        "paragraph": lambda: len(re.findall(r"\S.*(?:\n.*\S.*)*" if "\n\n" in text else r"\S.*", text)),
+        "line": lambda: len(text.splitlines()),
+    }
+    count = counters[unit]()
+    return f"{count:,} {unit}{'' if count == 1 else 's'}."
 
 
 def _from_notes(call: Call, run: Run) -> str:

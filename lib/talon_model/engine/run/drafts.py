@@ -50,6 +50,7 @@ class Draft:
 
 
 def show(call: Call, draft: Draft) -> Outcome:
+    call.await_phrase_end()
     question, result = draft.question, call.result
     position = f"Question {draft.index + 1} of {len(draft.questions)}"
     shown, is_loading = draft.request or result.recipe or "", draft.loader is not None

@@ -5,31 +5,62 @@ from functools import partial
 
 from talon_model.ask.live import NeedsLiveData
 from talon_model.base.errors import UserError
+from talon_model.base.shortening import preview
 from talon_model.clarify.gate.tokens import split_clarify_token
 from talon_model.clarify.gate.verdict import split_override, validate_actionability
-from talon_model.engine.call import Call
+from talon_model.engine.call import Call, Step
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import answers, drafts, popup, runner, sources, surroundings
 from talon_model.engine.run.drafts import Draft
 from talon_model.engine.run.placement import place
+from talon_model.engine.run.popup import CHOICE_BUTTONS
 from talon_model.engine.run.target import Target
+from talon_model.pipeline.document import Excerpt
 from talon_model.pipeline.phrasing import INFER
 from talon_model.pipeline.prompt.secrets import find_secret
+from talon_model.pipeline.ranges import Range
 from talon_model.pipeline.recipe import CURSORLESS, Recipe
 from talon_model.pipeline.run import Attempt
 from talon_model.providers.client.chat import ModelChat
+from talon_model.views.panel import Panel
 
+_MOST_CANDIDATES = 9
 _GATED = ("please", "ask", "notes", "shell", "sql")
 
 
 def start(
-    call: Call, recipe: Recipe, vetted: bool = False, forced: bool = False, needs_text: bool = False
+    call: Call,
+    recipe: Recipe,
+    vetted: bool = False,
+    forced: bool = False,
+    needs_text: bool = False,
+    origin: Excerpt | None = None,
 ) -> Outcome:
-    """Reads the recipe's sources now, and submits it."""
+    """Reads the recipe's text now, and submits it. `origin` is a range that the user has picked."""
     if not (recipe.prompt or recipe.request):
         recipe = replace(recipe, prompt=INFER)
-    attempt = replace(sources.gather(call, recipe, needs_text), vetted=vetted)
+    try:
+        attempt = replace(sources.gather(call, recipe, needs_text, origin), vetted=vetted)
+    except sources.Unclear as unclear:
+        return _ask_which(call, recipe, vetted, unclear.candidates)
     return submit(call, attempt, place(call, attempt), forced)
+
+
+def _ask_which(call: Call, recipe: Recipe, vetted: bool, candidates: list[Excerpt]) -> Outcome:
+    """A range that was named is never replaced by another unasked."""
+    named = recipe.range.said if recipe.range else ""
+    go_on = partial(start, recipe=recipe, vetted=vetted)
+    entries: list[tuple[str, Step]] = [
+        (preview(each.text), partial(go_on, origin=each)) for each in candidates
+    ]
+    question = f"Which is “{named}”?"
+    if not candidates:
+        question = f"“{named}” is not in the text. Which part do you mean?"
+        parts = {"What is selected, or the caret's paragraph": None, "The whole document": Range("all")}
+        entries = [(name, partial(go_on, recipe=replace(recipe, range=part))) for name, part in parts.items()]
+    if call.opening.dry_run:
+        return Outcome(f"Dry run: it would ask this. {question}", informs=True)
+    return popup.choice(call, Panel(question, (), buttons=CHOICE_BUTTONS), entries[:_MOST_CANDIDATES])
 
 
 def rerun(call: Call, attempt: Attempt) -> Outcome:
@@ -51,11 +82,13 @@ def submit(call: Call, attempt: Attempt, target: Target, forced: bool = False) -
         call.result.request = attempt.recipe.text
     secret = _secret_in(call, attempt) if is_real and not attempt.consented else None
     attempt = replace(attempt, holds_secret=bool(secret))
-    if is_real:
+    if is_real and not call.is_early:
         call.runs.begin(call.job, attempt)
     routed = None if forced else answers.route(call, attempt)
     run = runner.new_run(call, attempt, routed.route if routed else None)
     needs_model = routed is None or not (routed.answer or routed.phrase)
+    if needs_model and attempt.recipe.reads_page and (barred := _without_consent(call, attempt, target)):
+        return barred
     if secret and needs_model and (remote := _remote_model(call, attempt.recipe)):
         warning = f"The text holds {secret}, and {remote} is not on this machine."
         return drafts.show(call, Draft(attempt, target, forced, remark=warning, needs_consent=True))
@@ -71,15 +104,34 @@ def submit(call: Call, attempt: Attempt, target: Target, forced: bool = False) -
         run.attempt = replace(draft.attempt, vetted=True)
     model = attempt.recipe.model
     if run.intent == "write" and (question := surroundings.question(call, model)):
-        share = partial(_share, attempt=run.attempt, target=target)
-        yes = ("Yes, from now on", partial(share, agrees=True))
-        no = ("No, only to a model on this computer", partial(share, agrees=False))
-        return popup.choice(call, question, [yes, no])
+        return _ask_to_share(call, question, run.attempt, target)
     around = surroundings.sentences(call, model) if run.intent == "write" else ()
     try:
         return runner.ask_model(call, run, target, surroundings=around)
     except NeedsLiveData:
         return answers.decline(call, attempt.recipe.text)
+
+
+def _without_consent(call: Call, attempt: Attempt, target: Target) -> Outcome | None:
+    """What happens instead, if a page would go to a remote model that may not have it."""
+    recipe, policy = attempt.recipe, call.settings.config.surroundings
+    if policy == "always" or not (remote := _remote_model(call, recipe)):
+        return None
+    if policy == "ask" and not call.opening.dry_run:
+        return _ask_to_share(call, surroundings.page_question(remote), attempt, target)
+    if recipe.range and not recipe.range.said:  # the words did not name the page, so they can do without it
+        return start(call, replace(recipe, range=None, otherwise=""), attempt.vetted)
+    raise UserError(
+        f"The page was not sent, since {remote} is not on this computer. "
+        'Select the text, or set `surroundings = "always"` in config.toml.'
+    )
+
+
+def _ask_to_share(call: Call, question: Panel, attempt: Attempt, target: Target) -> Outcome:
+    share = partial(_share, attempt=attempt, target=target)
+    yes = ("Yes, from now on", partial(share, agrees=True))
+    no = ("No, only to a model on this computer", partial(share, agrees=False))
+    return popup.choice(call, question, [yes, no])
 
 
 def _share(call: Call, agrees: bool, attempt: Attempt, target: Target) -> Outcome:

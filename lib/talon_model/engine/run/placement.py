@@ -76,6 +76,8 @@ def _destination(call: Call, recipe: Recipe) -> str:
 
 
 def _over_source(call: Call, attempt: Attempt, here: Target) -> Target:
+    if attempt.recipe.reads_page and intent_of(attempt.recipe, call.vocabulary) == "edit":
+        return here if attempt.recipe.destination else replace(here, destination="window")
     if not attempt.source:
         return here
     target = replace(here, source=attempt.source, source_text=attempt.material.text)
@@ -111,6 +113,8 @@ def _over_source_or_answer(call: Call, attempt: Attempt, here: Target) -> Target
     recipe, source, origin = attempt.recipe, attempt.material.text, attempt.origin
     names = recipe.sources or (SELECTION,)
     in_place = len(names) == 1 and names[0].startswith((*IN_FIELD, DICTATION, CURSORLESS))
+    if recipe.range and origin and not opening.has_editor:
+        return replace(here, excerpt=origin)
     selected = here.excerpt.words if here.excerpt else ""
     if not opening.has_editor:
         # What an editor pipes in is what the answer replaces, so `model undo` must give it back.
@@ -133,6 +137,8 @@ def _over_source_or_answer(call: Call, attempt: Attempt, here: Target) -> Target
     if not selected and origin and changes_document(here.destination) and editor.holds(origin):
         here = replace(here, excerpt=origin if origin.field else replace(origin, selected=False))
         selected = source
+    elif not selected and origin and intent_of(recipe, call.vocabulary) == "edit":
+        return replace(here, objection="The text has changed since, so select what this should replace.")
     return _sparing(call, recipe, replace(here, source_text=source)) if selected == source else here
 
 
@@ -152,6 +158,8 @@ def _as_first_meant(call: Call, held: HeldAnswer, here: Target) -> Target:
     run, first, editor = held.output.run, held.target, call.editor
     here = replace(here, confirmed=True, accepts_loss=bool(first and first.accepts_loss))
     if not call.opening.has_editor:
+        if run and run.attempt.recipe.range and run.attempt.origin and not here.excerpt:
+            return replace(here, excerpt=run.attempt.origin)
         if run and run.works_on_selection and not here.excerpt:
             return replace(here, excerpt=Excerpt(run.source))
         return here
@@ -169,5 +177,5 @@ def _as_first_meant(call: Call, held: HeldAnswer, here: Target) -> Target:
     # After `to window`, a user who has moved the caret wants it there.
     is_under_review = first.destination == "paste" or held.view.shows == "changes"
     if own.field and is_under_review:
-        return replace(here, excerpt=own) if editor.holds(own) else here
+        return replace(here, excerpt=own)
     return replace(here, excerpt=own) if not own.selected and editor.holds_caret(own) else here

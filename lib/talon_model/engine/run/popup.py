@@ -15,7 +15,7 @@ from talon_model.grammar.command import Command
 from talon_model.pipeline.changes.change import Change, applied
 from talon_model.pipeline.document import Edit, accepted
 from talon_model.pipeline.run import Output, Run
-from talon_model.views.answer_panel import AnswerView, Review, answer_panel, source_lines
+from talon_model.views.answer_panel import AnswerView, Comparison, answer_panel, source_lines
 from talon_model.views.panel import Panel, numbered, panel_text
 
 CHOICE_BUTTONS = ("choose one", "close panel")
@@ -88,6 +88,7 @@ def show(call: Call, held: HeldAnswer) -> bool:
 
 
 def hold(call: Call, output: Output, view: AnswerView, target: Target | None = None) -> Outcome:
+    call.await_phrase_end()
     if output.run is None:
         call.runs.note("answered", output.text)
     shown = show(call, HeldAnswer(output, view, target))
@@ -123,6 +124,7 @@ def show_sources(call: Call, run: Run) -> None:
 
 def inform(call: Call, showing: Showing) -> Outcome:
     """Opens a panel. An answer or a draft that is waiting stays beneath it."""
+    call.await_phrase_end()
     if call.screen.waiting():
         call.screen.cover(call.host, showing)
     else:
@@ -155,6 +157,7 @@ def choice(
 
 def offer(call: Call, phrases: Sequence[str], remark: str = "") -> Outcome:
     """Asks before acting. Whatever panel is open stays beneath, since the phrases may be its own."""
+    call.await_phrase_end()
     buttons = (*["choose one", "choose two", "choose three"][: len(phrases)], "close panel")
     panel = Panel(f"{remark} Did you mean".lstrip(), numbered(phrases, "choose"), buttons=buttons)
     subject = Dilemma()
@@ -187,7 +190,7 @@ def _numbered(call: Call, panel: Panel, entries: Sequence[tuple[str, Step]], sub
 def _panel(call: Call, held: HeldAnswer) -> Panel:
     changes = None
     if held.output.run and held.view.shows == "changes":
-        changes = Review(held.original, held.changes, bool(held.edit))
+        changes = Comparison(held.original, held.changes, bool(held.edit))
     return answer_panel(
         held.output, held.view, changes, shows_meta(call), bool(held.writer), call.state.memory
     )

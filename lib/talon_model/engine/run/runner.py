@@ -1,10 +1,11 @@
 """Running a recipe on a model, recording the run, and delivering its answer as soon as it is whole."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from itertools import chain
 
 from talon_model.ask.live import LIVE_DATA_INSTRUCTION, refuse_live_data_signal
 from talon_model.assist.summary import fold_into_summary
@@ -14,6 +15,7 @@ from talon_model.engine.report import Outcome
 from talon_model.engine.run import popup, takeaways
 from talon_model.engine.run.destinations import changes_document, deliver
 from talon_model.engine.run.popup import CHOICE_BUTTONS, HeldAnswer
+from talon_model.engine.run.reviews import Findings, paste_sure_changes
 from talon_model.engine.run.target import Target
 from talon_model.pipeline.chat import Chat, estimate_tokens
 from talon_model.pipeline.phrasing import label_for, phrase_for
@@ -28,11 +30,13 @@ from talon_model.pipeline.run import Attempt, Output, Run
 from talon_model.pipeline.session import Answer, Ended, PromptResult, PromptSession, TextSoFar
 from talon_model.pipeline.task import Kind, Task
 from talon_model.pipeline.thread import Thread, Turn, messages_of
-from talon_model.views.answer_panel import AnswerView, source_lines
+from talon_model.views.answer_panel import AnswerView, source_lines, what_changed
 from talon_model.views.panel import Line, Panel
 
 # For a server that does not say; `context_tokens` in the model's settings replaces it.
 _ASSUMED_WINDOW = 16_000
+
+Event = TextSoFar | Answer | Ended
 
 
 def new_run(call: Call, attempt: Attempt, route: str | None = None) -> Run:
@@ -62,17 +66,31 @@ def ask_model(
         task = task or _in_thread(fresh, memory.thread_for(recipe.in_thread))
         previews = map(chat.preview, PromptSession(task, chat).planned_requests())
         return Outcome("\n\n".join([f"Dry run of `{run.say}`:", *previews]), informs=True)
-    with under_way(call, run, target) as output:
+    findings = Findings.wanted_for(call, run, target) if fresh.is_edit else None
+
+    def from_model() -> Generator[Event, None, None]:
         run.task = task or _in_thread(fresh, _fitted_thread(call, recipe.in_thread, fresh, chat))
         session = PromptSession(run.task, chat, call.job)
-        with closing(session.events(previews=target.destination == "window")) as events:
-            for event in events:
+        yield from session.events(target.destination == "window")
+
+    if memory.thread_for(recipe.in_thread):
+        call.await_phrase_end()  # taking up the thread changes it
+    with closing(from_model()) as events:
+        # A model on this computer works during the pause, and nothing shows until the phrase has ended.
+        ahead = [next(events)] if call.is_early else []
+        with under_way(call, run, target) as output:
+            for event in chain(ahead, events):
                 match event:
                     case TextSoFar(text):
                         output.text = text
                         popup.refresh(call, output)
                     case Answer(result):
-                        outcome = _deliver_early(call, run, output, target, result)
+                        _take_answer(run, result)
+                        outcome = settle(call, run, output, target, findings)
+                        # A terminal prints the popup once, so there it waits for its meta.
+                        is_final = call.opening.has_editor or outcome.status == "done"
+                        if is_final and not call.opening.wait_for_meta:
+                            call.conclude(outcome)
                     case Ended(result):
                         if result.thought_inline:
                             chat.note_inline_thinking()
@@ -83,6 +101,7 @@ def ask_model(
 
 @contextmanager
 def under_way(call: Call, run: Run, target: Target) -> Iterator[Output]:
+    call.await_phrase_end()
     excerpt, output = target.excerpt, Output("", run)
     if call.opening.has_editor and excerpt and excerpt.text and changes_document(target.destination):
         call.runs.aim(call.job, (target.window, excerpt.field, excerpt.text))
@@ -96,10 +115,13 @@ def under_way(call: Call, run: Run, target: Target) -> Iterator[Output]:
         yield output
     finally:
         call.screen.close(held)  # still this one only if no answer came
+        if call.engine.reviews.writer is call.job:  # the findings so far stay
+            call.engine.reviews.end()
+            call.redraw_review()
         run.end()
 
 
-def settle(call: Call, run: Run, output: Output, target: Target) -> Outcome:
+def settle(call: Call, run: Run, output: Output, target: Target, findings: Findings | None = None) -> Outcome:
     """Records a whole answer, and then delivers it."""
     call.job.check()
     call.runs.aim(call.job, None)
@@ -109,25 +131,25 @@ def settle(call: Call, run: Run, output: Output, target: Target) -> Outcome:
         run.forgotten = not is_kept
         if is_kept:
             call.runs.answered(run)
-            turn, in_thread = Turn(run.request_text, run.answer), run.attempt.recipe.in_thread
-            call.state.update(lambda memory: memory.plus(turn, in_thread))
+            call.state.update(lambda memory: memory.plus(_as_turn(call, run), run.attempt.recipe.in_thread))
             _keep(call, run, call.runs.history.add)
-    outcome = _deliver(call, run, output, target)
+    outcome = findings.finish() if findings and findings.is_open else _deliver(call, run, output, target)
     run.delivered.set()
     takeaways.start(call, run)
     return outcome
 
 
-def _deliver_early(call: Call, run: Run, output: Output, target: Target, result: PromptResult) -> Outcome:
+def _as_turn(call: Call, run: Run) -> Turn:
+    """A follow-up may go to a remote model, so it gets a page's text only with the user's consent."""
+    is_withheld = run.attempt.recipe.reads_page and call.settings.config.surroundings != "always"
+    return Turn(run.instruction if is_withheld else run.request_text, run.answer)
+
+
+def _take_answer(run: Run, result: PromptResult) -> None:
     if run.route == "general":
         refuse_live_data_signal(result.answer)
     run.answer, run.meta, run.concern = result.answer, result.meta, result.concern
     run.presentation, run.judged = result.presentation, result.changes or None
-    outcome = settle(call, run, output, target)
-    # A terminal prints the popup once, so there it waits for its meta.
-    if not call.opening.wait_for_meta and (call.opening.has_editor or outcome.status == "done"):
-        call.conclude(outcome)
-    return outcome
 
 
 def _take_meta(call: Call, run: Run, output: Output, meta: str) -> None:
@@ -143,14 +165,20 @@ def _deliver(call: Call, run: Run, output: Output, target: Target) -> Outcome:
     if recipe.alternatives:
         return _offer_versions(call, run, output, target)
     if run.concern and target.destination != "browser":
-        is_edit = run.task is not None and run.task.kind in (Kind.PROOFREAD, Kind.EDIT)
+        is_correction = run.task is not None and run.task.kind is Kind.PROOFREAD
+        if is_correction and (in_part := paste_sure_changes(call, output, run, target)):
+            return in_part
+        is_edit = run.task is not None and run.task.is_edit
         return popup.hold(call, output, AnswerView(run.concern, "changes" if is_edit else "answer"), target)
     is_only_told = run.intent == "tell" and not (recipe.destination or recipe.request == "analyze")
     if is_only_told and target.destination == "window":
         shown = popup.show(call, HeldAnswer(output, waits_for_user=False))
         sources = "\n".join(line.text for line in source_lines(run))
         return Outcome(sources if shown else "The answer will show after the open popup.", in_panel=shown)
-    return deliver(call, output, target)
+    outcome = deliver(call, output, target)
+    if outcome.pasted and run.intent == "edit" and call.opening.has_editor and not outcome.message:
+        return replace(outcome, message=what_changed(run))
+    return outcome
 
 
 def _offer_versions(call: Call, run: Run, output: Output, target: Target) -> Outcome:

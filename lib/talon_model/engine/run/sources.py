@@ -1,18 +1,50 @@
 """Reading the text that a request works on."""
 
+from dataclasses import replace
 from functools import partial
 
 from talon_model.base.errors import HostError, UserError
 from talon_model.engine.call import Call
 from talon_model.engine.effects import Read
 from talon_model.engine.run import takeaways
-from talon_model.pipeline.prompt.instructions import needs_no_source, sentences_for
-from talon_model.pipeline.recipe import CURSORLESS, DICTATION, IN_FIELD, SELECTION, Recipe
+from talon_model.language.text import sentence_spans
+from talon_model.pipeline.document import Excerpt
+from talon_model.pipeline.prompt.instructions import intent_of, needs_no_source, sentences_for
+from talon_model.pipeline.ranges import Range
+from talon_model.pipeline.ranges.resolving import resolve
+from talon_model.pipeline.recipe import CURSORLESS, DICTATION, DOCUMENT, IN_FIELD, SELECTION, Recipe
 from talon_model.pipeline.run import Attempt, Material
 from talon_model.pipeline.sources import META, EmptySource, create_model_source, require_text
 
+_LONGEST_DRAFT = 600  # characters; a field with more is a document, and not a box beside one
+_SHORTEST_PAGE = 5  # words
+_LONGEST_FRAGMENT = 200  # characters
 
-def gather(call: Call, recipe: Recipe, needs_text: bool = False) -> Attempt:
+
+class Unclear(Exception):
+    """The range that was named is not there, or is there more than once."""
+
+    def __init__(self, candidates: list[Excerpt]) -> None:
+        self.candidates = candidates
+
+
+def gather(call: Call, recipe: Recipe, needs_text: bool = False, origin: Excerpt | None = None) -> Attempt:
+    """`origin` is the part of the document to work on, if the user has picked one."""
+    if not call.editor.document or {*recipe.sources, recipe.reference} - {*IN_FIELD, ""}:
+        call.await_phrase_end()  # reading takes keys or the clipboard
+    recipe = _with_implied_range(call, recipe)
+    if origin is None and recipe.range:
+        if page := _page(call, recipe, recipe.range):
+            recipe = replace(recipe, range=Range("page", said=recipe.range.said))
+            return Attempt(recipe, Material(page), source="page")
+        if recipe.range.is_only_read:  # the window has little but the field, so that is what the user means
+            is_all = recipe.range.said or recipe.otherwise == DOCUMENT
+            recipe = replace(recipe, range=Range("all", said=recipe.range.said) if is_all else None)
+        origin = _located(call, recipe.range) if recipe.range else None
+    if origin is not None:
+        require_text(origin.text)
+        remarks = _sentence_around(origin)
+        return Attempt(recipe, Material(origin.words), source="range", origin=origin, remarks=remarks)
     names = _names(call, recipe)
     may_be_empty = bool(recipe.request) and not (recipe.sources or recipe.prompt or needs_text)
     parts = [read(call, name, may_be_empty) for name in names]
@@ -37,6 +69,77 @@ def read(call: Call, name: str, may_be_empty: bool = False) -> Material:
         if call.opening.dry_run or (may_be_empty and isinstance(error, EmptySource)):
             return Material()
         raise
+
+
+def _with_implied_range(call: Call, recipe: Recipe) -> Recipe:
+    """With nothing selected, a reply is to the message on the page, and a question may be about it all."""
+    document = call.editor.document
+    if recipe.range or recipe.sources or not recipe.otherwise or document is None:
+        return recipe
+    if document.start < document.end or document.secret:
+        return recipe
+    is_document = recipe.otherwise == DOCUMENT and (recipe.counts or len(document.text) > _LONGEST_DRAFT)
+    if is_document or not document.whole:
+        return replace(recipe, range=Range("all")) if recipe.intent == "tell" else recipe
+    return replace(recipe, range=Range("page"))
+
+
+def _page(call: Call, recipe: Recipe, wanted: Range) -> str:
+    """The window's main text, if the range is that. Standard input is the only page that a terminal has."""
+    is_message = wanted.unit == "email" and intent_of(recipe, call.vocabulary) != "edit" and not recipe.counts
+    is_named = wanted.is_only_read and wanted.said
+    if not (wanted.is_only_read or is_message) or not call.opening.has_editor or call.opening.selection:
+        return ""
+    if call.settings.config.surroundings == "never":
+        if is_named:
+            raise UserError('The page was not read, since config.toml has `surroundings = "never"`.')
+        return ""
+    try:
+        page = call.host.ask(Read("page"))
+    except HostError:
+        if is_named:
+            raise
+        return ""
+    document = call.editor.document
+    has_field = document and document.editable and not document.secret
+    own_words = len(call.editor.whole().text.split()) if has_field else 0
+    if len(page.text.split()) < own_words + _SHORTEST_PAGE:
+        return ""
+    if not page.whole:
+        call.report.notice("The page is long, so only its beginning was read.")
+    return page.text
+
+
+def _located(call: Call, wanted: Range) -> Excerpt:
+    editor = call.editor
+    document = editor.whole()
+    if not document.text.strip():
+        if call.opening.dry_run:
+            return Excerpt("")
+        raise EmptySource("The document is empty, so there is nothing to work on.")
+    found = resolve(wanted, document, editor.recent(document))
+    if found.spans:
+        call.report.locate(document.text, found.spans[0])
+    if not found.is_sure:
+        raise Unclear([editor.excerpt_in(document, span) for span in found.spans])
+    # A model takes one text, so several matches are taken with what lies between them.
+    start, end = min(span.start for span in found.spans), max(span.stop for span in found.spans)
+    return editor.excerpt_in(document, range(start, end))
+
+
+def _sentence_around(origin: Excerpt) -> tuple[str, ...]:
+    """A few words cannot be rewritten without their sentence."""
+    before, after = origin.before.strip("\0"), origin.after.strip("\0")
+    if "\n" in origin.text or len(origin.text) > _LONGEST_FRAGMENT:
+        return ()
+    text, start, end = before + origin.text + after, len(before), len(before + origin.text)
+    around = [span for span in sentence_spans(text) if span[0] < end and start < span[1]]
+    if not around or (start <= around[0][0] and around[-1][1] - 1 <= end):
+        return ()
+    sentence = f"{text[around[0][0] : start]}[{origin.text}]{text[end : around[-1][1]]}"
+    return (
+        f"The text is the bracketed part of this sentence. Give only what replaces that part: {sentence}",
+    )
 
 
 def _names(call: Call, recipe: Recipe) -> tuple[str, ...]:

@@ -16,11 +16,17 @@ def question(call: Call, model: str) -> Panel | None:
     if call.settings.config.surroundings != "ask" or call.opening.dry_run or not any(_around(call)):
         return None
     traits = call.chat(model).traits
-    if not traits.remote:
-        return None
-    buttons = ("choose one", "choose two", "close panel")
-    reason = Line(f"It helps new text to fit. {traits.name} is not on this computer.")
-    return Panel("Send the text around the caret?", (), (reason,), buttons=buttons)
+    reason = f"It helps new text to fit. {traits.name} is not on this computer."
+    return _question("Send the text around the caret?", reason) if traits.remote else None
+
+
+def page_question(remote: str) -> Panel:
+    reason = f"This also covers the text around the caret. {remote} is not on this computer."
+    return _question("Send the text of this page?", reason)
+
+
+def _question(title: str, reason: str) -> Panel:
+    return Panel(title, (), (Line(reason),), buttons=("choose one", "choose two", "close panel"))
 
 
 def decide(call: Call, agrees: bool) -> None:

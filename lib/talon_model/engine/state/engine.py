@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from talon_model.base.errors import UserError
+from talon_model.base.job import Job
 from talon_model.base.locations import state_folder
 from talon_model.engine.state.pages import Pages
 from talon_model.engine.state.runs import Runs, SavedRun
@@ -16,6 +18,7 @@ from talon_model.engine.state.screen import Screen
 from talon_model.engine.state.undo import Edits, UndoLog
 from talon_model.intent.reader import IntentReader
 from talon_model.notes.library import NotesLibrary
+from talon_model.pipeline.review import Review
 from talon_model.pipeline.state import GPTState, Memory
 from talon_model.providers.choice import Caller
 from talon_model.providers.models import Models
@@ -49,12 +52,35 @@ class Readers:
         return self._best
 
 
+class Reviews:
+    """The latest review of a long text. It is frozen, so a reader needs no lock."""
+
+    def __init__(self) -> None:
+        self.review = Review()
+        self.writer: Job | None = None  # while findings are still arriving
+        self._lock = threading.Lock()
+
+    def begin(self, review: Review, writer: Job | None = None) -> None:
+        with self._lock:
+            self.review, self.writer = review, writer
+
+    def update(self, change: Callable[[Review], Review]) -> Review:
+        with self._lock:
+            self.review = change(self.review) if self.review.run else self.review
+            return self.review
+
+    def end(self) -> Review:
+        self.writer = None
+        return self.review
+
+
 class Engine:
     def __init__(self, url: str) -> None:
         folder = Path(state_folder())
         self.state = GPTState()
         self.runs, self.undo = Runs(History(folder / "history.db"), self.state), UndoLog(self.save)
         self.screen, self.pages = Screen(), Pages(url)
+        self.reviews = Reviews()
         self.models, self.notes, self.keys = Models(), NotesLibrary(), LentKeys()
         self.readers, self.files = Readers(self.notes), UserFiles()
         # Stores clarifications one at a time, so that a search or an erasure sees every one before it.
@@ -64,6 +90,7 @@ class Engine:
             (SavedValue(folder / "last-run.json", SavedRun), self.runs.saved, self.runs.restore),
             (SavedValue(folder / "undo.json", Edits), self.undo.saved, self.undo.restore),
             (SavedValue(folder / "memory.json", Memory), lambda: self.state.memory, self._remember),
+            (SavedValue(folder / "review.json", Review), lambda: self.reviews.review, self.reviews.begin),
         ]
         for file, _, restore in self._saved if load_settings().config.history else ():
             try:
@@ -87,6 +114,7 @@ class Engine:
         """Drops the last run and every stored text."""
         with self.runs.forgetting():
             self.state.clear_all()
+            self.reviews.begin(Review())
             self.screen.clear()
 
     def forget(self) -> None:
@@ -96,6 +124,7 @@ class Engine:
             self.state.reset_all()
             self._remember(Memory(thread_on=thread_on))
             self.undo.restore(Edits())
+            self.reviews.begin(Review())
             self.screen.clear()
             self.pages.forget()
             self.models.forget()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from talon_model.base.errors import UserError
 from talon_model.grammar.vocabulary import AXES, Prompt, Vocabulary, built_in_vocabulary
+from talon_model.pipeline.allowance import Allowance, allowance_of
 from talon_model.pipeline.recipe import CURSORLESS, DICTATION, IN_FIELD, Intent, Recipe
 from talon_model.pipeline.run import Attempt
 from talon_model.pipeline.state import Memory
@@ -104,8 +105,22 @@ def brief(attempt: Attempt, vocabulary: Vocabulary, memory: Memory, additions: S
         reference=material.reference,
         images=material.images,
         guidance=(*orders, *memory.query),
-        context=(*additions.context, *memory.context, *attempt.recalled),
+        context=(*additions.context, *memory.context, *attempt.recalled, *attempt.remarks),
+        allowance=_allowance(recipe, prompt),
     )
+
+
+def _allowance(recipe: Recipe, prompt: Prompt) -> Allowance:
+    is_correction = recipe.request == "correct"
+    by_form = Allowance(
+        names=is_correction,
+        claims=is_correction,
+        report=recipe.request == "analyze",
+        versions=bool(recipe.alternatives),
+        new_text=bool(recipe.alternatives) or recipe.intent == "write",
+        blanks=recipe.destination == "snip",
+    )
+    return allowance_of(prompt) | recipe.allowance | by_form
 
 
 def is_as_shipped(task: Task) -> bool:

@@ -1,0 +1,184 @@
+"""The phrases for numbered changes: those of one answer, or the findings in a long text."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from talon_model.base.errors import UserError
+from talon_model.engine.call import Call, handles, say
+from talon_model.engine.effects import Speak
+from talon_model.engine.report import Outcome
+from talon_model.engine.run import popup, reviews
+from talon_model.engine.run.popup import HeldAnswer
+from talon_model.engine.run.target import Target
+from talon_model.grammar.command import Command
+from talon_model.language.numbers import number_at
+from talon_model.language.text import sentence_spans
+from talon_model.pipeline.changes.change import Change, shifted
+from talon_model.pipeline.review import Review
+from talon_model.pipeline.run import Output
+from talon_model.views.answer_panel import AnswerView, review_summary
+
+_NEARBY = 400  # characters in which a change's sentence is looked for
+
+
+@handles("show_changes")
+def show_changes(call: Call, command: Command) -> Outcome:
+    opening, held, review = call.opening, call.screen.subject(HeldAnswer), call.engine.reviews.review
+    held = held if held and held.output.run and not held.writer else None
+    run = held.output.run if held else call.runs.last.answered
+    if review.run and not held and (run is None or run.started <= review.run or review.undecided):
+        return _show_review(call, review.current)
+    if run is None or not run.source:
+        raise UserError("There is no edit to compare. Run a prompt on some text first.")
+    if run.intent == "tell":
+        raise UserError("The last request was a question, so it changed nothing.")
+    run.shows_changes = True
+    call.report.describe(run)
+    if held:
+        return popup.change(call, held, view=replace(held.view, shows="changes"))
+    edit = call.editor.edit_of(run) if opening.has_editor and not opening.in_terminal else None
+    view = AnswerView(shows="changes", rejected=edit.rejected if edit else frozenset())
+    target = None if edit else Target("paste", opening.window, run.attempt.origin)
+    output = Output(run.answer, run, run.fitted)
+    return popup.review(call, HeldAnswer(output, view, target, edit=edit, waits_for_user=not edit))
+
+
+@handles("accept_change", "reject_change")
+def decide_numbered(call: Call, command: Command) -> Outcome:
+    return _decide(call, {_index_in(_numbered(call), command)}, accepts=command.name == "accept_change")
+
+
+@handles("accept_current", "reject_current")
+def decide_current(call: Call, command: Command) -> Outcome:
+    accepts, current = command.name == "accept_current", _numbered(call).current
+    if current is None:
+        if _held(call):
+            return say(call, "accept all" if accepts else "reject all")
+        raise UserError("No change is selected. Say `next change`, or a number.")
+    outcome = _decide(call, {current}, accepts)
+    if current + 1 == len(_numbered(call).findings):
+        return outcome
+    return _go_to(call, current + 1)
+
+
+@handles("accept_all", "reject_all")
+def decide_all(call: Call, command: Command) -> Outcome:
+    accepts, held, numbered = command.name == "accept_all", _held(call), _numbered(call)
+    if held and not held.edit:
+        return say(call, "paste response" if accepts else "discard response")
+    everything = set(range(len(numbered.findings)))
+    # Those of an answer that were left out in doubt have not been rejected by the user.
+    rejected = {index for index in numbered.rejected if not (held and numbered.findings[index].doubt)}
+    return _decide(call, everything - rejected if accepts else everything, accepts)
+
+
+@handles("next_change", "previous_change")
+def step(call: Call, command: Command) -> Outcome:
+    numbered, is_forward = _numbered(call), command.name == "next_change"
+    if numbered.current is None:
+        first = next(iter(numbered.undecided), 0)
+        return _go_to(call, first if is_forward else len(numbered.findings) - 1)
+    index = numbered.current + (1 if is_forward else -1)
+    if index not in range(len(numbered.findings)):
+        more = " so far" if call.engine.reviews.writer and is_forward else ""
+        raise UserError(f"That is the {'last' if is_forward else 'first'} change{more}.")
+    return _go_to(call, index)
+
+
+@handles("go_to_change")
+def go_to_numbered(call: Call, command: Command) -> Outcome:
+    return _go_to(call, _index_in(_numbered(call), command))
+
+
+@handles("read_change")
+def read_change(call: Call, command: Command) -> Outcome:
+    numbered = _numbered(call)
+    index = numbered.current or 0
+    spoken = f"Change {index + 1}. {_in_words(numbered.findings[index], numbered.original)}"
+    call.host.ask(Speak(spoken))
+    return Outcome(spoken, in_panel=True)
+
+
+def _held(call: Call) -> HeldAnswer | None:
+    """An answer in the popup comes before a review that it has covered."""
+    held = call.screen.subject(HeldAnswer)
+    run = held.output.run if held else None
+    return held if held and run and run.intent == "edit" and not held.writer else None
+
+
+def _numbered(call: Call) -> Review:
+    """The changes that a number means now, in one form for both kinds."""
+    numbered = call.engine.reviews.review
+    if held := _held(call):
+        made = held.edit.everything - held.edit.rejected if held.edit else frozenset()
+        numbered = Review("", held.original, held.changes, made, held.view.rejected, held.view.current)
+    if not numbered.findings:
+        raise UserError("There are no changes to go through.")
+    return numbered
+
+
+def _index_in(numbered: Review, command: Command) -> int:
+    words = " ".join(part.value for part in command.within("modelAnyNumber")).split()
+    number, end = number_at(words, 0) or (0, 0)
+    count = len(numbered.findings)
+    if end < len(words) or number not in range(1, count + 1):
+        raise UserError(f"There is no number {number or ' '.join(words)}. Say a number up to {count}.")
+    return int(number) - 1
+
+
+def _decide(call: Call, indexes: Collection[int], accepts: bool) -> Outcome:
+    def decided(rejected: frozenset[int]) -> frozenset[int]:
+        return rejected.difference(indexes) if accepts else rejected.union(indexes)
+
+    with call.editor.turn():
+        if held := _held(call):
+            rejected, edit = decided(held.view.rejected), held.edit
+            if edit and rejected != edit.rejected:
+                edit = call.editor.revise(edit, rejected)
+            return popup.change(call, held, replace(held.view, shows="changes", rejected=rejected), edit)
+        left = reviews.revise(call, make=indexes) if accepts else reviews.revise(call, unmake=indexes)
+        review = call.engine.reviews.update(lambda old: replace(old, rejected=decided(old.rejected)))
+    outcome = _show_review(call, review.current)
+    if left and accepts:
+        reason = "its words have changed since, or it would lose formatting"
+        return Outcome(
+            f"{left} of {len(indexes)} could not be made: {reason}.",
+            "failed" if len(indexes) == left else "done",
+        )
+    return outcome
+
+
+def _go_to(call: Call, index: int) -> Outcome:
+    """Selects that change in the document."""
+    held, numbered = _held(call), _numbered(call)
+    if held is None:
+        outcome = _show_review(call, index)
+        document = reviews.document_under_review(call)
+    else:
+        outcome = popup.change(call, held, replace(held.view, shows="changes", current=index))
+        excerpt = held.edit.excerpt if held.edit else held.target and held.target.excerpt
+        if not (excerpt and excerpt.field):
+            return outcome  # by keys, and in a terminal, it is only marked in the list
+        document = call.editor.whole()
+        original, start = reviews.as_known(call, document, excerpt, held.original)
+        numbered = replace(numbered, original=original, findings=shifted(numbered.findings, start))
+    if (place := numbered.places(document.text).get(index)) is None:
+        raise UserError(f"The words of change {index + 1} have changed since. Say `next change` to go on.")
+    call.editor.select_range(document, place.span.start, place.span.stop)
+    return outcome
+
+
+def _show_review(call: Call, current: int | None) -> Outcome:
+    review = call.engine.reviews.update(lambda old: replace(old, current=current, is_shown=True))
+    call.show_review()
+    return Outcome(review_summary(review), in_panel=True, informs=True)
+
+
+def _in_words(change: Change, original: str) -> str:
+    start = max(change.start - _NEARBY, 0)
+    before, after = original[start : change.start], original[change.end : change.end + _NEARBY]
+    text = before + change.new + after
+    sentence = next((text[begin:end] for begin, end in sentence_spans(text) if end >= len(before)), text)
+    old, new = change.old.strip(), change.new.strip()
+    what = f"{old} becomes {new}" if old and new else f"Add {new}" if new else f"Remove {old or 'a space'}"
+    return f"{what}. {change.doubt} It then reads: {sentence}"
