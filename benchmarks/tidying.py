@@ -1,7 +1,6 @@
-"""How dictation is tidied: self-corrections from Disfl-QA, and ordinary prose from CWEB that must stay.
+"""What dictation takes out: nothing of ordinary prose (CWEB, LOCNESS), and plain self-corrections (Disfl-QA).
 
-The rules were written, and the weights learnt, on the even rows of both.
-The odd rows are reported, unless --tuning is given.
+The rules were tried on the even rows. The odd rows were kept aside, and --show lists none of them.
 """
 
 import argparse
@@ -14,50 +13,60 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "lib"))
 
-from talon_model.dictation.tidying import tidy  # noqa: E402
+from talon_model.dictation.writing import Caret, write  # noqa: E402
+from talon_model.dictation.written_forms import in_written_form  # noqa: E402
 
 
 def words(text):
     return re.findall(r"\w+(?:'\w+)?", text.casefold())
 
 
-def only_deletes(spoken, meant):
-    remaining = iter(words(spoken))
-    return all(word in remaining for word in words(meant))
+def holds(text, part):
+    remaining = iter(words(text))
+    return all(word in remaining for word in words(part))
 
 
-def report(name, pairs, show):
-    wrong = [(said, meant) for said, meant in pairs if words(tidy(said)) != words(meant)]
-    for said, meant in wrong if show else ():
-        print(f"  {said}\n    -> {tidy(said)}" + f"\n    != {meant}" * (said != meant))
-    print(f"{name}: {len(pairs) - len(wrong)} of {len(pairs)}, {1 - len(wrong) / len(pairs):.1%}")
+def as_from_talon(text):
+    return " ".join(re.findall(r"\w+(?:['’-]\w+)*", text.lower()))
+
+
+def report(name, rows, is_right, show):
+    """A number that went into digits is no loss, so the meant text is put into written form too."""
+    results = [(said, write(said, Caret()).text, in_written_form(meant)) for said, meant in rows]
+    wrong = [at for at, (_, written, meant) in enumerate(results) if not is_right(written, meant)]
+    aside = len(rows) // 2 - sum(at % 2 for at in wrong)
+    print(f"{name}: {len(rows) - len(wrong)} of {len(rows)}; odd rows {aside} of {len(rows) // 2}")
+    for at in wrong:
+        if show and at % 2 == 0:
+            print("  {}\n  -> {}".format(*results[at]))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT / "data")
-    parser.add_argument("--tuning", action="store_true", help="use the even rows, and list the mistakes")
+    parser.add_argument("--show", action="store_true", help="list the losses among the even rows")
     options = parser.parse_args()
 
     def rows(name):
-        return [json.loads(line) for line in (options.data / name).open(encoding="utf-8")][
-            not options.tuning :: 2
-        ]
+        return [json.loads(line) for line in (options.data / name).read_text("utf-8").splitlines()]
 
+    def is_same(written, meant):
+        return words(written) == words(meant)
+
+    for name in ("cweb-dev.jsonl", "locness.jsonl"):
+        prose = [row["source"] for row in rows(name)]
+        report(f"{name}, every word kept", [(each, each) for each in prose], is_same, options.show)
+        bare = [(each, each) for each in map(as_from_talon, prose)]
+        report(f"{name} without marks or capitals, every word kept", bare, is_same, options.show)
     corrections = [(row["spoken"], row["meant"]) for row in rows("disfl-qa-dev.jsonl")]
-    prose = [(row["source"],) * 2 for row in rows("cweb-dev.jsonl")]
-    report(
-        "deletion-only rows, word for word",
-        [each for each in corrections if only_deletes(*each)],
-        options.tuning,
-    )
-    with_cue = [each for each in prose if {"no", "actually", "rather"} & set(words(each[0]))]
-    report("prose with no, actually or rather, unchanged", with_cue, False)
-    report("all prose, unchanged", prose, options.tuning)
-    started = time.process_time()
-    for said, _ in corrections:
-        tidy(said)
-    print(f"{(time.process_time() - started) / len(corrections) * 1000:.2f} ms a phrase")
+    corrections = [pair for pair in corrections if holds(*pair)]
+    report("Disfl-QA's deletion-only rows, word for word", corrections, is_same, False)
+    report("the same rows, no meant word lost", corrections, holds, options.show)
+    for count in (1, 100, 1000):
+        text = " ".join(prose[:count] * (count // len(prose) or 1))
+        started = time.process_time()
+        write(text, Caret())
+        print(f"{len(text.split())} words: {(time.process_time() - started) * 1000:.1f} ms")
 
 
 if __name__ == "__main__":

@@ -1,226 +1,268 @@
 """Takes fillers, stutters and self-corrections out of dictation. It only ever removes words.
 
-A self-correction is the words to drop, a cue such as "no, sorry", and the repair, which mirrors what it
-replaces. A cue that could be ordinary prose counts only where that mirror is plain to see.
+A self-correction is a mistake, a cue such as "no, sorry", and a repair. The mistake goes only if the cue is
+unmistakable and the repair shows plainly what it replaces. Otherwise every word stays, the cue included.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from talon_model.dictation.mistakes import LONGEST, SelfCorrection, opens_question
-from talon_model.dictation.word_classes import CONTENT, LEAD_ON, class_of, key_of, role_of
+from talon_model.language.lexicon import is_adjective
+from talon_model.language.text import ends_sentence
+from talon_model.language.words import GRAMMAR_WORDS, class_of, key_of, table
 
-_FILLER = re.compile(r"u+[hm]+|e+r+m*|h?m+h?m+")
-_CUES = """
-    that should be, scratch that, forget that, make that, better yet, never mind, excuse me, not that, my bad,
-    i meant, i mean, actually, instead, rather, sorry, oops, nope, wait, no, that would be, nevermind, whoops,
-    strike that, or better, not that but, not that one but, not that one, hold on, hang on, let me rephrase
-"""
-# These may stand in a cue, but are none by themselves.
-_PADDING = """
-    i want to know, let me ask, and tell me, tell me, i guess, to say, to ask, or well, or like, or, oh, ooh
-"""
-_PHRASES = {
-    tuple(each.split()): each.strip() if kind is _CUES else ""
-    for kind in (_CUES, _PADDING)
-    for each in kind.split(",")
-}
-# Prose has no use for these between two ordinary words.
-_ONLY_CUES = ("sorry", "i mean", "i meant", "oops", "whoops", "nope", "scratch that")
-_STARTS_OVER = {"scratch that", "strike that", "forget that", "never mind", "nevermind", "let me rephrase"}
-_ENDS_SENTENCE = re.compile(r"[.!?][\"”’')]*$")
-_LEADS_INTO_CUE = re.compile(
-    r"i'[md]|we're|so|very|really|terribly|truly|fe(el|lt)|sa(ys?|id|ying)|please|not|can't|what|that|if"
-)
-_RIGHTLY_DOUBLED = re.compile(r"had|that|do|is|in|on|to|her|you|it|so|there|this|by|for")
-_GO_WITH_NO = (
-    "longer",
-    "more",
-    "less",
-    "doubt",
-    "one",
-    "matter",
-    "good",
-    "use",
-    "later",
-    "earlier",
-    "sooner",
-)
-_MAKES_ROOM = re.compile(
-    r"if|when|unless|because|since|would|(giv|gav|send|sent|offer|show|tell|told|ow|pay|paid|leav|left|caus"
-    r"|charg|cost|allow|grant|bring|brought|earn|sav)(e|e?s|e?d|e?n|ing)?"
-)
-_VERBAL = ("action", "past", "ongoing", "quality")
-_OPEN_CLASSES = ("", "name", "number", "day", "month")
-_LONGEST_STUTTER = 4
+_STOP = re.compile(r"[.!?][\"”’')]*$")
+_MARKS = ",.!?;:"
+_LONGEST_CUE = 4  # words
+_LONGEST_MISTAKE = 5
+_LONGEST_SENTENCE = 200
+_SERIES = ("number", "day", "month", "name")
+_LEAD_ON = ("determiner", "preposition", "conjunction", "verb")
 
 
-@dataclass(frozen=True)
-class Cue:
-    said: list[str]
-    names: list[str]  # of the cues proper in it
-    hesitates: bool
+def _phrases(name: str, language: str) -> list[str]:
+    return [each.strip() for each in table(language).get("cues", {}).get(name, "").split(",") if each.strip()]
 
 
-def tidy(text: str) -> str:
-    return "\n".join(" ".join(_tidy_line(line.split())) for line in text.split("\n"))
+@dataclass
+class Tidied:
+    text: str = ""
+    removed: list[str] = field(default_factory=list)  # each run of words that went, fillers aside
+    scratches_last: bool = False  # it began with "scratch that", which takes back the phrase before
 
 
-def _tidy_line(words: list[str]) -> list[str]:
+def tidied(text: str, language: str = "en", *, follows_dictation: bool = False) -> Tidied:
+    result = Tidied()
+    is_punctuated = any(word[-1] in _MARKS for word in text.split()[:-1])
+    lines: list[str] = []
+    for line in text.split("\n"):
+        words = _without_fillers(line.split(" "), language)
+        follows_dictation = follows_dictation and not lines
+        lines.append(" ".join(_Line(words, language, is_punctuated, result, follows_dictation).tidied()))
+    result.text = "\n".join(lines)
+    return result
+
+
+def _without_fillers(words: list[str], language: str) -> list[str]:
+    filler = re.compile(table(language).get("dictation", {}).get("filler", "(?!)"))
     kept: list[str] = []
-    place, corrected_at = 0, len(words)
-    while place < len(words):
-        cue = cue_at(words, place)
-        end = place + len(cue.said)
-        repair = words[end : end + LONGEST]
-        start = _start_of_mistake(kept, cue, repair) if kept and cue.said and repair else None
-        if start is not None:
-            del kept[start:]
-            place = corrected_at = end
-        elif kept and _ends_repair(words[corrected_at:place], cue):
-            kept[-1] = kept[-1].rstrip(",") + cue.said[-1][len(cue.said[-1].rstrip(".?!")) :]
-            place = end
-        elif _is_filler(words[place]):
-            if kept and (mark := _ENDS_SENTENCE.search(words[place])) and not _ENDS_SENTENCE.search(kept[-1]):
-                kept[-1] = kept[-1].rstrip(",") + mark[0]
-            elif kept and words[place].endswith(",") and class_of(kept[-1]) not in ("", "name"):
-                kept[-1] = kept[-1].removesuffix(",")
-            place += 1
-        else:
-            kept.append(words[place])
-            _drop_stutter(kept)
-            place += 1
+    for word, following in zip(words, [*words[1:], ""], strict=True):
+        is_abbreviation = word[:2].isupper() or (bool(kept) and kept[-1].isdigit())  # "the ER", "5 um"
+        is_filler = filler.fullmatch(word.rstrip(_MARKS + "…").lower()) and key_of(following) not in (
+            "oh",
+            "huh",
+        )
+        if is_abbreviation or not is_filler:
+            kept += [word] if word else []
+        elif kept and (stop := _STOP.search(word)) and not _STOP.search(kept[-1]):
+            kept[-1] = kept[-1].rstrip(",") + stop[0]
+        elif kept and word.endswith(",") and class_of(kept[-1], language) in (*_LEAD_ON, "pronoun"):
+            kept[-1] = kept[-1].removesuffix(",")
     return kept
 
 
-def _ends_repair(repair: list[str], cue: Cue) -> bool:
-    """As `I mean` does in "green, no sorry, blue, I mean."."""
-    is_brief = 0 < len(repair) <= _LONGEST_STUTTER and not any(map(_ENDS_SENTENCE.search, repair))
-    is_last = is_brief and cue.names in (["i mean"], ["rather"], ["actually"], ["sorry"])
-    return is_last and repair[-1].endswith(",") and bool(_ENDS_SENTENCE.search(cue.said[-1]))
+def _closes_sentence(word: str) -> bool:
+    return bool(_STOP.search(word)) and ends_sentence(word, "A")
 
 
-def _is_filler(word: str) -> bool:
-    """`ER` and `mm` are words, and `err` is one after `to`."""
-    key = key_of(word)
-    return bool(_FILLER.fullmatch(key)) and key != "mm" and not word[:2].isupper() and word != "err"
+@dataclass
+class _Line:
+    words: list[str]
+    language: str
+    is_punctuated: bool  # or it has no marks inside, as when it comes from Talon
+    result: Tidied
+    follows_dictation: bool
+    kept: list[str] = field(default_factory=list)
 
+    def tidied(self) -> list[str]:
+        cues = {
+            each: kind for kind in ("weak", "strong", "scratch") for each in _phrases(kind, self.language)
+        }
+        keys, place = [key_of(word) for word in self.words], 0
+        while place < len(self.words):
+            said = (" ".join(keys[place : place + length]) for length in range(_LONGEST_CUE, 0, -1))
+            name = next((each for each in said if each in cues), "")
+            end = place + len(name.split())
+            if name and self._takes_back(cues[name], self.words[place:end], end):
+                place = end
+            else:
+                self.kept.append(self.words[place])
+                place += 1
+                if self.language == "en" and place < len(self.words):
+                    self._drop_stutter(self.words[place])
+        return self.kept
 
-def cue_at(words: list[str], start: int) -> Cue:
-    """It is empty where there is none."""
-    place, names, hesitates = start, [], False
-    while place < len(words):
-        keys = tuple(map(key_of, words[place : place + 4]))
-        if phrase := next((keys[:length] for length in (4, 3, 2, 1) if keys[:length] in _PHRASES), None):
-            names.append(_PHRASES[phrase])
-        elif _is_filler(words[place]) or keys[0] == "err":
-            phrase, hesitates = keys[:1], True
-        else:
-            break
-        place += len(phrase)
-    return Cue(words[start:place], [*filter(None, names)], hesitates)
+    def _takes_back(self, kind: str, cue: list[str], end: int) -> bool:
+        """Removes the mistake before a cue, if there is one."""
+        sentence, repair = self._last_sentence(), self._sentence_from(end)
+        if not sentence:
+            is_scratch = (
+                kind == "scratch" and self.follows_dictation and end == len(cue) and cue[-1][-1] in ",.!"
+            )
+            self.result.scratches_last |= is_scratch
+            return is_scratch
+        length = self._length_of_mistake(kind, sentence, cue, repair)
+        if length:
+            self.result.removed.append(" ".join([*self.kept[-length:], *cue]))
+            del self.kept[-length:]
+        return length > 0
 
+    def _length_of_mistake(self, kind: str, sentence: list[str], cue: list[str], repair: list[str]) -> int:
+        last = sentence[-1]
+        is_set_off = last[-1] in _MARKS and (cue[-1][-1] in _MARKS or not repair)
+        if last[-1] not in _MARKS:
+            leads_into_cue = class_of(last, self.language) in (*_LEAD_ON, "pronoun")
+            leads_into_cue |= key_of(last) in _phrases("before_prose", self.language)
+            if leads_into_cue or (self.is_punctuated and kind != "strong"):
+                return 0
+        if kind == "scratch":
+            starts_anew = not repair or class_of(repair[0]) or key_of(repair[0]) == key_of(sentence[0])
+            if is_set_off or (not self.is_punctuated and starts_anew):
+                is_fragment = 0 < len(repair) < len(sentence) and not _closes_sentence(last)
+                return (is_fragment and self._mirrored(sentence, repair)) or len(sentence)
+            return 0
+        if not repair or last.endswith("?"):
+            return 0
+        if kind == "weak":
+            return self._weakly_mirrored(sentence, cue, repair) if is_set_off or len(cue) > 1 else 0
+        if _closes_sentence(last):  # a recogniser may close the sentence there, but so does a writer
+            return self._same_series(sentence, repair, must_end=True)
+        return self._mirrored(sentence, repair) or self._one_for_one(sentence, repair)
 
-def self_correction(before: list[str], cue: Cue, after: list[str]) -> SelfCorrection:
-    """Within one sentence."""
-    first = max((at + 1 for at, word in enumerate(before[:-1]) if _ENDS_SENTENCE.search(word)), default=0)
-    end = next((at + 1 for at, word in enumerate(after) if _ENDS_SENTENCE.search(word)), None)
-    return SelfCorrection(before[first:], after[:end], starts_over=not _STARTS_OVER.isdisjoint(cue.names))
+    def _weakly_mirrored(self, sentence: list[str], cue: list[str], repair: list[str]) -> int:
+        """Prose has a use for these cues, so nothing but the replacement may follow them."""
+        keys = [key_of(word) for word in sentence]
+        if _closes_sentence(sentence[-1]) or not set(keys).isdisjoint(_phrases("explaining", self.language)):
+            return 0
+        if class_of(repair[0]) == "name" and len(cue) == 1:  # "Thanks, Anna, sorry, Tom."
+            return 0
+        if keys[0] == "by" or (self.is_punctuated and sentence[-1][-1] != ","):
+            return 0
+        length = self._same_series(sentence, repair, must_end=True) or self._same_ending(sentence, repair)
+        is_one_word = len(repair) == 1 and len(cue) > 1 and self.is_punctuated
+        return length or (self._one_for_one(sentence, repair) if is_one_word else 0)
 
+    def _mirrored(self, sentence: list[str], repair: list[str]) -> int:
+        return (
+            self._same_series(sentence, repair)
+            or self._same_opening(sentence, repair)
+            or self._same_ending(sentence, repair)
+        )
 
-def _start_of_mistake(before: list[str], cue: Cue, after: list[str]) -> int | None:
-    """None if these words correct nothing."""
-    last = before[-1]
-    if _LEADS_INTO_CUE.fullmatch(key_of(last)) and not (last.endswith(",") and class_of(last)):
-        return None
-    if cue.said == ["no."] and after[0][0].isdigit():  # short for "number"
-        return None
-    correction = self_correction(before, cue, after)
-    if _is_sure(correction.said, cue, correction.repair):
-        # A recogniser may close the sentence before the cue, but so does a writer before "No, wait."
-        is_meant = correction.is_plain or not _ENDS_SENTENCE.search(last)
-    else:
-        is_meant = correction.is_plain and _may_correct(correction.said, cue, after, correction.length)
-    return len(before) - correction.length if is_meant else None
+    def _kinds(self, words: list[str]) -> list[str]:
+        kinds = [class_of(word, self.language) for word in words]
+        return ["" if kind == "name" and self.language == "de" else kind for kind in kinds]
 
+    def _same_series(self, sentence: list[str], repair: list[str], *, must_end: bool = False) -> int:
+        """A day for a day, a number for a number, a name for a name."""
+        old_kinds, new_kinds = self._kinds(sentence[-_LONGEST_MISTAKE - 2 :]), self._kinds(repair)
+        kind = new_kinds[0]
+        old = _run_length(old_kinds[::-1], kind)
+        new = _run_length(new_kinds, kind)
+        if (
+            kind not in _SERIES
+            or not 0 < old <= _LONGEST_MISTAKE
+            or key_of(sentence[-1]) == key_of(repair[0])
+        ):
+            return 0
+        if kind == "name" and old == len(sentence):  # any word has a capital there
+            return 0
+        # "A hundred and five" and "Anna, Tom" are longer than they seem, or are two things.
+        goes_further = [key_of(word) for word in sentence[-old - 1 : -old]] in (["and"], ["point"], ["oh"])
+        if (kind == "number" and goes_further) or any(word[-1] in _MARKS for word in sentence[-old:-1]):
+            return 0
+        rest = [] if repair[new - 1][-1] in _MARKS and kind == "name" else new_kinds[new:]
+        is_all = not rest or (kind == "number" and rest == [""])
+        opens_clause = rest[:1] == ["verb"] and len(sentence) > old + 1  # "not Monday, no, Tuesday is better"
+        return old if is_all or not (must_end or opens_clause) else 0
 
-def _is_sure(sentence: list[str], cue: Cue, repair: list[str]) -> bool:
-    """Prose has one such word at a time, where the sentence has a use for it."""
-    names, last, opening, following = cue.names, sentence[-1], key_of(cue.said[0]), repair[0]
-    if names in (["no", "wait"], ["actually", "no"]) and class_of(last) in ("verb", "preposition", "pronoun"):
-        return cue.said[-1].endswith(",") or bool(class_of(following))  # not "there is no wait time"
-    if len(names) != 1 or _ENDS_SENTENCE.search(last):
-        return len(names) > 1
-    if cue.hesitates and names != ["actually"]:
-        return names != ["no"] or _is_filler(cue.said[-1]) or bool(class_of(following))
-    if names[0] == "no" and _is_out_of_place(sentence, repair):
-        return True
-    if names[0] in ("scratch that", "better yet") or (opening == "oh" and names[0] in ("wait", "sorry")):
-        return True
-    if opening == "or":
-        return names[0] in ("rather", "make that", "actually", *_ONLY_CUES) and class_of(last) != "pronoun"
-    is_between_words = class_of(last) in _OPEN_CLASSES and class_of(following) in (
-        *_OPEN_CLASSES,
-        "determiner",
-    )
-    is_set_off = (
-        len(sentence) > 1 and last.endswith(",") and cue.said[-1].endswith(",") and not class_of(following)
-    )
-    is_cue = names[0] in _ONLY_CUES or (names[0] == "no" and is_set_off)
-    return is_cue and is_between_words and key_of(following) not in ("that", "this", "not")
+    def _same_opening(self, sentence: list[str], repair: list[str]) -> int:
+        """As in "on the table, no wait, on the shelf"."""
+        keys, new = [key_of(word) for word in sentence], [key_of(word) for word in repair]
+        if class_of(keys[0]) == class_of(new[0]) == "question" and self._kinds(repair[1:3]).count("verb"):
+            is_broken_off = len(sentence) <= _LONGEST_MISTAKE or keys[:2] == new[:2]
+            return len(sentence) if is_broken_off else 0
+        for length in range(2, min(len(sentence), _LONGEST_MISTAKE) + 1):
+            first, *others = self._kinds(sentence[-length:])
+            is_one_phrase = first in ("preposition", "determiner") and set(others) <= {
+                "",
+                "determiner",
+                *_SERIES,
+            }
+            is_unbroken = all(word[-1] not in _MARKS for word in sentence[-length:-1])
+            opens_clause = first == "determiner" and "verb" in self._kinds(repair) and length < len(sentence)
+            if keys[-length] == new[0] and is_unbroken:
+                is_echo = keys[-length:][:2] == new[:2] and first != "determiner"
+                return length if is_echo or (is_one_phrase and not opens_clause) else 0
+        return 0
 
+    def _same_ending(self, sentence: list[str], repair: list[str]) -> int:
+        """As in "the red car, sorry, blue car"."""
+        if not (len(repair) == 2 < len(sentence) and key_of(repair[1]) == key_of(sentence[-1])):
+            return 0
+        old, new = sentence[-2], repair[0]
+        are_numbers = self._kinds([sentence[-3], old, new]).count("number") == 2 and class_of(new) == "number"
+        return 2 if are_numbers or (self._is_content(old) and self._is_content(new)) else 0
 
-def _may_correct(sentence: list[str], cue: Cue, repair: list[str], length: int) -> bool:
-    """For a cue that prose uses too."""
-    last, kind = sentence[-1], class_of(repair[0])
-    if _ENDS_SENTENCE.search(last):
-        return False
-    if opens_question(repair) and (length == len(sentence) or cue.names == ["no"]):
-        is_broken_off = length <= (3 if cue.hesitates else 2) and not last.endswith(",")
-        return bool(cue.names) or is_broken_off or (cue.hesitates and class_of(last) in LEAD_ON)
-    if not cue.names or cue.names[0] not in ("no", "actually", "rather", "wait", "make that", *_ONLY_CUES):
-        return False
-    is_set_off = last.endswith(",") and cue.said[-1].endswith(",")
-    if cue.names[0] in ("actually", "rather", "wait"):
-        return kind in ("number", "day", "month") and (is_set_off or cue.names != ["actually"])
-    if kind in ("pronoun", "verb", "conjunction"):
-        return False
-    return is_set_off or class_of(last) in _OPEN_CLASSES
+    def _one_for_one(self, sentence: list[str], repair: list[str]) -> int:
+        """As in "paint it green, no sorry, blue"."""
+        if len(sentence) < 2 or not (self._is_content(sentence[-1]) and self._is_content(repair[0])):
+            return 0
+        # In "ice cream, no sorry, cake", more than one word is meant.
+        before = sentence[-2]
+        stands_alone = len(sentence) == 2 or not self._is_content(before) or is_adjective(key_of(before))
+        is_one_word = self._kinds(repair[1:2]) in ([], ["preposition"], ["conjunction"], ["day"])
+        return 1 if stands_alone and is_one_word else 0
 
+    def _is_content(self, word: str) -> bool:
+        is_small = key_of(word) in GRAMMAR_WORDS or key_of(word) in ("no", "not", "never", "yes", "thanks")
+        return self._kinds([word]) == [""] and not is_small
 
-def _is_out_of_place(sentence: list[str], repair: list[str]) -> bool:
-    """A question can use `no` after a verb or a clause, but not in "what is the price no cost of it"."""
-    roles, fresh = [role_of(word, not at) for at, word in enumerate(sentence)], role_of(repair[0])
-    if not opens_question(sentence) or roles[-1] not in CONTENT or key_of(repair[0]) in _GO_WITH_NO:
-        return False
-    if roles[-1] == fresh == "past":
-        return True
-    is_noun = roles[-1] not in _VERBAL or key_of(sentence[-2]) in ("the", "a", "an", "of")
-    # It may yet be meant in "send the customer no bill", "if it is late no train runs" and "tea no milk".
-    has_room = any(_MAKES_ROOM.fullmatch(key_of(word)) for word in sentence[1:]) or len(repair) < 3
-    opens_clause = key_of(sentence[0]) in ("when", "where") and roles[1] != "verb"
-    return (
-        is_noun and not (has_room or opens_clause) and fresh in (*CONTENT, "determiner") and fresh != "number"
-    )
+    def _last_sentence(self) -> list[str]:
+        words = self.kept[-_LONGEST_SENTENCE:]
+        return words[
+            max((at + 1 for at, word in enumerate(words[:-1]) if _closes_sentence(word)), default=0) :
+        ]
 
+    def _sentence_from(self, start: int) -> list[str]:
+        words = self.words[start : start + _LONGEST_SENTENCE]
+        return words[: next((at + 1 for at, word in enumerate(words) if _closes_sentence(word)), None)]
 
-def _drop_stutter(kept: list[str]) -> None:
-    """Drops one of two like runs of words at the end, or a word that was broken off."""
-    if (
-        len(kept) > 1
-        and kept[-2].endswith(("-", "—"))
-        and key_of(kept[-1]).startswith(key_of(kept[-2]) or " ")
-    ):
-        del kept[-2]
-    for length in range(1, min(_LONGEST_STUTTER, len(kept) // 2) + 1):
-        once, twice = kept[-2 * length : -length], kept[-length:]
-        if [*map(key_of, once)] != [*map(key_of, twice)] or any(map(_ENDS_SENTENCE.search, once)):
-            continue
-        kinds = {class_of(word) for word in once}
-        opens = len(kept) == 2 * length or _ENDS_SENTENCE.search(kept[-2 * length - 1])
-        may_be_meant = length == 1 and _RIGHTLY_DOUBLED.fullmatch(key_of(once[0])) and not opens
-        # "Very, very good", "Bora Bora" and "five five five" are no stutters.
-        if kinds - set(_OPEN_CLASSES) and "number" not in kinds and not may_be_meant:
-            del kept[-length:]
-            kept[-1] = once[-1][: len(once[-1].rstrip(",.!?"))] + twice[-1][len(twice[-1].rstrip(",.!?")) :]
+    def _drop_stutter(self, following: str) -> None:
+        """Drops a word that was broken off, or a repetition that no sentence has a use for."""
+        kept = self.kept
+        if len(kept) > 1 and kept[-2].endswith("-") and kept[-2][:-1].isalpha():
+            if kept[-1].lower().startswith(kept[-2][:-1].lower()) and class_of(kept[-1]) != "conjunction":
+                self.result.removed.append(kept.pop(-2))
             return
+        for length in range(1, min(_LONGEST_MISTAKE, len(kept) // 2) + 1):
+            once, twice = kept[-2 * length : -length], kept[-length:]
+            is_same = " ".join(once).removesuffix(",").lower() == " ".join(twice).lower()
+            before = kept[-2 * length - 1] if len(kept) > 2 * length else ""
+            if is_same and _is_stutter(before, twice, following):
+                self.result.removed.append(" ".join(twice))
+                kept[-2 * length :] = [once[0].removesuffix(","), *twice[1:]]
+                return
+
+
+def _run_length(kinds: list[str], kind: str) -> int:
+    return next((at for at, each in enumerate(kinds) if each != kind), len(kinds))
+
+
+def _is_stutter(before: str, repeated: list[str], following: str) -> bool:
+    """ "Very very", "had had", "A A R O N", "I do, I do" and "a friend of a friend of mine" are meant."""
+    kinds, first = [class_of(word) for word in repeated], repeated[0]
+    if len(repeated) == 1:
+        # As in "H A W A I I" and "after World War I I moved".
+        is_spelt = first == "I" and (
+            len(key_of(following)) == 1 or (before[:1].isupper() and before.isalpha())
+        )
+        return first.replace("’", "'") in _phrases("never_doubled", "en") and not is_spelt
+    opens_clause = not before or before[-1] in _MARKS or class_of(before) == "conjunction"
+    is_restart = opens_clause and kinds[0] == "pronoun" and kinds[-1] in ("preposition", "determiner")
+    return is_restart or kinds == ["preposition", "determiner"]
+
+
+def tidy(text: str) -> str:
+    """Replaced by `writing.write`."""
+    return tidied(text).text

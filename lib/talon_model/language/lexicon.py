@@ -1,5 +1,6 @@
 """Which words exist, how common they are, what they are forms of, and which language a text is in."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
@@ -23,6 +24,7 @@ _SHORTEST_STEM = 3
 _VERB_SHARE = 0.004
 _RARE, _COMMONER_THAN_NAMES, _EVERYDAY = 500, 20_000, 300_000  # uses in the dictionary's corpus
 _SAMPLE = 400  # words that are enough to tell a text's language
+_HESITATION = re.compile(r"\b(?:um|er),", re.IGNORECASE)  # without the comma, these are German words
 _OWN_LETTERS = {"de": "äöüß", "es": "ñáíóú", "fr": "àâçèéêëîôùûœ"}
 
 
@@ -56,6 +58,29 @@ def is_ordinary(word: str) -> bool:
     endings = ("s", "es", "ed", "d", "ing", "ly", "ness")
     forms = (stem + ending for stem in stems_of(word) if frequency(stem) for ending in endings)
     return is_english(word) and any(frequency(form) > 100 for form in forms)
+
+
+@cache
+def _names() -> dict[str, bool]:
+    """Each word that mostly has a capital, and whether it always has."""
+    return {line.split()[0].lower(): " " not in line for line in data_lines("en-names.txt")}
+
+
+def is_usually_a_name(word: str) -> bool:
+    """As `mark` and `london` are."""
+    return word in _names()
+
+
+def is_only_a_name(word: str) -> bool:
+    """As `london` is, but not `mark`."""
+    return _names().get(word, False)
+
+
+def is_adjective(word: str) -> bool:
+    """To judge by its forms: it has an adverb, and hardly a plural."""
+    adverbs = [f"{word[:-1]}ily"] if word.endswith("y") else [f"{word}ly", f"{word}ally"]
+    has_adverb = any(map(frequency, adverbs))
+    return word in listed("adjectives", "en") or (has_adverb and frequency(f"{word}s") < frequency(word) / 50)
 
 
 def is_plain(word: str) -> bool:
@@ -114,6 +139,14 @@ def are_near(one: str, other: str) -> bool:
     )
 
 
+def near_words(word: str) -> list[str]:
+    """The English words that a misspelling may stand for, the likeliest first."""
+    most = 2 if len(word) < 8 else 3
+    near = process.extract(word, list(_counts("en")), scorer=OSA.distance, score_cutoff=most, limit=None)
+    costs = {other: distance + (sound_of(other) != sound_of(word)) for other, distance, _ in near}
+    return sorted(costs, key=lambda other: -frequency(other) / 30 ** costs[other])
+
+
 def sound_alikes(word: str) -> list[str]:
     """The English words that a recogniser may have taken for it, the likeliest first."""
     near = process.extract(word, list(_counts("en")), scorer=Levenshtein.distance, score_cutoff=3, limit=None)
@@ -141,7 +174,7 @@ def _common_words(language: str) -> frozenset[str]:
 
 def language_of(text: str, expected: Sequence[str] = ("en",)) -> str:
     """`en`, `de`, `es`, `fr` or `other`, by the commonest words. `expected` settles a doubt."""
-    words = [word for word in words_of(text[: 10 * _SAMPLE]) if word.isalpha()]
+    words = [word for word in words_of(_HESITATION.sub("", text[: 10 * _SAMPLE])) if word.isalpha()]
     votes = {each: float(sum(word in _common_words(each) for word in words)) for each in LANGUAGES}
     for word in words:
         if not word.isascii():

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from talon_model.language.numbers import in_words
 from talon_model.language.text import unaccented
-from talon_model.language.words import data_lines
+from talon_model.language.words import data_lines, table
 
 # In order. Capitals stand for sounds that have no letter of their own.
 _SOUNDS = [
@@ -54,7 +54,7 @@ _VARIANTS = [
 @cache
 def _homophones() -> dict[str, set[str]]:
     others: dict[str, set[str]] = defaultdict(set)
-    for group in map(str.split, data_lines("en-homophones.txt")):
+    for group in map(str.split, [*data_lines("en-homophones.txt"), *table("en")["homophones"].split(",")]):
         for word in group:
             others[word] |= set(group) - {word}
     return dict(others)
