@@ -98,6 +98,8 @@ def test_pauses_tell_a_mark_from_a_noun(said, meant):
         ("", "iPhones are dear.", "iPhones are dear."),
         ("", "That is what it is made of.", "That is what it is made of."),
         ("- ", "milk", "- Milk"),
+        ("Run `|` first.", "Git status.", "Run `git status` first."),
+        ("It is done.", "Period.", "It is done."),
         ('She said "|"', "Never.", 'She said "Never."'),
     ],
 )

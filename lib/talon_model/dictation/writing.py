@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
@@ -13,6 +13,7 @@ from talon_model.dictation.written_forms import in_written_form
 from talon_model.language import lexicon
 from talon_model.language.text import UNSPACED, ends_sentence, unaccented
 from talon_model.language.words import GRAMMAR_WORDS, class_of, key_of, listed
+from talon_model.pipeline.prose import Markup, protected_spans
 
 _CONTEXT = 200  # characters before the caret
 _STOP_BEFORE = regex.compile(r"""(\p{Sentence_Terminal}["”“’'»)\xa0]*)[\s"“„«‘(¿¡]*\Z""")
@@ -36,7 +37,7 @@ class Caret:
     before: str = ""
     after: str = ""
     last_phrase: str = ""  # the end of `before`, if that was the last thing dictated
-    is_code: bool = False  # a terminal, a code editor, or code inside prose
+    is_code: bool = False  # in a terminal or a code editor
     names: Sequence[str] = ()  # the dictionary's, then those nearby
     languages: Sequence[str] = ("en",)
 
@@ -51,6 +52,7 @@ class Written:
 def write(said: str, caret: Caret, pauses: Collection[int] | None = None) -> Written:
     """`pauses` holds the index, in `said.split()`, of each word that follows a silence."""
     before = caret.before[-_CONTEXT:]
+    caret = replace(caret, is_code=caret.is_code or _is_inside_code(caret))
     language = lexicon.language_of(said, [lexicon.language_of(before, caret.languages), *caret.languages])
     phrase = punctuated(said, pauses, language, is_code=caret.is_code)
     is_stop_spoken = key_of(_last_word(said)) not in _last_word(phrase).lower()
@@ -61,6 +63,8 @@ def write(said: str, caret: Caret, pauses: Collection[int] | None = None) -> Wri
         removed, replaces = [caret.last_phrase.strip(), *removed], len(caret.last_phrase)
     elif re.match(r"\xa0?[,;:.!?]", phrase) and caret.last_phrase.endswith("."):
         replaces = 1  # the recogniser's stop, from the pause before the mark was said
+    elif re.match(r"\.(?: |$)", phrase) and before.endswith("."):
+        phrase = phrase[2:]
     before = caret.before[: len(caret.before) - replaces][-_CONTEXT:]
     if phrase and not is_stop_spoken and _has_a_needless_stop(phrase, before, caret, language):
         phrase = phrase[:-1]
@@ -69,6 +73,14 @@ def write(said: str, caret: Caret, pauses: Collection[int] | None = None) -> Wri
     if caret.is_code and _BEFORE_MEMBER.search(before):
         phrase = phrase.removeprefix(" ")
     return Written(phrase, tuple(removed), replaces)
+
+
+def _is_inside_code(caret: Caret) -> bool:
+    """Between backticks, in prose."""
+    if "`" not in caret.before:
+        return False
+    spans = protected_spans(f"{caret.before}x{caret.after}")
+    return any(span.kind == Markup.CODE and span.start < len(caret.before) < span.end for span in spans)
 
 
 def _last_word(text: str) -> str:
@@ -150,11 +162,11 @@ def _opens_quotation(before: str) -> bool:
 
 
 def _spaced(phrase: str, before: str, after: str) -> str:
-    opens_quote = _opens_quotation(before)
+    opens_quote = _opens_quotation(before) or (before.endswith("`") and after.startswith("`"))
     is_joined = (
         opens_quote or _TAKES_NO_SPACE_AFTER.search(before[-2:]) or _TAKES_NO_SPACE_BEFORE.match(phrase)
     )
-    closes_quote = opens_quote and after.startswith('"')
+    closes_quote = opens_quote and after.startswith(before[-1])
     is_apart = (
         closes_quote or _TAKES_NO_SPACE_BEFORE.match(after) or _TAKES_NO_SPACE_AFTER.search(phrase[-2:])
     )
