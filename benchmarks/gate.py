@@ -12,13 +12,13 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from talon_model.clarify.gate.verdict import validate_actionability
+from talon_model.clarify.verdict import validate_actionability
 
 _MASHES = 500
 _FIRST_CALL = """
 import time
 start = time.perf_counter()
-from talon_model.clarify.gate.verdict import validate_actionability
+from talon_model.clarify.verdict import validate_actionability
 validate_actionability("write a haiku about autumn")
 print(time.perf_counter() - start)
 """

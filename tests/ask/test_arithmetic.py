@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.asking import route
-from talon_model.ask.math.arithmetic import answer_arithmetic
-from talon_model.ask.recall.events import Event
+from talon_model.ask.arithmetic import answer_arithmetic
+from talon_model.ask.conversation import Event
 from talon_model.ask.routing import Routed
 
 SUMS = {

@@ -6,8 +6,8 @@ from importlib.resources import files
 import pytest
 
 from support.asking import route
-from talon_model.ask.clock.places import find_place
-from talon_model.ask.recall.events import Event
+from talon_model.ask.conversation import Event
+from talon_model.ask.places import find_place
 from talon_model.ask.routing import Routed
 
 ANSWERS = {
@@ -112,7 +112,7 @@ def test_the_systems_bare_offset_follows_a_change_of_the_clocks(monkeypatch):
 
 
 def test_every_listed_place_is_found_in_its_zone():
-    known = tomllib.loads(files("talon_model.ask.clock").joinpath("places.toml").read_text("utf-8"))
+    known = tomllib.loads(files("talon_model.ask").joinpath("places.toml").read_text("utf-8"))
     for table in ("cities", "regions", "zones"):
         for key, names in known[table].items():
             for name in names.split(","):

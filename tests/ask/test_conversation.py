@@ -1,7 +1,7 @@
 import pytest
 
 from support.asking import route
-from talon_model.ask.recall.events import Event
+from talon_model.ask.conversation import Event
 from talon_model.ask.routing import Routed
 
 

@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 
 from support.asking import route
 from support.system import ROOT
-from talon_model.ask.live import NeedsLiveData, refuse_live_data_signal
-from talon_model.ask.recall.events import Event
-from talon_model.ask.routing import Routed
+from talon_model.ask.conversation import Event
+from talon_model.ask.routing import NeedsLiveData, Routed, refuse_live_data_signal
 from talon_model.grammar.grammar import Grammar
 from talon_model.grammar.vocabulary import built_in_vocabulary
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from support.scripted_chat import ScriptedChat
 from talon_model.base.errors import Cancelled, ModelError
 from talon_model.base.job import Job
-from talon_model.clarify.gate.verdict import split_override, validate_actionability
+from talon_model.clarify.verdict import split_override, validate_actionability
 
 GIBBERISH = [
     *("asdf qwerty zxcv", "asdf qwerty random words", "ASDF QWERTY ZXCV", "asdf, qwerty. zxcv!"),

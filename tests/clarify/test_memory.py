@@ -5,7 +5,7 @@ import pytest
 
 from support.records import records_in
 from talon_model.base.errors import UserError
-from talon_model.clarify.questions.memory import store_qa_in_rag
+from talon_model.clarify.asking import store_qa_in_rag
 from talon_model.notes.index.search_index import NotesIndex
 
 

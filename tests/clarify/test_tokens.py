@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from talon_model.clarify.gate.tokens import split_clarify_token
+from talon_model.clarify.verdict import split_clarify_token
 
 
 @pytest.mark.parametrize(

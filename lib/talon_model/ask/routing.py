@@ -1,4 +1,4 @@
-"""Decides how a question is answered, and answers it where code can, with no model call."""
+"""Decides how a question is answered, and answers it where code can. One that needs live data is declined."""
 
 import re
 from collections.abc import Sequence
@@ -7,12 +7,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from talon_model.ask.clock.answers import UnknownPlace, answer_clock, answer_clock_again
-from talon_model.ask.live import no_live_source
-from talon_model.ask.math.arithmetic import answer_arithmetic
-from talon_model.ask.recall.conversation import Conversation, new_part
-from talon_model.ask.recall.events import Event
+from talon_model.ask.arithmetic import answer_arithmetic
+from talon_model.ask.clock import UnknownPlace, answer_clock, answer_clock_again
+from talon_model.ask.conversation import Conversation, Event, new_part
 from talon_model.ask.wording import LONGEST_QUESTION, plain
+from talon_model.base.errors import UserError
 from talon_model.grammar.grammar import Grammar
 from talon_model.intent.classifier import Embed, classifier_for
 from talon_model.intent.examples import Label
@@ -29,6 +28,13 @@ _SHOWING_COMMANDS = {
     *("patterns", "coding_patterns", "writing_patterns", "pattern_menu", "history", "history_page"),
     *("last_meta", "last_recipe", "show_changes", "show_request"),
 }
+
+LIVE_DATA_INSTRUCTION = (
+    "You cannot look anything up. If a true answer depends on current information that you were not given, "
+    "such as weather, prices, results or news, reply only: NEED LIVE DATA"
+)
+# Models dress the signal in marks or an apology. In lower case inside a sentence it is only prose.
+_SIGNAL = re.compile(r"^\W*(?i:needs?[ _]live[ _]data)\W*$|NEEDS?[ _]LIVE[ _]DATA")
 
 
 @dataclass(frozen=True)
@@ -92,3 +98,17 @@ def _command(text: str, grammar: Grammar, embed: Embed | None) -> Routed | None:
             return None
     is_shown = command.name == "move" and command.value("modelDestination") in ("browser", "window")
     return Routed("command", phrase=command.heard, only_shows=is_shown or command.name in _SHOWING_COMMANDS)
+
+
+class NeedsLiveData(UserError):
+    def __init__(self) -> None:
+        super().__init__("The model has no live source for that. Ask it again, and then say `use web`.")
+
+
+def refuse_live_data_signal(answer: str) -> None:
+    if _SIGNAL.search(answer[:300]):
+        raise NeedsLiveData
+
+
+def no_live_source(topic: str = "that") -> str:
+    return f"I have no live source for {topic}. Say `use web` to search for it."

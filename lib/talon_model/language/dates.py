@@ -1,14 +1,15 @@
-"""The day that a note is from, and the days that a question is about."""
+"""The days that words name: a written day, a period ("last quarter") or a moment ("in ten days")."""
 
 import re
-from calendar import monthrange
+from calendar import isleap, monthrange
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta, timezone
+from fractions import Fraction
 
-from talon_model.language.numbers import ORDINALS, SMALL
-from talon_model.language.words import MONTHS, WEEKDAYS
+from talon_model.language.numbers import ORDINAL, ORDINALS, SMALL, read_ordinal, with_numbers
+from talon_model.language.words import MONTHS, WEEKDAYS, any_line, rewritten, table
 
 Span = tuple[date, date]  # the first day and the last
 
@@ -35,6 +36,28 @@ _WRITTEN_DAYS = [
         rf"\b{_DAY} {_SHORT_MONTH},? {_YEAR}\b",
     )
 ]
+
+WEEKDAY = "|".join(WEEKDAYS)
+_ANY_MONTH = "|".join(MONTHS)
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600}
+_WHOLE_DAYS = {"day": 1, "week": 7, "fortnight": 14}
+_MONTHS_IN = {"month": 1, "year": 12, "decade": 120}
+_LENGTH_UNIT = "|".join(_SECONDS | _WHOLE_DAYS | _MONTHS_IN)
+_LENGTH = rf"(\d+(?:/[1-9]\d*)?) ({_LENGTH_UNIT})s?"
+_SPAN = rf"{_LENGTH}(?: (?:and )?{_LENGTH})*"
+_NEAR_DAYS = {"yesterday": -1, "today": 0, "now": 0, "tomorrow": 1}
+_DAY_OF_MONTH = re.compile(
+    rf"\b(?:the )?({ORDINAL}) (?:of )?({_ANY_MONTH})\b|\b({_ANY_MONTH}) (?:the )?({ORDINAL})\b"
+)
+_OF_YEAR = r"(?: (?:in )?(?P<year>\d{4})| (?P<this_year>this year))"
+_ANY_DAY = any_line(rf"""
+    (?P<near>{"|".join(_NEAR_DAYS)})
+    (?:(?P<which>next|last|this(?: coming)?) )?(?P<weekday>{WEEKDAY})
+    (?:(?P<month>{_ANY_MONTH}) (?P<day>\d\d?)|(?P<day_first>\d\d?) (?P<month_last>{_ANY_MONTH})){_OF_YEAR}?
+""")
+_NAMED_DAY = re.compile(rf"\b(?:(?:on|for) )?{_ANY_DAY}\b")
+_WAY = "ago|back|before|later|from|after"
+_SHIFT = re.compile(rf"(?<!\S)(?:(?P<ahead>in|after) )?(?P<span>{_SPAN})(?: time)?(?: (?P<way>{_WAY}))?\b")
 
 
 def day_in(text: str) -> date | None:
@@ -101,25 +124,33 @@ def _near_day(parts: dict[str, str], today: date) -> list[Span]:
     return [_calendar_span("day", _DAY_STEPS.get(parts["words"], 0), today)]
 
 
+def _days_to_weekday(ahead: int, direction: int) -> int:
+    """To the next or the last such weekday, which is never today. This week's lies `ahead` days on."""
+    return (ahead % 7 or 7) if direction > 0 else ahead % 7 - 7
+
+
 def _weekday(parts: dict[str, str], today: date) -> list[Span]:
     """A weekend counts as a Saturday that lasts two days."""
     is_weekend = parts["weekday"] == "weekend"
     ahead = (5 if is_weekend else WEEKDAYS.index(parts["weekday"])) - today.weekday()
-    if step := _STEPS[parts["step"]]:
-        ahead = ahead - 7 if is_weekend and step < 0 else step * (step * ahead % 7 or 7)
+    if parts["step"] != "this":
+        ahead = _days_to_weekday(ahead, _STEPS[parts["step"]])
+    if is_weekend and ahead == -1 and parts["step"] != "this":  # on a Sunday, this weekend is not the last
+        ahead -= 7
     first = today + timedelta(ahead)
-    return [(first, first + timedelta(is_weekend))]
+    return [(first, first + timedelta(1 if is_weekend else 0))]
 
 
 def _month(parts: dict[str, str], today: date) -> list[Span]:
     month = _month_number(parts["month"])
-    latest = today.year - (month > today.month)
+    latest = today.year - 1 if month > today.month else today.year
     if parts.get("year"):
         years = [int(parts["year"])]
     elif step := parts.get("year_step"):
         years = [today.year + _STEPS[step]]
     elif step := parts.get("step"):
-        years = [{-1: today.year - (month >= today.month), 0: today.year, 1: latest + 1}[_STEPS[step]]]
+        last = today.year - 1 if month >= today.month else today.year
+        years = [{"this": today.year, "next": latest + 1}.get(step, last)]
     else:
         years = [latest, latest + 1, *range(latest - 1, latest - _YEARS_BACK, -1)]
     return [_calendar_span("month", 0, date(year, month, 1)) for year in years]
@@ -157,3 +188,91 @@ _PERIODS = [
     (re.compile(rf"\b(?:(?P<lead>{_LEAD}) )?(?P<words>{words})(?:['’]s)?\b", re.IGNORECASE | re.ASCII), read)
     for words, read in _READINGS.items()
 ]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """How to get from now to the time that was named."""
+
+    rest: str  # the question without the words that named it
+    day: re.Match[str] | None
+    steps: tuple[tuple[Fraction, str], ...]
+    past: bool  # a date with no year, or a bare weekday, is the last one and not the next
+
+    @property
+    def is_now(self) -> bool:
+        return not self.steps and (not self.day or self.day["near"] in ("now", "today"))
+
+    @property
+    def is_named_day(self) -> bool:
+        return bool(self.day and not self.day["near"] and not self.steps)
+
+    @property
+    def has_time(self) -> bool:
+        return any(unit in _SECONDS for _, unit in self.steps)
+
+    def resolve(self, now: datetime) -> datetime:
+        """Raises ValueError or OverflowError where the calendar has no such day."""
+        moment = self._named_day(self.day, now) if self.day else now
+        for count, unit in self.steps:
+            moment = _shifted(moment, count, unit)
+        return moment
+
+    def _named_day(self, day: re.Match[str], now: datetime) -> datetime:
+        if day["near"]:
+            return now + timedelta(_NEAR_DAYS[day["near"]])
+        if day["weekday"]:
+            ahead = (WEEKDAYS.index(day["weekday"]) - now.weekday()) % 7
+            if day["which"] == "last" or self.past:
+                return now + timedelta(_days_to_weekday(ahead, -1))
+            return now + timedelta(_days_to_weekday(ahead, 1) if day["which"] == "next" else ahead)
+        named = MONTHS.index(day["month"] or day["month_last"]) + 1, int(day["day"] or day["day_first"])
+        if day["year"] or day["this_year"]:
+            year = int(day["year"] or now.year)
+        else:
+            today = now.month, now.day
+            year = now.year
+            if self.past and named > today:
+                year -= 1
+            elif not self.past and named < today:
+                year += 1
+            while named == (2, 29) and not isleap(year):
+                year += -1 if self.past else 1
+        return now.replace(year, *named)
+
+
+def find_moment(text: str) -> Moment | None:
+    """None when a length of time is named that leads nowhere, as in "what is ten days"."""
+    text = _DAY_OF_MONTH.sub(lambda day: f"{day[2] or day[3]} {read_ordinal(day[1] or day[4])}", text)
+    words = re.findall(r"\d[\d,.]*\d|[^\s,]+", re.sub(r"(?<=[a-z])-(?=[a-z])|(?<=\d),(?= )", " ", text))
+    text = rewritten(" ".join(map(str, with_numbers(words))), table("en")["moments"])
+    steps: tuple[tuple[Fraction, str], ...] = ()
+    if shift := _SHIFT.search(text):
+        sign = -1 if shift["way"] in ("ago", "back", "before") else 1
+        steps = tuple((sign * Fraction(count), unit) for count, unit in re.findall(_LENGTH, shift["span"]))
+        if not (shift["ahead"] or shift["way"]) or not all(_is_whole(*step) for step in steps):
+            return None
+        if shift["way"] in ("from", "after", "before") and not _NAMED_DAY.match(text, shift.end() + 1):
+            return None
+        text = text.replace(shift[0], "", 1)
+    days = sorted(_NAMED_DAY.finditer(text), key=lambda day: day["near"] in ("now", "today"))
+    rest = text.replace(days[0][0], "", 1) if days else text
+    return Moment(
+        " ".join(rest.split()), days[0] if days else None, steps, bool(re.search(r"\b(?:was|since)\b", text))
+    )
+
+
+def _is_whole(count: Fraction, unit: str) -> bool:
+    return (count * (_SECONDS | _WHOLE_DAYS | _MONTHS_IN)[unit]).denominator == 1
+
+
+def _shifted(moment: datetime, count: Fraction, unit: str) -> datetime:
+    if unit in _WHOLE_DAYS:
+        return moment + timedelta(int(count * _WHOLE_DAYS[unit]))
+    if unit in _MONTHS_IN:
+        year, month = divmod(moment.year * 12 + moment.month - 1 + int(count * _MONTHS_IN[unit]), 12)
+        return moment.replace(year, month + 1, min(moment.day, monthrange(year, month + 1)[1]))
+    # Hours pass in UTC, since the clocks may change meanwhile. The system's zone comes as a bare offset.
+    later = moment.astimezone(UTC) + timedelta(seconds=int(count * _SECONDS[unit]))
+    is_system_zone = isinstance(moment.tzinfo, timezone) and moment.astimezone().tzname() == moment.tzname()
+    return later.astimezone(None if is_system_zone else moment.tzinfo)

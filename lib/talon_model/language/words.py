@@ -52,6 +52,13 @@ def any_line(lines: str) -> str:
     return f"(?:{'|'.join(line.strip() for line in lines.strip().splitlines())})"
 
 
+def rewritten(text: str, rules: dict[str, str]) -> str:
+    """Applies each regular expression, with its replacement, in turn."""
+    for pattern, replacement in rules.items():
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
 GRAMMAR_WORDS = listed("grammar", "en")
 WEEKDAYS: list[str] = table("en")["weekdays"].split()  # not from `calendar`, whose names follow the locale
 MONTHS: list[str] = table("en")["months"].split()

@@ -1,1 +1,1 @@
-"""Whether a request can run as it stands."""
+"""Moved."""

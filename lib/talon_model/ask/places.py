@@ -2,13 +2,14 @@
 
 import re
 import tomllib
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta, timezone, tzinfo
 from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
+
+from talon_model.language.text import unaccented
 
 Zones = dict[str, str]  # how to name a part of the place, to its key in the time zone database
 
@@ -97,7 +98,7 @@ def _names(table: dict[str, str]) -> Iterator[tuple[str, str]]:
 
 
 def _key(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.lower()).encode("ascii", "ignore").decode()
+    letters = unaccented(name.lower()).encode("ascii", "ignore").decode()
     words = re.findall(r"[a-z\d]+", re.sub("[.']", "", letters).replace("&", "and"))
     return " ".join("st" if word == "saint" else word for word in words if word != "the")
 

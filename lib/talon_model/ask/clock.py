@@ -4,45 +4,18 @@ import re
 from contextlib import suppress
 from datetime import datetime, tzinfo
 
-from talon_model.ask.clock.moments import MONTHS, WEEKDAY, WEEKDAYS, Moment, find_moment
-from talon_model.ask.clock.places import find_place
-from talon_model.ask.wording import phrases, rewritten
+from talon_model.ask.places import find_place
+from talon_model.ask.wording import WORDING, phrases
+from talon_model.language.dates import WEEKDAY, Moment, find_moment
+from talon_model.language.words import MONTHS, WEEKDAYS, keyed, rewritten
 
-_SUBJECTS = {"hour": "time", "day": "date"} | {
-    word: word for word in ("time", "date", "week", "month", "year")
-}
+_SUBJECTS = keyed("time hour, date day, week, month, year")
 # "What is time" asks for no clock; one of these makes it the present one.
 _PRESENT = {"it", "the", "now", "today", "current", "currently", "exact", "here"}
 _OTHER_TIMES = {"will", "was"}
-_FRAME = {
-    *_SUBJECTS,
-    *_PRESENT,
-    *_OTHER_TIMES,
-    "what",
-    "which",
-    "is",
-    "would",
-    "be",
-    "and",
-    "local",
-    "exactly",
-}
-# These add nothing to a question that reads like one for the clock. In another they may be its subject.
-_IDLE = phrases(r"""
-    i|me|my|we|you|your|do|does|have|got|am|are|if|this|where|not|don't|sure|know|forg[eo]t|need|want|like|see
-    give|show|tell|get|read|find|check|says?|state|provide|display|share|look up|(?:on )?(?:the |my )?calendar
-    (?:on )?(?:the |your )?(?:clock|watch)|full|actual|correct|precise|present|again|number|minute
-    mind|telling|giving|(?:in|on|at|to)$
-""")
-_REGULAR = {
-    r"\bday of (?:the )?(?:week|month)\b|\bweekday\b": "day",
-    r"\btime of (?:the )?day\b|^how late\b|^what (?=does .*clock)": "what time ",
-    r"\bright now\b|\bat (?:the|this) moment\b|\bin my (?:time ?zone|area)\b": "now",
-    r"\bgoing to be\b": "be",
-    r"\b(?:does|will) (.+) (?:fall|land) on\b": r"is \1",
-    r"\bdid (.+) (?:fall|land) on\b": r"was \1",
-    r"^when (is|was|will)\b": r"what date \1",
-}
+_ASKING = {"what", "which", "is", "would", "be", "and", "local", "exactly"}
+_FRAME = {*_SUBJECTS, *_PRESENT, *_OTHER_TIMES, *_ASKING}
+_IDLE = phrases(WORDING["idle_for_the_clock"])
 _COUNTDOWN = re.compile(
     r"(?:how (?:many (?:more )?days|long)|days)(?: (?:is|are|it|there|left|has|have|been|passed|remain))*"
     r" (?:until|till|til|to|before|since)"
@@ -67,7 +40,7 @@ def answer_clock(text: str, now: datetime, *, loosely: bool = False) -> str | No
     if days := _IS_IT_WEEKDAY.fullmatch(text):
         verdict = "Yes, it" if WEEKDAYS[now.weekday()] in days[1] else "No, it"
         return f"{'It' if ' or ' in text else verdict} is {_date(now)}."
-    if not (moment := find_moment(rewritten(text, _REGULAR))):
+    if not (moment := find_moment(rewritten(text, WORDING["clock"]))):
         return None
     try:
         if moment.is_named_day and moment.resolve(now).year < _FIRST_YEAR:
@@ -92,7 +65,7 @@ def answer_clock_again(earlier: str, part: str, now: datetime) -> str | None:
 def _countdown(moment: Moment, now: datetime) -> str:
     day = moment.resolve(now)
     days = (day.date() - now.date()).days
-    count = f"{abs(days)} day{'s' * (abs(days) != 1)}"
+    count = "1 day" if abs(days) == 1 else f"{abs(days)} days"
     opening = f"{count} {'until' if days > 0 else 'since'}" if days else "That is today,"
     return f"{opening} {_date(day)}."
 

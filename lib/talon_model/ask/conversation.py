@@ -1,13 +1,37 @@
-"""Answers a question about a list that was shown, where the words alone settle it."""
+"""What was said, shown and done, and the answers that code can give about it: lists, and looking back."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Literal
 
-from talon_model.ask.recall.events import Event
-from talon_model.ask.wording import phrases
-from talon_model.base.numbers import ORDINAL, read_ordinal, with_numbers
+from talon_model.ask.wording import LONGEST_QUESTION, phrases, plain
+from talon_model.language.numbers import ORDINAL, read_ordinal, with_numbers
+from talon_model.language.words import any_line, keyed
+
+EventKind = Literal["asked", "answered", "listed", "opened", "did"]
+
+MOST_EVENTS = 50
+
+_ELLIPSIS = re.compile(r"(?:and (?:what|how) about|(?:what|how) about|and) ((?:\S+ ){0,3}\S+)")
+# What a question may look back at, and the ways to ask. "Before that" alone keeps the subject before it.
+_LOOKBACKS = {
+    "said": r"""
+        what (?:did )?you (?:say|said|answer|tell me|reply)|(?:repeat|say) (?:that|it|yourself|what you said)
+        (?:what (?:is|was)|repeat) (?:your|the) (?:answer|reply|response|thing you said)
+    """,
+    "asked": r"what (?:did )?i (?:say|said|ask|asked)(?: you)?|what (?:is|was) (?:my|the) question",
+    "opened": r"""
+        (?:what|which)(?: page| note| file| link)? (?:did you|have you|did i|you|was) open(?:ed)?
+        what (?:is|was) the (?:thing|page|note) you opened
+    """,
+    "done": r"what (?:did you|have you|you) (?:do|done|did)|what (?:is|was) the thing you did",
+    "": r"(?:and )?(?:what about|how about|what was|what came)? ?(?:the one)?(?= ?before that)",
+}
+_WHEN = r"(?: now| earlier| again| a (?:moment|second|minute) ago| ?(?P<before>before(?: that| this)?))?"
+_KINDS = {"said": ("answered",), "asked": ("asked",), "opened": ("opened",)}
+_RETOLD = {"asked": "You said: {}", "answered": "I said: {}", "opened": "I opened {}.", "did": "I {}."}
 
 _LIST = (
     r"(?:the|that|this|your|those|these) (?:(?P<name>[\w ]{1,30}?) )??"
@@ -38,7 +62,7 @@ _DESCRIPTION = phrases(r"""
     ^(?:an?|any\w*|some\w*|every\w*|all|no|my|more|the \w+est)(?= )|^(?:any|some)(?:thing|one|body)
     it|that|this|they|he|she|or|and|not|first|last|still|twice
 """)
-_LETTER_NAMES = {"bee": "b", "cee": "c", "dee": "d", "eff": "f", "gee": "g", "jay": "j", "kay": "k"}
+_LETTERS = keyed("b bee, c cee, d dee, f eff, g gee, j jay, k kay")
 _WORD = re.compile(r"\w+[+#]*")
 _LONGEST_NAME = 6  # words; anything longer is a clause
 _MARKED_ITEM = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])[ \t]+(\S.*)")
@@ -46,6 +70,114 @@ _LEAD_IN = re.compile(r"^.{0,200}?(?::|\b(?:are|include)\b:?)\s")
 _SEPARATOR = re.compile(r"(?:[,;]\s|\n)\s*(?:and |or )?| and | or ")
 _CLAUSE = re.compile(r"\b(?:is|was|will|has|you|yes|no|sure)\b", re.IGNORECASE)
 _LONGEST_BARE_LIST = 2000  # characters
+
+
+@dataclass(frozen=True)
+class Event:
+    """Events are passed oldest first, without the question that is being answered."""
+
+    kind: EventKind
+    text: str  # one item a line for "listed"; a description for "opened" and "did"
+    title: str = ""  # the name of a listed panel
+
+
+def new_part(text: str) -> str | None:
+    """The "friday" of "what about friday"."""
+    return found[1] if (found := _ELLIPSIS.fullmatch(text)) else None
+
+
+@dataclass(frozen=True)
+class _Lookback:
+    subject: str  # a key of `_LOOKBACKS`
+    goes_back: bool  # it asks for what came before the last answer's subject
+
+
+class Conversation:
+    def __init__(self, events: Sequence[Event]) -> None:
+        self.events = list(events[-MOST_EVENTS:])
+        self.topic = ""  # the last question that stood on its own, in plain wording
+        self._questions: dict[int, str] = {}
+        for index, event in enumerate(self.events):
+            if event.kind == "asked":
+                text = plain(event.text) if len(event.text) <= LONGEST_QUESTION else ""
+                text = self._questions[index] = self._completed(re.sub(r"^(?:model )?ask ", "", text))
+                self.topic = self.topic if new_part(text) else text
+
+    @property
+    def last_answer(self) -> str:
+        last = next((event for event in reversed(self.events) if event.kind != "did"), None)
+        return last.text if last and last.kind == "answered" else ""
+
+    def answer(self, text: str) -> str | None:
+        """Only where code can tell for certain."""
+        if lookback := _read_lookback(text):
+            return self._looked_back(lookback)
+        question = read_list_question(self._completed(text))
+        return answer_list_question(question, self.without_echoes()) if question else None
+
+    def is_continued_by(self, text: str, reads_like_follow_up: bool) -> bool:
+        question = read_list_question(text)
+        names_no_list = question and not (question["name"] or question["topic"])
+        return bool(self.events and (reads_like_follow_up or names_no_list or new_part(text)))
+
+    def without_echoes(self) -> list[Event]:
+        """Leaves out turns that only repeat earlier ones: "No, F is not in the list" is no list with F."""
+        return self._without(lambda text: _read_lookback(text) or read_list_question(text))
+
+    def _completed(self, text: str) -> str:
+        """After "is F in the list", "what about D" asks the same of D."""
+        earlier = read_list_question(self.topic)
+        part = new_part(text)
+        if part and earlier and "term" in earlier.groupdict() and not _read_lookback(text):
+            return self.topic[: earlier.start("term")] + part + self.topic[earlier.end("term") :]
+        return text
+
+    def _without(self, is_left_out: Callable[[str], object]) -> list[Event]:
+        asked = {index for index, text in self._questions.items() if is_left_out(text)}
+        answered = {
+            index for index, each in enumerate(self.events) if each.kind == "answered" and index - 1 in asked
+        }
+        return [event for index, event in enumerate(self.events) if index not in asked | answered]
+
+    def _looked_back(self, lookback: _Lookback) -> str:
+        """The "that" of "before that" is what the question before found, so such questions are replayed."""
+        run = [lookback]
+        for index, event in reversed(list(enumerate(self.events))):
+            if earlier := _read_lookback(self._questions.get(index, "")):
+                run.insert(0, earlier)
+            elif event.kind != "did" and not (event.kind == "answered" and index - 1 in self._questions):
+                break  # an answer may have been copied or read aloud in between
+        events, subject, position = self._without(_read_lookback), "said", None
+        for question in run:
+            subject = question.subject or subject
+            kinds = _KINDS.get(subject, ("did", "opened", "listed", "answered"))
+            if not (places := [index for index, event in enumerate(events) if event.kind in kinds]):
+                continue
+            if position is None or not question.goes_back:
+                position = places[-1]
+            if question.goes_back:
+                position = max((index for index in places if index < position), default=-1)
+        if position is None or not places:
+            return f"{'You' if subject == 'asked' else 'I'} have not {subject} anything yet."
+        if position < 0:
+            return f"I remember nothing before this. {_retold(events[places[0]])}"
+        return _retold(events[position])
+
+
+def _read_lookback(text: str) -> _Lookback | None:
+    text = "what did you do" if text == "what just happened" else text
+    text = re.sub(r" (?:just|last|latest|previous|that(?= you))\b", "", text)
+    for subject, ways in _LOOKBACKS.items():
+        if found := re.fullmatch(any_line(ways) + _WHEN, text):
+            return _Lookback(subject, goes_back=bool(found["before"]))
+    return None
+
+
+def _retold(event: Event) -> str:
+    if event.kind == "listed":
+        return f"I showed {event.title or 'a list'}."
+    text = event.text[:1].lower() + event.text[1:] if event.kind == "did" else event.text
+    return _RETOLD[event.kind].format(text.rstrip(".") if event.kind in ("opened", "did") else text)
 
 
 @dataclass(frozen=True)
@@ -118,7 +250,7 @@ def _heading(item: str) -> str:
 
 def _naming(name: str) -> re.Pattern[str]:
     """Finds the name as whole words, singular or plural, with its numbers in words or digits."""
-    forms = {name, _in_digits(name), _LETTER_NAMES.get(name, name)}
+    forms = {name, _in_digits(name), _LETTERS.get(name, name)}
     return re.compile(rf"(?<![\w'’])(?:{'|'.join(map(_spelled, forms))})(?![\w+#])", re.IGNORECASE)
 
 

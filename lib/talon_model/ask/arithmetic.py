@@ -1,12 +1,32 @@
-"""The value of a sum whose words have been made regular: exact where it can be, and never costly."""
+"""Answers a question that is a sum and nothing else: exactly where it can, and never at great cost."""
 
 import math
+import re
 from collections.abc import Callable
 from decimal import Context, Decimal, Overflow, Underflow
 from fractions import Fraction
 from functools import cache, reduce
 
 from lark import Lark, Token, Tree, UnexpectedInput
+
+from talon_model.ask.wording import WORDING
+from talon_model.language.numbers import ORDINAL, read_ordinal, with_numbers
+from talon_model.language.words import any_line, rewritten
+
+_SYMBOLS = str.maketrans(
+    {"×": " * ", "·": " * ", "÷": " / ", "²": "^2", "³": "^3", "√": " sqrt ", "π": " pi ", "$": ""}
+    | {"½": " 1/2 ", "⅓": " 1/3 ", "¼": " 1/4 ", "¾": " 3/4 "}
+)
+_BEFORE_SUMS = re.compile(rf"^(?:{any_line(WORDING['before_sums'])}[:,]? )+")
+_NO_SUMS = re.compile(any_line(WORDING["no_sums"]))
+_ORDINAL_POWER = re.compile(rf"\b(?:raised )?to the ({ORDINAL})\b(?: power)?")
+_ORDINAL_ROOT = re.compile(rf"\b({ORDINAL}) root(?: of)?\b")
+# Standing alone, 1/2 is one number, so that "3 divided by 1/2" is 6.
+_TOKEN = re.compile(
+    r"(?<!\S)\d+/[1-9]\d*(?!\S)|(?:\d+(?:,\d{3}(?!\d))*(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?|[a-z_]+|\S"
+)
+# A rounded result has more decimals, and its error would carry over.
+_EXACT_RESULT = re.compile(r"-?\d{1,100}(?:\.\d{1,3})?")
 
 _GRAMMAR = r"""
 ?start: sum | "add" sum "to" sum -> add | "add" _series -> add | "average" _series -> average
@@ -32,6 +52,34 @@ _OUT_OF_RANGE = "That number is too large or too small to work out here."
 _IMPRECISE = "That needs more precision than I have, so I cannot give a result."
 
 
+def answer_arithmetic(text: str, last_answer: str = "") -> str | None:
+    """A sum may go on from the last answer: "times two", "half of that"."""
+    text = rewritten(_BEFORE_SUMS.sub("", text), WORDING["around_sums"])
+    answer = _worked_out(text)
+    if answer is None and _EXACT_RESULT.fullmatch(last_answer):
+        number = last_answer.replace("-", "negative ")
+        continued, mentions = re.subn(r"\b(?:that|it)\b", number, text)
+        if mentions or re.match(r"times|plus|minus|divided|multiplied|squared|cubed|[-+*/^]", text):
+            return _worked_out(continued if mentions else f"{number} {text}")
+    return answer
+
+
+def _worked_out(text: str) -> str | None:
+    if _NO_SUMS.fullmatch(text):
+        return None
+    text = _ORDINAL_POWER.sub(lambda found: f"^ {read_ordinal(found[1])}", text.translate(_SYMBOLS))
+    text = _ORDINAL_ROOT.sub(lambda found: f"root {read_ordinal(found[1])} ;", text)
+    text = rewritten(text, WORDING["sums"])
+    words = _TOKEN.findall(text.replace("/", " / ") if len(text.split()) == 1 else text)
+    # "Add one hundred and five" holds two numbers, though it could be read as one.
+    for across_and in (True, False) if "and" in words else (True,):
+        tokens = [token for token in with_numbers(words, across_and=across_and) if token not in ("the", ";")]
+        expression = " ".join(f"{{{each}}}" if isinstance(each, Fraction) else each for each in tokens)
+        if answer := _evaluated(expression):
+            return answer
+    return None
+
+
 class _NoResult(ArithmeticError):
     """The message says why. With none, the words were no sum after all."""
 
@@ -40,7 +88,7 @@ class _Percent(Fraction):
     """Added to a plain number, it is a share of that number: 200 plus 10 percent is 220."""
 
 
-def evaluate(expression: str) -> str | None:
+def _evaluated(expression: str) -> str | None:
     """The result as it is written, or why there is none. None unless all of it is a sum with an operation."""
     try:
         tree = _parser().parse(expression)
@@ -52,7 +100,8 @@ def evaluate(expression: str) -> str | None:
         return None
     working = _Working()
     try:
-        return working.written(working.value(tree)) + "%" * (tree.data == "as_percent")
+        number = working.written(working.value(tree))
+        return f"{number}%" if tree.data == "as_percent" else number
     except ZeroDivisionError:
         return "That is undefined: you cannot divide by zero."
     except (Overflow, Underflow):
