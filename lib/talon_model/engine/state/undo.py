@@ -18,6 +18,16 @@ class Edits:
     undone: tuple[Undone, ...] = ()
 
 
+@dataclass(frozen=True)
+class Checkpoint:
+    """How things stood before the last spoken phrase."""
+
+    edits: Edits
+    selection: tuple[int, int] | None
+    window: object
+    command: str = ""  # its words, if it was taken for a command while the user dictated
+
+
 class UndoLog:
     """`edits` is frozen, so a reader needs no lock."""
 
@@ -28,6 +38,7 @@ class UndoLog:
         self.turn = threading.RLock()
         # The window and text that were selected to be read, and which the next dictated word would replace.
         self.left_selected: tuple[object, str] | None = None
+        self.checkpoint: Checkpoint | None = None
         self._lock = threading.Lock()
         self._unsaved_runs: set[float | None] = set()
 
@@ -69,7 +80,7 @@ class UndoLog:
 
     def restore(self, edits: Edits) -> None:
         with self._lock:
-            self.edits = edits
+            self.edits, self.checkpoint = edits, None
 
     def saved(self) -> Edits:
         def is_saved(edit: Edit) -> bool:
