@@ -7,7 +7,7 @@ import threading
 import traceback
 from contextlib import suppress
 
-from talon import actions, app, clip
+from talon import actions, clip
 
 from .accessibility import Accessibility
 from .basics import MISSING, NO_WINDOW, Message
@@ -15,7 +15,7 @@ from .clipboard import Loan
 from .conversation import Conversation
 from .cursorless import Targets
 from .focus import Focus
-from .keyboard import Keyboard
+from .keyboard import Keyboard, TalonHands, press
 from .self_test import SelfTest
 from .shared import pasting, selection
 from .shared.applications import kind_of, refuse_lines_in_terminal, synthesiser
@@ -23,7 +23,7 @@ from .shared.steps import Refusal, Steps
 from .shared.text import same_text
 from .wakeup import POLL_SECONDS, Wakeup
 
-_IN_THE_FIELD = ("selection", "all", "line", "paragraph")
+_IN_THE_FIELD = ("selection", "all", "line", "paragraph", "document")
 
 
 class Effects:
@@ -85,17 +85,16 @@ class Effects:
             case {"effect": "document"}:
                 return {"document": self._accessibility.read(focus, keyboard, effect.get("reach", "near"))}
             case {"effect": "apply"}:
-                return (
-                    yield from self._accessibility.apply(effect, keyboard, lambda: bool(conversation.result))
-                )
+                hands = TalonHands(keyboard, is_cancelled=lambda: bool(conversation.result))
+                return (yield from self._accessibility.documents.apply(effect, hands))
             case {"effect": "read", "source": source} if source in _IN_THE_FIELD:
-                if self._accessibility.is_secret(focus):
+                if (field := self._accessibility.field(focus)) and field.secret:
                     raise Refusal("This is a password field, which is never read.")
                 return (yield from _read(keyboard, source))
             case {"effect": "read", "source": "page"}:
-                return (yield from self._accessibility.page())
+                return (yield from self._accessibility.page(focus))
             case {"effect": "press", "key": key}:
-                actions.key(key if app.platform == "mac" else key.replace("cmd-", "ctrl-"))
+                press(key)
             case {"effect": "read", "source": "cursorless", "name": handle}:
                 return {"text": self.targets.read(handle)}
             case {"effect": "paste", "how": "cursorless"}:
@@ -117,7 +116,8 @@ class Effects:
     def _guard_terminal(self, focus: Focus, keyboard: Keyboard, text: str) -> None:
         if {"\r", "\n"}.intersection(text):
             is_inside = focus.has_terminal_tag and kind_of(focus.application) != "terminal"
-            is_terminal = is_inside or self._accessibility.is_terminal(focus)
+            field = self._accessibility.field(focus)
+            is_terminal = is_inside or (field.is_terminal if field else None)
             refuse_lines_in_terminal(focus.kind, is_terminal, keyboard.copy, keyboard.move)
 
 
@@ -156,7 +156,7 @@ def _speak_until(command: list[str], text: str, stopped: threading.Event) -> Non
 
 
 def _read(keyboard: Keyboard, source: str) -> Steps[Message]:
-    if keyboard.kind == "emacs" and source in ("line", "paragraph"):
+    if keyboard.kind == "emacs" and source in ("line", "paragraph", "document"):
         raise Refusal("In Emacs, select the text first.")
     reply: Message = yield from selection.read(keyboard, source)
     return reply | keyboard.formatting() if reply["text"] else reply

@@ -4,11 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from talon import actions, registry, ui
+from talon import actions, scope, ui
 
 from .basics import MISSING
-from .shared.applications import Kind, kind_of
-from .shared.steps import Pause, Refusal, Steps
+from .shared.applications import Kind, kind_of, shows_markdown
+from .shared.steps import Interrupted, Pause, Steps
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,11 @@ class Focus:
     language: str = ""
     kind: Kind = "ordinary"
     has_terminal_tag: bool = False
+    is_markdown: bool = False
 
     def check(self) -> None:
         if (_window_id(), _has_terminal_tag()) != (self.window_id, self.has_terminal_tag):
-            raise Refusal("Another window has the focus now.")
+            raise Interrupted("Another window has the focus now.")
 
     def confirm(self) -> Steps[None]:
         """Like `check`, but focus takes a moment to come back from a panel."""
@@ -36,7 +37,7 @@ class Focus:
 def current_focus() -> Focus:
     try:
         window, name = ui.active_window(), ui.active_app().name
-        window_id = str(window.id)
+        window_id, title = str(window.id), window.title
     except ui.UIErr:
         return Focus()
     language = ""
@@ -47,7 +48,9 @@ def current_focus() -> Focus:
         kind = "terminal"
     elif language and kind == "ordinary":
         kind = "workbench"
-    return Focus(window, window_id, name, language, kind, is_tagged)
+    return Focus(
+        window, window_id, name, language, kind, is_tagged, language == "markdown" or shows_markdown(title)
+    )
 
 
 def panel_has_focus() -> bool:
@@ -67,6 +70,4 @@ def _window_id() -> str:
 
 def _has_terminal_tag() -> bool:
     """Community sets it in an editor's built-in terminal too."""
-    with suppress(*MISSING):
-        return "terminal" in registry.tags
-    return False
+    return "terminal" in (scope.get("tag") or ())

@@ -93,6 +93,7 @@ class Host:
             "application": focus.application,
             "window": focus.window_id,
             "in_terminal": focus.kind == "terminal",
+            "is_markdown": focus.is_markdown,
             "columns": settings.get("user.model_window_char_width"),
             "rows": settings.get("user.model_window_rows"),
             "words_version": self._words.version,

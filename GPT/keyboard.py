@@ -1,5 +1,7 @@
 """The focused field as Talon's edit actions and its clipboard reach it."""
 
+from collections.abc import Callable
+
 from talon import actions, app, clip
 
 from .basics import MISSING, Message
@@ -8,13 +10,15 @@ from .focus import Focus
 from .shared.applications import copies_with_shift
 from .shared.edits import can_cut
 from .shared.selection import Move
-from .shared.steps import Refusal
+from .shared.steps import Interrupted, Refusal
+from .shared.text_field import Key
 
 _COPY_SECONDS = 0.25
 _SECOND_COPY_SECONDS = 1.0
 _EDIT_ACTIONS = {"selection_start": "left", "selection_end": "right"}
 # There an arrow leaves the region active, and community's `edit.delete` may overwrite the clipboard.
 _EMACS_KEYS = {"selection_start": "ctrl-g", "selection_end": "ctrl-g", "delete": "backspace"}
+_FORMATTING_KEYS = {"bold": "cmd-b", "italic": "cmd-i", "underline": "cmd-u"}
 
 
 class Keyboard:
@@ -25,7 +29,7 @@ class Keyboard:
     def __init__(self, focus: Focus, loan: Loan) -> None:
         self.kind = focus.kind
         self.paste_replaces = True
-        self._focus, self._loan = focus, loan
+        self.focus, self._loan = focus, loan
         self._has_just_pasted = False
 
     def move(self, *moves: Move) -> None:
@@ -33,7 +37,7 @@ class Keyboard:
             # As long as community's paste takes. No command may come between a paste and its selecting.
             actions.sleep("150ms")
             self._has_just_pasted = False
-        self._focus.check()
+        self.focus.check()
         for move in moves:
             if self.kind == "emacs" and move in _EMACS_KEYS:
                 actions.key(_EMACS_KEYS[move])
@@ -66,7 +70,7 @@ class Keyboard:
                 return {}
 
     def paste(self, text: str, html: str = "") -> bool:
-        self._focus.check()
+        self.focus.check()
         key = self._terminal_key("paste") if self.kind == "terminal" else None
         if self.kind == "terminal" and key is None:
             if not text.isprintable():
@@ -81,7 +85,7 @@ class Keyboard:
         return True
 
     def type(self, text: str) -> bool:
-        self._focus.check()
+        self.focus.check()
         actions.insert(text)
         return True
 
@@ -119,4 +123,41 @@ class Keyboard:
         letter = {"copy": "c", "paste": "v"}[purpose]
         if app.platform == "mac":
             return f"cmd-{letter}"
-        return f"ctrl-shift-{letter}" if copies_with_shift(self._focus.application) else None
+        return f"ctrl-shift-{letter}" if copies_with_shift(self.focus.application) else None
+
+
+class TalonHands:
+    """The `Hands` of shared/text_field.py. Talon does not tell of the user's keys."""
+
+    def __init__(self, keyboard: Keyboard, is_cancelled: Callable[[], bool]) -> None:
+        self._keyboard, self._is_cancelled = keyboard, is_cancelled
+
+    def check(self) -> None:
+        if self._is_cancelled():
+            raise Interrupted("Cancelled.")
+        self._keyboard.focus.check()
+
+    def press(self, *keys: Key) -> None:
+        self.check()
+        for key in keys:
+            if key in _FORMATTING_KEYS:
+                press(_FORMATTING_KEYS[key])
+            else:
+                getattr(actions.edit, key)()
+
+    def paste(self, text: str, html: str = "") -> None:
+        self.check()
+        self._keyboard.paste(text, html)
+
+    def type(self, text: str) -> bool:
+        self.check()
+        return self._keyboard.type(text)
+
+    def copy_html(self) -> str:
+        self.check()
+        return str(self._keyboard.formatting().get("html", ""))
+
+
+def press(key: str) -> None:
+    """`cmd` is Command on macOS, and Ctrl elsewhere."""
+    actions.key(key if app.platform == "mac" else key.replace("cmd-", "ctrl-"))

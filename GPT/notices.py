@@ -2,7 +2,7 @@
 
 from talon import app
 
-from .basics import Message
+from .basics import Message, with_quotes
 
 
 class Notices:
@@ -11,7 +11,7 @@ class Notices:
         self._progress: set[tuple[str, int]] = set()
 
     def tell(self, text: str) -> None:
-        app.notify(title="Model", body=text)
+        app.notify(title="Model", body=with_quotes(text))
 
     def still_working(self) -> None:
         self._has_announced = True

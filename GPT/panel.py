@@ -4,7 +4,7 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
 
-from .basics import Message
+from .basics import Message, with_quotes
 from .conversation import Conversation
 from .popup import Popup, Row
 
@@ -59,7 +59,12 @@ def _rows(drawing: Message) -> list[Row]:
     return [
         Row(drawing["title"]),
         Row(""),
-        *(Row(line["text"], line["say"], line.get("spans") or ()) for line in drawing["lines"]),
+        *map(_row, drawing["lines"]),
         Row(""),
         *(Row(phrase, phrase) for phrase in drawing["buttons"]),
     ]
+
+
+def _row(line: Message) -> Row:
+    text = line["text"] if line["style"] == "body" else with_quotes(line["text"])
+    return Row(text, line["say"], line.get("spans") or ())

@@ -16,7 +16,7 @@ from .basics import Message
 from .clipboard import READING_SECONDS, Loan, Snapshot, rich_flavour
 from .everyday import entries_in, split_chain
 from .focus import current_focus
-from .keyboard import Keyboard
+from .keyboard import Keyboard, TalonHands
 from .popup import Popup, Row
 from .shared import pasting, selection
 from .shared.steps import Pause, Refusal, Steps
@@ -157,7 +157,7 @@ class SelfTest:
         _require(document["end"] - document["start"] >= len(self._title), "The selection was misread.")
         change = {"start": document["text"].index("wrold"), "old": "wrold", "new": "world"}
         effect = {"snapshot": document["snapshot"], "changes": [change]}
-        yield from accessibility.apply(effect, keyboard, is_over=lambda: False)
+        yield from accessibility.documents.apply(effect, TalonHands(keyboard, lambda: False))
         yield from self._all_selected()
         html = keyboard.formatting().get("html", "")
         _require("world</b>" in html, "The word did not arrive, or lost its bold.")

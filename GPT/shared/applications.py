@@ -62,6 +62,11 @@ def kind_of(*names: str) -> Kind:
     return "ordinary"
 
 
+def shows_markdown(title: str) -> bool:
+    """By a window's title."""
+    return bool(re.search(r"\w\.(md|markdown|mdx|qmd|rmd)\b| - Obsidian\b", title, re.IGNORECASE))
+
+
 def copies_with_shift(terminal: str) -> bool:
     return _has_one(_words(terminal), _SHIFTING_TERMINALS)
 

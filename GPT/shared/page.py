@@ -35,6 +35,8 @@ _WINDOWS_CONTROLS = """
     ToolBar Tree
 """.split()  # noqa: SIM905
 
+NO_TEXT = "This window offers no text to read. Select the text, and say it again."
+
 _MOST_DEPTH = 200
 _MOST_CHARACTERS = 100_000
 _MOST_SECONDS = 6
@@ -73,7 +75,7 @@ def read_page(lineage: Sequence[Any], look: Look, at_a_time: int = 1) -> Steps[d
     lines = (line.strip() for line in f"{main}\n{beside}".replace(OBJECT, "").splitlines())
     if text := "\n".join(filter(None, lines)):
         return {"text": text, "whole": is_whole and is_beside_whole}
-    raise Refusal("This window offers no text to read. Select the text, and say it again.")
+    raise Refusal(NO_TEXT)
 
 
 def read_mac_page(focused: Any) -> Steps[dict[str, Any]]:

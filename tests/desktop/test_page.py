@@ -77,11 +77,11 @@ def test_keys_are_pressed_by_talons_names(programs, hands):
         if (!event.location) keys.push([...held, event.key].join("-"));
         if (event.key != "Tab") event.preventDefault();
     }""")
-    for key in "tab", "shift-tab", "enter", "cmd-s", "shift-down", "f2", "ctrl-minus":
+    for key in "tab", "shift-tab", "enter", "cmd-s", "alt-down", "f2", "ctrl-minus":
         hands.do("press", key=key)
     with pytest.raises(HostError, match="no key called 'hyper-x'"):
         hands.do("press", key="hyper-x")
-    wanted = ["Tab", "shift-Tab", "Enter", "ctrl-s", "shift-ArrowDown", "F2", "ctrl--"]
+    wanted = ["Tab", "shift-Tab", "Enter", "ctrl-s", "alt-ArrowDown", "F2", "ctrl--"]
     assert wait_until(lambda: len(keys := browser.run("keys")) >= len(wanted) and keys) == wanted
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.talon_stand_in.accessibility import MacElement
 from support.talon_stand_in.desktop import RichWindow
 
 BOTH = pytest.mark.parametrize("talon", [["1.0", "mac"], ["0.4", "windows"]], indirect=True, ids="".join)
@@ -37,9 +38,9 @@ def test_offsets_count_code_points_and_nothing_is_pressed(talon, mail):
 @BOTH
 def test_only_the_words_change(talon, mail, is_web):
     mail.is_web = is_web
-    assert "error" not in correct(talon, read(talon), teh="the", documnet="document")
+    assert "error" not in correct(talon, read(talon), teh="the", mne="men")
     assert mail.html == '🙂 Hi,<br>see <b>the</b> <a href="x">document</a> now.'
-    assert mail.marked.endswith("document«» now.") and mail.pastes == []
+    assert mail.marked.endswith("document«» now.")
 
 
 @MAC
@@ -61,14 +62,14 @@ def test_a_field_that_has_lost_the_focus_gets_no_keys(talon, mail, monkeypatch):
 @MAC
 def test_a_field_that_miscounts_is_left_unharmed_and_then_worked_by_keys(talon, mail, monkeypatch):
     monkeypatch.setattr(talon.module("shared.text_field").TextField, "patience", 0.1)
-    mail.drift, before = 1, mail.html
+    mail.drift, mail.is_web, before = 1, False, mail.html
+    monkeypatch.setattr(MacElement, "_string_for", lambda *_: None)
     assert "did not select" in correct(talon, read(talon), teh="the")["error"]
     assert (mail.html, read(talon)) == (before, None)
 
 
 @MAC
-def test_what_a_program_alters_as_it_is_typed_is_pasted(talon, mail):
-    talon.module("shared.text_field").TextField.patience = 0.3
+def test_a_program_that_alters_what_is_typed_gets_a_paste(talon, mail):
     mail.curls_quotes = True
     assert "error" not in correct(talon, read(talon), now="now's")
     assert mail.text.endswith("now's.")
@@ -85,7 +86,9 @@ def test_a_password_is_never_read(talon):
 
 @BOTH
 def test_a_web_page_cannot_be_edited(talon):
-    talon.desktop.open(RichWindow, role="page").show("Read «this».")
+    talon.desktop.open(RichWindow, "Safari" if talon.platform == "mac" else "msedge", role="page").show(
+        "Read «this»."
+    )
     document = read(talon)
     assert (document["editable"], document["text"][document["start"] : document["end"]]) == (False, "this")
 

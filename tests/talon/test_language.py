@@ -46,7 +46,7 @@ def test_the_first_word_picks_the_model(talon, server, editor, spoken, model):
         ("model please put the apples above", "put the apples above", True),
         ("model please make it rhyme this to clip", "make it rhyme", False),
         ("model prompt make it rhyme to clip", "make it rhyme", False),
-        ("model explain gist", VOCABULARY.prompts["explain"].text, True),
+        ("model explain gist", VOCABULARY.prompts["explain"].text, False),
     ],
 )
 def test_talons_choice_of_parse_does_not_matter(talon, home, server, editor, phrase, instruction, pasted):

@@ -1,5 +1,6 @@
 """What `ui.focused_element()` gives on macOS and Windows, with only the members that plugins use."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
 
@@ -40,13 +41,18 @@ class MacElement(_Element):
 
     @property
     def children(self):
-        links = [{"AXRole": "AXLink", "AXTitle": words} for words in self._window.links]
-        return [_Child(get=link.get) for link in links]
+        window = self._window
+        editor = self if window.role != "page" else None
+        parts = [{"AXRole": "AXStaticText", "AXValue": window.text, "AXEditableAncestor": editor}]
+        links = [{"AXRole": "AXLink", "AXTitle": words} for words in window.links]
+        return [] if window.role in ("line", "password") else [Part(**each) for each in parts + links]
 
     def get(self, name):
         return self._attributes().get(name, lambda: None)()
 
     def __getattr__(self, name):
+        if name == "AXStringForRange" and self._window.tells_words:
+            return self._string_for
         if name not in self._attributes():
             raise AttributeError(name)
         return self.get(name)
@@ -54,40 +60,87 @@ class MacElement(_Element):
     def __setattr__(self, name, value):
         window = self._window
         if name == "AXSelectedTextRange" and isinstance(value, Span):
-            data = window.text.encode("utf-16-le")
-            window.select_soon(*(len(data[: 2 * at].decode("utf-16-le")) + window.drift for at in value))
+            window.select_soon(*map(self._place, value))
         elif name != "AXSelectedText":
             self._talon.reject(f"{name} cannot be set to {value!r}")
         elif window.role == "page":
             raise UIErr("the attribute is not settable")
-        elif not window.is_web:
+        elif not (window.is_web or window.ignores_writes):
             window.type(value)
+
+    def _counted(self, text):
+        return text.replace("\n", "") if self._window.skips_breaks else text
+
+    def _offset(self, place):
+        return _units(self._counted(self._window.text[: max(place - self._window.drift, 0)]))
+
+    def _place(self, offset):
+        places = range(len(self._window.text) + 1)
+        return min(bisect_left(places, offset, key=self._offset), places[-1])
+
+    def _string_for(self, span):
+        data = self._counted(self._content()).encode("utf-16-le")
+        return data[2 * span.left : 2 * span.right].decode("utf-16-le", "replace")
+
+    def _page(self):
+        """Each paragraph stands for a page."""
+        text, caret = self._window.text, self._window.caret
+        if not self._window.is_paged:
+            return 0, len(text)
+        return text.rfind("\n", 0, caret) + 1, f"{text}\n".index("\n", caret)
+
+    def _value(self):
+        return self._content()[slice(*self._page())][: self._window.cut_at] or self._window.when_empty
 
     def _attributes(self):
         window = self._window
-        if window.role == "page":
-            return {"AXRole": lambda: "AXWebArea"}
-        return {
-            "AXRole": lambda: "AXTextArea" if window.role == "area" else "AXTextField",
-            "AXSubrole": lambda: "AXSecureTextField" if window.role == "password" else None,
-            "AXFrame": lambda: _Child(width=400, height=window.height),
-            "AXFocused": lambda: window.has_focus,
-            "AXValue": self._content,
-            "AXSelectedText": lambda: self._content()[slice(*window.span)],
-            "AXSelectedTextRange": lambda: Span(
-                *(_units(window.text[: max(at - window.drift, 0)]) for at in window.span)
-            ),
-            "AXDOMIdentifier" if window.is_web else "AXIdentifier": lambda: window.field_name,
+        parent = {"AXParent": lambda: Part(AXRole="AXWindow", children=[*window.around, self])}
+        if window.role in ("page", "web area"):
+            return parent | {"AXRole": lambda: "AXWebArea", "AXDOMIdentifier": lambda: ""}
+        native = {
+            "AXIdentifier": lambda: window.field_name,
+            "AXSharedCharacterRange": lambda: Span(*map(self._offset, self._page())),
+            "AXSharedTextUIElements": lambda: [self] * (1 + window.is_paged * window.text.count("\n")),
         }
+        web = {"AXDOMIdentifier": lambda: window.field_name, "AXDOMClassList": lambda: [window.field_name]}
+        return (
+            (web if window.is_web else native)
+            | parent
+            | {
+                "AXRole": lambda: "AXTextArea" if window.role == "area" else "AXTextField",
+                "AXSubrole": lambda: "AXSecureTextField" if window.role == "password" else None,
+                "AXSize": lambda: _Child(width=400, height=window.height),
+                "AXFocused": lambda: window.has_focus,
+                "AXValue": self._value,
+                "AXNumberOfCharacters": lambda: _units(self._value()),
+                "AXSelectedText": lambda: self._content()[slice(*window.span)] if window.tells_words else "",
+                "AXSelectedTextRange": lambda: Span(*map(self._offset, window.span)),
+            }
+        )
+
+
+class Part:
+    """An element beside the field, with the attributes of macOS or the members of Windows."""
+
+    children = patterns = ()
+    is_password, localized_control_type, name = False, "", ""
+
+    def __init__(self, **members):
+        vars(self).update(members)
+
+    def get(self, name):
+        return vars(self).get(name)
 
 
 class WindowsElement(_Element):
-    """A line ends in CRLF. That is two of its characters, and so is an emoji."""
+    """A line usually ends in CRLF. That is two of its characters, and so is an emoji."""
 
-    control_type, localized_control_type, class_name, name = "Document", "document", "", ""
+    localized_control_type, name = "document", ""
     patterns = ("Text", "Value")
 
-    automation_id = property(lambda self: self._window.field_name)
+    control_type = property(lambda self: "Document" if self._window.role in ("area", "page") else "Edit")
+    framework_id = property(lambda self: "Chrome" if self._window.is_web else "Win32")
+    automation_id = class_name = property(lambda self: self._window.field_name)
     rect = property(lambda self: _Child(width=400, height=self._window.height))
     is_password = property(lambda self: self._window.role == "password")
     has_keyboard_focus = property(lambda self: self._window.has_focus)
@@ -95,15 +148,14 @@ class WindowsElement(_Element):
 
     @property
     def children(self):
-        return [_Child(control_type="Hyperlink", name=words) for words in self._window.links]
+        return [Part(control_type="Hyperlink", name=words) for words in self._window.links]
 
     @property
     def text_pattern(self):
-        text = self._content()
-        start, end, last = (_units(text[:at].replace("\n", "\r\n")) for at in (*self._window.span, len(text)))
-        return _Child(
-            document_range=_TextRange(self._window, 0, last), selection=[_TextRange(self._window, start, end)]
-        )
+        window, text = self._window, self._content()
+        start, end = (_units(text[:at].replace("\n", window.line_end)) for at in window.span)
+        whole = _TextRange(window, 0, _units(text.replace("\n", window.line_end) or window.when_empty))
+        return _Child(document_range=whole, selection=[_TextRange(window, start, end)])
 
 
 class _Child:
@@ -138,11 +190,13 @@ class _TextRange:
 
     def select(self):
         ends = self._ends.values()
-        self._window.select_soon(*(len(self._between(0, at).replace("\r\n", "\n")) for at in ends))
+        places = (len(self._between(0, at).replace("\r\n", "\n")) for at in ends)
+        self._window.select_soon(*(min(at, len(self._window.text)) for at in places))
 
     @property
     def _data(self):
-        return self._window.text.replace("\n", "\r\n").encode("utf-16-le")
+        window = self._window
+        return (window.text.replace("\n", window.line_end) or window.when_empty).encode("utf-16-le")
 
     def _between(self, start, end):
         return self._data[2 * start : 2 * end].decode("utf-16-le")

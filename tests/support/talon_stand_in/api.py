@@ -44,10 +44,6 @@ class _Registry:
         self._registry = registry
 
     @property
-    def tags(self):
-        return self._registry.tags()
-
-    @property
     def lists(self):
         """For each name, the lists in force, of which the last wins."""
         return {name: [entries] for name, entries in self._registry.active("lists").items()}
@@ -75,7 +71,7 @@ def make_api(talon):
 
     def focused_element():
         talon.check_thread("ui.focused_element")
-        if not active_window().has_accessibility:
+        if not active_window().offers_tree:
             raise {"mac": RuntimeError, "windows": OSError}[talon.platform]("no element has the focus")
         return {"mac": MacElement, "windows": WindowsElement}[talon.platform](talon, active_window())
 
@@ -90,6 +86,7 @@ def make_api(talon):
     api.types.Span = Span
     api.Module, api.Context = partial(Module, talon.registry), partial(Context, talon.registry)
     api.actions, api.registry = _Actions(talon), _Registry(talon.registry)
+    api.scope = only_on_talons_thread(get=lambda name: {"tag": talon.registry.tags}[name]())
     api.settings = only_on_talons_thread(get=talon.setting)
     api.app = only_on_talons_thread(register=talon.register, notify=notify)
     api.app.platform = talon.platform

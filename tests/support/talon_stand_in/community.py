@@ -16,6 +16,10 @@ _EDIT_KEYS = {
     "extend_up": "shift-up",
     "extend_line_start": "shift-home",
     "extend_line_end": "shift-end",
+    "extend_file_start": "ctrl-shift-home",
+    "extend_file_end": "ctrl-shift-end",
+    "undo": "ctrl-z",
+    "redo": "ctrl-y",
     "line_insert_up": "home enter left",
     "line_insert_down": "end enter",
 }

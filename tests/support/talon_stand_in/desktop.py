@@ -3,8 +3,11 @@
 import html
 import re
 from collections import deque
+from copy import copy
 from itertools import count, groupby
 from types import SimpleNamespace
+
+from support.field_quirks import QUIRKS
 
 _IDS = count(1)
 
@@ -29,6 +32,9 @@ class Window:
         self.keys, self.pastes = [], []
         self.has_accessibility, self.width = False, None  # the column at which lines wrap
         self._waiting = deque()
+        self._undos, self._redos = [], []
+
+    offers_tree = False
 
     def focus(self):
         self.desktop.window = self
@@ -62,8 +68,22 @@ class Window:
             _, order = self._waiting.popleft()
             if isinstance(order, tuple):
                 self.anchor, self.caret = order
+            elif order in ("ctrl-z", "ctrl-y"):
+                source, other = (
+                    (self._undos, self._redos) if order == "ctrl-z" else (self._redos, self._undos)
+                )
+                if source:
+                    other.append(self._state())
+                    vars(self).update(source.pop())
             else:
                 self._obey(order)
+
+    def _state(self):
+        return {
+            name: copy(vars(self)[name])
+            for name in ("text", "anchor", "caret", "_tags")
+            if name in vars(self)
+        }
 
     def type(self, text):
         start, end = self.span
@@ -96,7 +116,9 @@ class Window:
         }
         if key in moves:
             self.anchor = self.caret = moves[key]
-        elif key.startswith("shift-"):
+        elif key in ("ctrl-shift-home", "ctrl-shift-end"):
+            self.caret = 0 if key == "ctrl-shift-home" else len(self.text)
+        elif key.startswith("shift-") and key.removeprefix("shift-") in moves:
             self.caret = (moves | {"left": left, "right": right})[key.removeprefix("shift-")]
         elif key == "ctrl-a":
             self.anchor, self.caret = 0, len(self.text)
@@ -117,9 +139,13 @@ class Window:
 class RichWindow(Window):
     """Each character has its tags. What is typed takes those before it, but never joins a link at its end.
 
-    `role` is `area`, `line`, `password`, or `page` for text that cannot be edited. With `drift`,
-    accessibility counts offsets in another text than the one it gives.
+    `role` is `area`, `line`, `password`, `web area`, or `page` for text that cannot be edited. With `drift`,
+    accessibility counts offsets in another text than the one it gives. field_quirks.py has the other traits.
     """
+
+    skips_breaks = is_paged = ignores_writes = is_asleep = False
+    tells_words, cut_at, when_empty, line_end = True, None, "", "\r\n"
+    around = ()  # the window's other elements
 
     def __init__(self, desktop, name="Mail", *, role="area", is_web=True, has_accessibility=True):
         super().__init__(desktop, name)
@@ -127,6 +153,11 @@ class RichWindow(Window):
         self.field_name, self.drift, self.limit = "body", 0, None
         self.height, self.curls_quotes = 300, False
         self._tags = []
+        self.app.element = SimpleNamespace(AXManualAccessibility=False)
+
+    @property
+    def offers_tree(self):
+        return self.has_accessibility and (self.app.element.AXManualAccessibility or not self.is_asleep)
 
     def show(self, marked):
         characters, self._tags = _read_html(marked)
@@ -153,10 +184,15 @@ class RichWindow(Window):
         before, after = (self._tags[at] if 0 <= at < len(self._tags) else () for at in (start - 1, end))
         inherited = self._tags[start] if start < end else before if start else after
         usual = tuple(tag for tag in inherited if "href" not in tag or tag in after)
+        if text or start < end:
+            self._undos, self._redos = [*self._undos, self._state()], []
         self._tags[start:end] = tags or [usual] * len(text)
         super().type(text)
 
     def _obey(self, key):
+        if tag := {"ctrl-b": "b", "cmd-b": "b", "ctrl-i": "i", "cmd-i": "i"}.get(key):
+            start, end = self.span
+            self._tags[start:end] = [(*tags, tag) for tags in self._tags[start:end]]
         super()._obey("’" if key == "'" and self.curls_quotes else key)
 
     def _copied(self):
@@ -244,3 +280,10 @@ class Desktop:
         self.window = kind(self, *arguments, **options)
         self.windows.append(self.window)
         return self.window
+
+    def open_quirky(self, name, marked):
+        quirk = QUIRKS[name]
+        window = self.open(RichWindow, quirk.program)
+        vars(window).update(quirk.traits)
+        window.show(marked)
+        return window

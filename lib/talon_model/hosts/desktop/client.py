@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import os
 import sys
+import zlib
 from contextlib import suppress
 
 from talon_model.base.errors import UserError
 from talon_model.base.locations import PACKAGE, state_folder
-from talon_model.hosts.desktop.address import PREFIX, SUFFIX, address_file
 from talon_model.hosts.link import EngineGone, Link
 
 TYPE_CHECKING = False
@@ -17,6 +17,14 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from talon_model.hosts.link import Message
+
+_PREFIX, _SUFFIX = "desktop-", ".json"
+
+
+def address_file() -> str:
+    """Where a helper is found. There is one for each home and display, and `:0` and `:0.0` are one."""
+    display = f"{os.environ.get('WAYLAND_DISPLAY', '')} {os.environ.get('DISPLAY', '').removesuffix('.0')}"
+    return os.path.join(state_folder(), f"{_PREFIX}{zlib.crc32(os.fsencode(display)):08x}{_SUFFIX}")
 
 
 def run_on_desktop(opening: Message, on_progress: Callable[[Message], None]) -> Message:
@@ -38,7 +46,7 @@ def quit_helpers() -> None:
     """Those of every display. Each has ended, or all but, when this returns."""
     folder = state_folder()
     for name in os.listdir(folder) if os.path.isdir(folder) else []:
-        is_address = name.startswith(PREFIX) and name.endswith(SUFFIX)
+        is_address = name.startswith(_PREFIX) and name.endswith(_SUFFIX)
         if is_address and (link := _try_helper(os.path.join(folder, name), "/quit", {})):
             with link, suppress(EngineGone):
                 list(link)

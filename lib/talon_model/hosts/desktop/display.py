@@ -6,9 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from talon_model.base.errors import HostError
-from talon_model.hosts.desktop.screen.popup import Popup
-from talon_model.hosts.desktop.screen.surface import Surface
-from talon_model.hosts.desktop.screen.toast import Toast
+from talon_model.hosts.desktop.screen.card import Surface
+from talon_model.hosts.desktop.screen.popup import Popup, Toast
 from talon_model.hosts.os.desktop import Area, Desktop
 
 NO_TKINTER = "The popup needs Python's tkinter. Install python3-tk."
@@ -17,11 +16,14 @@ NO_TKINTER = "The popup needs Python's tkinter. Install python3-tk."
 class Display:
     """Without Tk it shows nothing, and `missing` says why."""
 
-    def __init__(self, desktop: Desktop, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, desktop: Desktop, say: Callable[[str], None], caret: Callable[[], Area | None]
+    ) -> None:
         self.surface: Surface | None = None
         self.missing = ""
         self.panel: dict[str, Any] | None = None
-        self._desktop = desktop
+        self._desktop, self._find_caret = desktop, caret
+        self._caret: Area | None = None  # where it was when the panel opened
         self._lock = threading.Lock()
         self._engine, self._serial = "", -1
         self._panel_owner: object = None
@@ -47,7 +49,8 @@ class Display:
                 self._draw(None)
 
     def tell(self, text: str, is_alert: bool = False) -> None:
-        self._on_screen(lambda screen: self._toast.tell(text, is_alert, screen))
+        caret = self._find_caret()
+        self._on_screen(lambda screen: self._toast.tell(text, is_alert, screen, caret))
 
     def show_progress(self, owner: object, progress: dict[str, Any]) -> None:
         done, total, unit = progress["done"], progress["total"], progress["unit"]
@@ -65,11 +68,13 @@ class Display:
         self._on_screen(lambda screen: self._toast.end_work(owner))
 
     def _draw(self, panel: dict[str, Any] | None) -> None:
+        if panel and not self.panel:
+            self._caret = self._find_caret()
         self.panel = panel
 
         def draw_unless_overtaken(screen: Area) -> None:
             if self.panel is panel:
-                self._popup.draw(panel, screen)
+                self._popup.draw(panel, screen, self._caret)
 
         self._on_screen(draw_unless_overtaken)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from talon_model.base.errors import HostError
+from talon_model.base.errors import Cancelled, HostError
 from talon_model.base.job import Job
 from talon_model.hosts import os as system
 from talon_model.hosts.desktop.borrowed_clipboard import Desk
@@ -16,8 +16,7 @@ from talon_model.hosts.os.desktop import Window
 from talon_model.hosts.os.keys import chord_of
 from talon_model.hosts.shared import pasting, selection
 from talon_model.hosts.shared.applications import refuse_lines_in_terminal
-from talon_model.hosts.shared.steps import finish
-from talon_model.hosts.shared.text_field import DocumentError
+from talon_model.hosts.shared.steps import Refusal, finish
 
 _SCROLL_KEYS = {"scroll_down": "Next", "scroll_up": "Prior"}
 _ACTIVATION_SECONDS = 2
@@ -34,12 +33,13 @@ class Caller:
     window: Window  # which had the focus when the command began
     environment: Mapping[str, str]
     job: Job
+    await_phrase_end: Callable[[], bool] = lambda: True
 
 
 class Effects:
     def __init__(self, desk: Desk, controls: Mapping[str, Callable[[], object]]) -> None:
         self._desk, self._in_place = desk, InPlace(desk)
-        self._accessibility = desk.desktop.accessibility()
+        self.accessibility = desk.desktop.accessibility()
         self._controls = {"stop_speaking": system.stop_speaking, "return": self._return, **controls}
         self._editor: Window | None = None
 
@@ -88,11 +88,8 @@ class Effects:
                 return self._desk.desktop.clipboard.read()
         if source == "page":
             with field_of(self._desk, caller.window, caller.job):
-                try:
-                    return self._accessibility.page(caller.window)
-                except DocumentError as error:
-                    raise HostError(str(error)) from error
-        if source not in ("selection", "all", "line", "paragraph"):
+                return self.accessibility.page(caller.window)
+        if source not in ("selection", "all", "line", "paragraph", "document"):
             raise HostError(f"Reading the {source} source needs Talon. Select the text instead.")
         with field_of(self._desk, caller.window, caller.job) as field:
             self._editor = caller.window
@@ -105,8 +102,8 @@ class Effects:
         window = self._editor = caller.window
         is_terminal = None
         if window.kind != "terminal":
-            with self._desk.turn, suppress(DocumentError):
-                is_terminal = self._accessibility.is_terminal(window)
+            with self._desk.turn, suppress(Refusal):
+                is_terminal = self.accessibility.is_terminal(window)
         if is_terminal:
             window = replace(window, kind="terminal")
         with field_of(self._desk, window, caller.job) as field:
@@ -117,6 +114,9 @@ class Effects:
     def _control(self, name: str, caller: Caller) -> None:
         if name in self._controls:
             self._controls[name]()
+        elif name == "await_phrase_end":
+            if not caller.await_phrase_end():
+                raise Cancelled
         elif name in _SCROLL_KEYS:
             with field_of(self._desk, caller.window, caller.job) as field:
                 field.press(_SCROLL_KEYS[name])

@@ -13,7 +13,7 @@ from talon_model.hosts.os.browser import browser_commands
 from talon_model.hosts.os.current_desktop import open_desktop
 from talon_model.hosts.os.desktop import Desktop
 from talon_model.hosts.os.voice import speaking_command
-from talon_model.hosts.shared.text_field import DocumentError
+from talon_model.hosts.shared.steps import Refusal
 
 _SESSION_NAMES = {"x11": "X11", "wayland": "Wayland", "macos": "macOS", "windows": "Windows"}
 
@@ -46,7 +46,7 @@ def _mac_permissions() -> list[Finding]:
 def _finding(subject: str, check: Callable[[], str]) -> Finding:
     try:
         return Finding(subject, "ok", check())
-    except (HostError, DocumentError) as error:
+    except (HostError, Refusal) as error:
         cause, _, remedy = str(error).partition(". ")
         return Finding(subject, "note", f"{cause}.", remedy)
 

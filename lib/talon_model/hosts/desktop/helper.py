@@ -21,7 +21,7 @@ from talon_model.base.files import private_file, write_privately
 from talon_model.base.installation import fingerprint
 from talon_model.base.job import Job
 from talon_model.base.locations import PACKAGE, shipped_folder
-from talon_model.hosts.desktop.address import address_file
+from talon_model.hosts.desktop.client import address_file
 from talon_model.hosts.desktop.host import DesktopHost
 from talon_model.hosts.link import Message
 from talon_model.hosts.shared.connection import chunk

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from functools import partial
 
 from talon_model.base.errors import Cancelled, UserError
@@ -13,6 +14,9 @@ from talon_model.hosts.desktop.display import Display
 from talon_model.hosts.desktop.effects import Caller, Effects
 from talon_model.hosts.link import EngineGone, Link, Message, model_variables, open_link
 from talon_model.hosts.os.current_desktop import open_desktop
+from talon_model.hosts.os.desktop import Area
+from talon_model.hosts.shared.applications import shows_markdown
+from talon_model.hosts.shared.steps import Refusal
 
 _QUICK_SECONDS = 1
 
@@ -32,7 +36,7 @@ class DesktopHost:
         on_effect: Callable[[Message], None] = lambda effect: None,
     ) -> None:
         self.desktop = open_desktop()
-        self.display = Display(self.desktop, self._click)
+        self.display = Display(self.desktop, self._click, self._caret)
         self._name, self._on_effect = name, on_effect
         self._desk = Desk(self.desktop)
         self._effects = Effects(self._desk, controls or {})
@@ -62,19 +66,23 @@ class DesktopHost:
         on_progress: Callable[[Message], None] = lambda progress: None,
         environment: Mapping[str, str] = os.environ,
         job: Job | None = None,
+        await_phrase_end: Callable[[], bool] = lambda: True,
     ) -> Message:
-        """Shows and returns the `result`, which is `failed` for any `UserError`. Cancel it through `job`."""
+        """Shows and returns the `result`, which is `failed` for any `UserError`. Cancel it through `job`.
+
+        `await_phrase_end` waits until the spoken phrase has ended, and is false if it went on.
+        """
         opening = {"variables": model_variables(), **opening}
         self._last_caller = opening["variables"], environment
         try:
-            caller = Caller(self.desktop.focused(), environment, job or Job())
+            caller = Caller(self.desktop.focused(), environment, job or Job(), await_phrase_end)
             ending = self._converse(self._introduced(opening, caller), caller, on_progress)
         except UserError as error:
             ending = {"result": {"status": "failed", "message": str(error)}}
         result: Message = ending["result"]
         if self.display.missing and self.display.panel:
             result["message"] = f"{result.get('message') or ''} {self.display.missing}".strip()
-        if result.get("message") and not ending.get("quiet"):
+        if result.get("message") and not ending.get("quiet") and await_phrase_end():
             self.display.tell(result["message"], is_alert=result["status"] != "done")
         return result
 
@@ -85,6 +93,7 @@ class DesktopHost:
             "application": caller.window.application,
             "window": caller.window.id,
             "in_terminal": caller.window.kind == "terminal",
+            "is_markdown": shows_markdown(self.desktop.title(caller.window)),
             "columns": columns,
             "rows": rows,
         }
@@ -143,6 +152,16 @@ class DesktopHost:
             self.display.show_panel(effect["panel"], link.address["token"], effect["serial"], link)
         elif effect["effect"] == "notify":
             self.display.tell(effect["text"])
+
+    def _caret(self) -> Area | None:
+        """The popup does not wait for an edit that is under way."""
+        if self._desk.turn.acquire(blocking=False):
+            try:
+                with suppress(Refusal):
+                    return self._effects.accessibility.caret_area(self.desktop.focused())
+            finally:
+                self._desk.turn.release()
+        return None
 
     def _click(self, phrase: str) -> None:
         variables, environment = self._last_caller

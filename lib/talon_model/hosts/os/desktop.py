@@ -1,12 +1,27 @@
+"""What each system gives the desktop host: its windows, keys, clipboard and accessibility interface."""
+
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from talon_model.hosts.os.accessibility import Accessibility
 from talon_model.hosts.os.clipboard import Clipboard
 from talon_model.hosts.os.programs import Session
-from talon_model.hosts.os.window import Window as Window
+from talon_model.hosts.shared.applications import Kind
+from talon_model.hosts.shared.steps import Interrupted
+from talon_model.hosts.shared.text_field import Mark, Range, TextField
+
+
+@dataclass(frozen=True)
+class Window:
+    """All is empty where the desktop does not say what has the focus."""
+
+    id: str = ""
+    application: str = ""
+    kind: Kind | None = None
+    process: int | None = None
 
 
 class Area(NamedTuple):
@@ -14,6 +29,37 @@ class Area(NamedTuple):
     y: int
     width: int
     height: int
+
+
+class Accessibility(ABC):
+    """Used by one thread at a time. A failure is a `Refusal`."""
+
+    @abstractmethod
+    def focused_field(self, window: Window, whole: bool, hands: Any) -> TextField | None:
+        """None leaves the field to keys and the clipboard. Unless `whole`, a stretch of it will do.
+
+        `hands` are for AT-SPI, whose browsers need keys even to select.
+        """
+
+    @abstractmethod
+    def is_secret(self, window: Window) -> bool:
+        """Whether a password field has the focus."""
+
+    @abstractmethod
+    def is_terminal(self, window: Window) -> bool | None:
+        """Whether a terminal has the focus, inside a program of any kind. None when that cannot be told."""
+
+    @abstractmethod
+    def page(self, window: Window) -> dict[str, Any]:
+        """The reply to a `read` of the `page`."""
+
+    @abstractmethod
+    def check(self) -> str:
+        """Names the interface, or raises an error that names what is missing."""
+
+    def caret_area(self, window: Window) -> Area | None:
+        """On the screen, where that is known at once."""
+        return None
 
 
 class Desktop(ABC):
@@ -43,6 +89,19 @@ class Desktop(ABC):
     def check_keys(self) -> str:
         """Says how keys are sent, or raises a `HostError` that names what is missing."""
 
+    def title(self, window: Window) -> str:
+        return ""
+
+    @contextmanager
+    def watching(self, window: Window) -> Iterator[None]:
+        """While it lasts, `check_user` and `press` notice the user's keys, where the system shows them."""
+        yield
+
+    def check_user(self, window: Window) -> None:
+        """Raises `Interrupted` in another window, and `UserActed` once for the user's new keys or clicks."""
+        if self.focused().id != window.id:
+            raise Interrupted("Another window has the focus now.")
+
     def can_type(self, text: str, is_read_back: bool = False) -> bool:
         """What is read back afterwards may be typed in a way that sometimes fails."""
         return True
@@ -71,3 +130,16 @@ class Desktop(ABC):
 
     def close(self) -> None:
         self.clipboard.close()
+
+
+def style_marks(runs: Sequence[tuple[Range, dict[str, Any]]]) -> list[Mark]:
+    """A run has `bold`, `italic` and `others`, which count wherever they differ from the longest run's."""
+    if not runs:
+        return []
+    _, usual = max(runs, key=lambda run: run[0][1] - run[0][0])
+    marks = []
+    for span, style in runs:
+        marks += [Mark(*span, kind) for kind in ("bold", "italic") if style[kind]]
+        if style["others"] != usual["others"]:
+            marks.append(Mark(*span, "formatting"))
+    return marks

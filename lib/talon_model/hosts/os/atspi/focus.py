@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 
 from jeepney import HeaderFields
 
-from talon_model.hosts.os.accessibility import Accessibility, Hands
 from talon_model.hosts.os.atspi import page, web
 from talon_model.hosts.os.atspi.bus import DAEMON, Bus, NoBus, Node, Role, State, switch_on
 from talon_model.hosts.os.atspi.field import LINE_START, AtspiField
 from talon_model.hosts.os.atspi.web import WebField
 from talon_model.hosts.os.atspi.writer import WriterField
-from talon_model.hosts.os.desktop import Window
+from talon_model.hosts.os.desktop import Accessibility, Area, Window
+from talon_model.hosts.os.programs import session
 from talon_model.hosts.shared.applications import WEB_TERMINAL_CLASS
 from talon_model.hosts.shared.page import read_page
-from talon_model.hosts.shared.steps import finish
-from talon_model.hosts.shared.text_field import DocumentError, TextField
+from talon_model.hosts.shared.steps import Refusal, finish
+from talon_model.hosts.shared.text_field import TextField
 
 _ROOT_PATH = "/org/a11y/atspi/accessible/root"
 _DESKTOP = Node("org.a11y.atspi.Registry", _ROOT_PATH)
@@ -33,7 +33,7 @@ _MOST_DEPTH = 200
 # Editors that draw their own text take keys through a hidden field, which holds none or only some of it.
 _KEY_CATCHERS = {"ace_text-input", "inputarea", "native-edit-context", WEB_TERMINAL_CLASS}
 _LEAST_PIXELS, _FAR_PIXELS = 5, 5000
-_IN_WINDOW = 1
+_ON_SCREEN, _IN_WINDOW = 0, 1
 _TERMINAL = 60
 _PARTS_AT_A_TIME = 200
 _OFFERS_NOTHING = "This window offers no text to read. If it is a browser, restart it. Or select the text."
@@ -54,7 +54,7 @@ class Atspi(Accessibility):
         self._lineage: tuple[Node | None, list[tuple[Node, int]]] = None, []  # of the last focus
         self._primed: set[str] = set()
         self._families: web.Families = {}
-        with suppress(DocumentError):  # Each use tries again.
+        with suppress(Refusal):  # Each use tries again.
             self._connected()
 
     def check(self) -> str:
@@ -73,14 +73,27 @@ class Atspi(Accessibility):
             return True
         return False if _is_text(focus) else None
 
+    def caret_area(self, window: Window) -> Area | None:
+        node, bus = self._announced, self._connected()
+        # Under Wayland no program knows where on the screen it is.
+        if node is None or session() != "x11" or not self._shows(node.program, window):
+            return None
+        caret = max(bus.survey([node.get("Text.CaretOffset")])[0] or 0, 0)
+        # At the end of the text there is no character, and an empty field has none at all.
+        questions = [
+            node.call_once("Text.GetCharacterExtents", "iu", at, _ON_SCREEN) for at in (caret, caret - 1)
+        ]
+        boxes = bus.survey([*questions, node.call("Component.GetExtents", "u", _ON_SCREEN)])
+        return next((Area(*box) for box in boxes if box and box[3] > 0), None)
+
     def page(self, window: Window) -> dict[str, Any]:
         if focus := self._focus(window):
             lineage = [focus.node, *(ancestor for ancestor, _ in self._ancestors(focus.node))]
         elif not (lineage := self._active_frames(window)[:1]):
-            raise DocumentError(_OFFERS_NOTHING)
+            raise Refusal(_OFFERS_NOTHING)
         return finish(read_page(lineage, partial(page.look, self._connected()), _PARTS_AT_A_TIME))
 
-    def focused_field(self, window: Window, whole: bool, hands: Hands) -> TextField | None:
+    def focused_field(self, window: Window, whole: bool, hands: Any) -> TextField | None:
         if (focus := self._focus(window)) is None:
             return None
         self._wake(focus.node.program)
@@ -98,7 +111,7 @@ class Atspi(Accessibility):
         can_change = "org.a11y.atspi.EditableText" in bus.ask(focus.node.call("Accessible.GetInterfaces"))
         return field if can_change or field.secret or not field.editable else None
 
-    def _web_field(self, focus: _Focus, toolkit: str, whole: bool, hands: Hands) -> TextField | None:
+    def _web_field(self, focus: _Focus, toolkit: str, whole: bool, hands: Any) -> TextField | None:
         bus, node, is_editable = self._connected(), focus.node, State.EDITABLE.is_in(focus.states)
         attributes = bus.ask(node.call("Accessible.GetAttributes"))
         tag = attributes.get("tag", "input" if focus.role == Role.ENTRY else "")

@@ -1,177 +1,156 @@
-"""The focused field through AXUIElement, which needs the Accessibility permission."""
+"""AXUIElement, which needs the Accessibility permission, for GPT/shared/system_fields.py."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import ApplicationServices as ax
 
-from talon_model.hosts.os.accessibility import Accessibility, Hands
-from talon_model.hosts.os.desktop import Window
+from talon_model.hosts.os.desktop import Accessibility, Area, Window, style_marks
 from talon_model.hosts.os.macos.permissions import ACCESSIBILITY
-from talon_model.hosts.shared.applications import WEB_TERMINAL_CLASS
-from talon_model.hosts.shared.page import read_mac_page
-from talon_model.hosts.shared.steps import finish
-from talon_model.hosts.shared.text_field import OBJECT, DocumentError, Mark, Offsets, Range, TextField, Waits
+from talon_model.hosts.shared.page import NO_TEXT, read_mac_page
+from talon_model.hosts.shared.steps import Refusal, finish
+from talon_model.hosts.shared.system_fields import Lessons, MacField
+from talon_model.hosts.shared.text_field import Mark, Range, TextField
 
-_TEXT_ROLES = ("AXTextArea", "AXTextField", "AXComboBox")
 _ANSWER_SECONDS = 5
-_MOST_RUNS, _LEAST_POINTS = 500, 5
+_MOST_RUNS = 500
+_RANGES = ("AXSelectedTextRange", "AXSharedCharacterRange")
+_OTHER_STYLES = ("AXForegroundColor", "AXBackgroundColor", "AXStrikethrough", "AXSuperscript", "AXUnderline")
 
 
 class MacAccessibility(Accessibility):
-    def focused_field(self, window: Window, whole: bool, hands: Hands) -> TextField | None:
-        element = _focused_element(window)
-        if element is None or _get(element, "AXRole") not in _TEXT_ROLES:
-            return None
-        field = MacField(element, window, hands)
-        if field.secret:
+    def __init__(self) -> None:
+        self._lessons = Lessons()
+
+    def focused_field(self, window: Window, whole: bool, hands: Any) -> TextField | None:
+        if (field := self._field(window)) is None or field.secret:
             return field
-        # An editor that draws its own text takes keys through a hidden field.
-        size = _unpacked(_get(element, "AXSize"), ax.kAXValueCGSizeType) or (0, 0)
-        is_hidden = min(size) < _LEAST_POINTS or (field.is_web and window.kind == "workbench")
-        return None if is_hidden or not _can_set(element, "AXSelectedTextRange") else field
+        is_code_editor = field.is_web and window.kind == "workbench"
+        return field if not is_code_editor and field.is_faithful() else None
 
     def is_secret(self, window: Window) -> bool:
-        element = _focused_element(window)
-        return element is not None and _is_secret(element)
+        field = self._field(window)
+        return field is not None and field.secret
 
     def is_terminal(self, window: Window) -> bool | None:
-        element = _focused_element(window)
-        if element is None or _get(element, "AXRole") not in _TEXT_ROLES:
-            return None
-        return WEB_TERMINAL_CLASS in (_get(element, "AXDOMClassList") or ())
+        field = self._field(window)
+        return field.is_terminal if field else None
 
     def page(self, window: Window) -> dict[str, Any]:
         self.check()
         if (element := _focused_element(window)) is None:
-            raise DocumentError("This window offers no text to read. Select the text, and say it again.")
-        return finish(read_mac_page(MacElement(element)))
+            raise Refusal(NO_TEXT)
+        return finish(read_mac_page(element))
+
+    def caret_area(self, window: Window) -> Area | None:
+        element = _focused_element(window)
+        if element is None or (selected := element.get("AXSelectedTextRange")) is None:
+            return None
+        if (bounds := element.get("AXBoundsForRange", (selected[1], selected[1]))) is None:
+            return None
+        (x, y), (width, height) = ax.AXValueGetValue(bounds, ax.kAXValueCGRectType, None)[1]
+        return Area(round(x), round(y), round(width), round(height))
 
     def check(self) -> str:
         if ACCESSIBILITY.is_missing():
-            raise DocumentError(f"Text cannot be edited in place. {ACCESSIBILITY.remedy}")
+            raise Refusal(f"Text cannot be edited in place. {ACCESSIBILITY.remedy}")
         return "AXUIElement"
 
+    def _field(self, window: Window) -> MacField | None:
+        if (element := _focused_element(window)) is None:
+            return None
+        field = _StyledMacField(element, f"{window.process}:{hash(element.native)}", self._lessons)
+        field.editable = element.can_set("AXValue") or element.can_set("AXSelectedText")
+        return field
 
-class MacElement:
+
+class _NativeElement:
     def __init__(self, native: Any) -> None:
-        self._native = native
+        self.native = native
 
     @property
-    def children(self) -> list["MacElement"]:
-        return [MacElement(child) for child in self.get("AXChildren") or ()]
+    def children(self) -> list["_NativeElement"]:
+        return [_NativeElement(child) for child in self.get("AXChildren") or ()]
 
-    def get(self, attribute: str) -> Any:
-        value = _get(self._native, attribute)
-        return MacElement(value) if attribute == "AXParent" and value is not None else value
-
-
-class MacField(TextField):
-    def __init__(self, element: Any, window: Window, hands: Hands) -> None:
-        self._element, self._hands, self._offsets = element, hands, Offsets("")
-        self.name = f"{window.process}:{hash(element)}"
-        self.secret = _is_secret(element)
-        self.is_web = _get(element, "AXDOMIdentifier") is not None
-        self.editable = _can_set(element, "AXValue") or _can_set(element, "AXSelectedText")
-        # Nothing tells a rich text view from a plain one, and the careful steps harm neither.
-        self.rich = self.multiline = _get(element, "AXRole") == "AXTextArea"
-
-    def text(self) -> str:
-        if not isinstance(value := _get(self._element, "AXValue"), str):
-            raise DocumentError("The text field has gone, or no longer answers.")
-        self._offsets = Offsets(str(value))
-        return self._offsets.text
-
-    def selection(self) -> Range:
-        if (selection := self._range(_get(self._element, "AXSelectedTextRange"))) is None:
-            raise DocumentError("The field has no caret.")
-        return selection
-
-    def select(self, start: int, end: int) -> None:
-        self._set("AXSelectedTextRange", self._native_range(start, end))
-
-    def replace(self, start: int, end: int, text: str, html: str | None = None) -> Waits[None]:
-        yield from self.select_and_wait(start, end)
-        # Browsers accept a new selected text, and then ignore it or hide it from the page's scripts.
-        if not (html or self.is_web) and _can_set(self._element, "AXSelectedText"):
-            self._set("AXSelectedText", text)
-        elif not _get(self._element, "AXFocused"):
-            raise DocumentError("Another field has the focus now.")
-        elif text:
-            self._hands.write(text, html)
-        else:
-            self._hands.press("BackSpace")
-
-    def line(self) -> Range | None:
-        number = _get(self._element, "AXInsertionPointLineNumber")
-        if number is None or not (line := self._range(self._ask("AXRangeForLine", number))):
+    def get(self, attribute: str, of_range: Range | None = None) -> Any:
+        if of_range is not None:
+            return self.ask(attribute, _packed(of_range))
+        error, value = ax.AXUIElementCopyAttributeValue(self.native, attribute, None)
+        if error or value is None:
             return None
-        return line[0], line[1] - self._offsets.text.endswith("\n", *line)
+        if attribute in ("AXParent", "AXFocusedUIElement", "AXFocusedWindow"):
+            return _NativeElement(value)
+        if attribute == "AXSize":
+            return tuple(ax.AXValueGetValue(value, ax.kAXValueCGSizeType, None)[1])
+        return _unpacked(value) if attribute in _RANGES else value
 
-    def marks(self) -> Sequence[Mark]:
-        text = self._offsets.text
-        images = [Mark(at, at + 1, "image") for at, letter in enumerate(text) if letter == OBJECT]
-        return sorted([*images, *self._styles()], key=lambda mark: mark.start) if self.rich else ()
-
-    def _styles(self) -> Iterator[Mark]:
-        styled, at = (
-            self._ask("AXAttributedStringForRange", self._native_range(0, len(self._offsets.text))),
-            0,
-        )
-        for _ in range(_MOST_RUNS):
-            if styled is None or at >= styled.length():
-                break
-            attributes, (first, length) = styled.attributesAtIndex_effectiveRange_(at, None)
-            start, end = self._offsets.from_native(at), self._offsets.from_native(at := first + length)
-            font = str((attributes.get("AXFont") or {}).get("AXFontName", ""))
-            kinds = {"link": "AXLink" in attributes, "bold": "Bold" in font, "italic": "Italic" in font}
-            yield from (Mark(start, end, kind) for kind, is_so in kinds.items() if is_so)
-
-    def _range(self, value: Any) -> Range | None:
-        if (native := _unpacked(value, ax.kAXValueCFRangeType)) is None:
-            return None
-        return self._offsets.from_native(native[0]), self._offsets.from_native(native[0] + native[1])
-
-    def _native_range(self, start: int, end: int) -> Any:
-        first, last = self._offsets.to_native(start), self._offsets.to_native(end)
-        return ax.AXValueCreate(ax.kAXValueCFRangeType, (first, last - first))
-
-    def _ask(self, attribute: str, parameter: Any) -> Any:
-        error, value = ax.AXUIElementCopyParameterizedAttributeValue(
-            self._element, attribute, parameter, None
-        )
+    def ask(self, attribute: str, parameter: Any) -> Any:
+        error, value = ax.AXUIElementCopyParameterizedAttributeValue(self.native, attribute, parameter, None)
         return None if error else value
 
-    def _set(self, attribute: str, value: Any) -> None:
-        if ax.AXUIElementSetAttributeValue(self._element, attribute, value):
-            raise DocumentError("The field did not take the change.")
+    def can_set(self, attribute: str) -> bool:
+        error, is_settable = ax.AXUIElementIsAttributeSettable(self.native, attribute, None)
+        return not error and bool(is_settable)
+
+    def set(self, attribute: str, value: Range | str) -> None:
+        native = value if isinstance(value, str) else _packed(value)
+        if ax.AXUIElementSetAttributeValue(self.native, attribute, native):
+            raise Refusal("The field did not take the change.")
 
 
-def _focused_element(window: Window) -> Any:
+class _StyledMacField(MacField):
+    """With what Talon cannot ask for."""
+
+    _element: _NativeElement
+
+    def line(self) -> Range | None:
+        number = self._element.get("AXInsertionPointLineNumber")
+        if number is None or (line := self._element.ask("AXRangeForLine", number)) is None:
+            return None
+        start, end = map(self._offsets.from_native, _unpacked(line))
+        return start, end - self._offsets.text.endswith("\n", start, end)
+
+    def _styles(self) -> Sequence[Mark]:
+        styled = self._element.get(
+            "AXAttributedStringForRange", self._native_range(0, len(self._offsets.text))
+        )
+        runs: list[tuple[Range, dict[str, Any]]] = []
+        at = 0
+        while styled is not None and at < styled.length() and len(runs) < _MOST_RUNS:
+            attributes, (first, length) = styled.attributesAtIndex_effectiveRange_(at, None)
+            font = str((attributes.get("AXFont") or {}).get("AXFontName", ""))
+            style = {"bold": "Bold" in font, "italic": "Italic" in font}
+            others = [attributes.get(name) for name in _OTHER_STYLES]
+            span = self._offsets.from_native(at), self._offsets.from_native(first + length)
+            runs.append((span, style | {"others": others}))
+            at = first + length
+        return style_marks(runs)
+
+
+def window_title(window: Window) -> str:
+    program = _NativeElement(ax.AXUIElementCreateApplication(window.process or 0))
+    focused = program.get("AXFocusedWindow")
+    return str((focused and focused.get("AXTitle")) or "")
+
+
+def _focused_element(window: Window) -> _NativeElement | None:
     if window.process is None:
         return None
     ax.AXUIElementSetMessagingTimeout(ax.AXUIElementCreateSystemWide(), _ANSWER_SECONDS)
-    program = ax.AXUIElementCreateApplication(window.process)
+    program = _NativeElement(ax.AXUIElementCreateApplication(window.process))
     # Chromium builds its tree once it is asked for its role, and Electron once this is set.
-    _get(program, "AXRole")
-    ax.AXUIElementSetAttributeValue(program, "AXManualAccessibility", True)
-    return _get(program, "AXFocusedUIElement")
+    # A code editor would take that for a screen reader, and change how it works.
+    program.get("AXRole")
+    if window.kind != "workbench":
+        ax.AXUIElementSetAttributeValue(program.native, "AXManualAccessibility", True)
+    focused: _NativeElement | None = program.get("AXFocusedUIElement")
+    return focused
 
 
-def _is_secret(element: Any) -> bool:
-    return bool(_get(element, "AXSubrole") == "AXSecureTextField")
+def _packed(span: Range) -> Any:
+    return ax.AXValueCreate(ax.kAXValueCFRangeType, (span[0], span[1] - span[0]))
 
 
-def _get(element: Any, attribute: str) -> Any:
-    error, value = ax.AXUIElementCopyAttributeValue(element, attribute, None)
-    return None if error else value
-
-
-def _can_set(element: Any, attribute: str) -> bool:
-    error, is_settable = ax.AXUIElementIsAttributeSettable(element, attribute, None)
-    return not error and bool(is_settable)
-
-
-def _unpacked(value: Any, kind: int) -> tuple[Any, ...] | None:
-    is_unpacked, fields = (False, ()) if value is None else ax.AXValueGetValue(value, kind, None)
-    return tuple(fields) if is_unpacked else None
+def _unpacked(value: Any) -> Range:
+    start, length = ax.AXValueGetValue(value, ax.kAXValueCFRangeType, None)[1]
+    return start, start + length

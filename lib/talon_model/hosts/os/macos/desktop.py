@@ -8,12 +8,11 @@ import ApplicationServices as ax
 import Quartz
 
 from talon_model.base.errors import HostError
-from talon_model.hosts.os.desktop import Area, Desktop
+from talon_model.hosts.os.desktop import Area, Desktop, Window
 from talon_model.hosts.os.macos import keyboard
-from talon_model.hosts.os.macos.accessibility import MacAccessibility
+from talon_model.hosts.os.macos.accessibility import MacAccessibility, window_title
 from talon_model.hosts.os.macos.clipboard import MacClipboard
 from talon_model.hosts.os.macos.permissions import ACCESSIBILITY
-from talon_model.hosts.os.window import Window
 from talon_model.hosts.shared.applications import kind_of
 
 # A program's tips and badges are windows too, and they come and go.
@@ -37,6 +36,9 @@ class MacDesktop(Desktop):
         process, name = int(front.processIdentifier()), str(front.localizedName() or "")
         number = _top_window(process).get("kCGWindowNumber", 0)
         return Window(f"{process}:{number}", name, kind_of(front.bundleIdentifier() or "", name), process)
+
+    def title(self, window: Window) -> str:
+        return window_title(window)
 
     def activate(self, window: Window) -> None:
         # Since macOS 14, AppKit lets only the active program hand the focus over.

@@ -1,269 +1,203 @@
-"""UI Automation's text pattern. It reads and selects but cannot write, so changes are typed."""
+"""UI Automation through COM, under the names that Talon gives it, for GPT/shared/system_fields.py."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, wraps
+from functools import cache
 from types import SimpleNamespace
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
-from talon_model.base.caret import caret_steps
-from talon_model.hosts.os.accessibility import Hands
-from talon_model.hosts.shared.applications import WEB_TERMINAL_CLASS
+from talon_model.hosts.os.desktop import Accessibility, Window, style_marks
 from talon_model.hosts.shared.page import read_windows_page
-from talon_model.hosts.shared.steps import finish
-from talon_model.hosts.shared.text_field import OBJECT, DocumentError, Mark, Offsets, Range, TextField, Waits
+from talon_model.hosts.shared.steps import Refusal, finish
+from talon_model.hosts.shared.system_fields import Lessons, WindowsField
+from talon_model.hosts.shared.text_field import Mark, Offsets, Range, TextField
 
-assert sys.platform == "win32"
+_ENDPOINTS = {"Start": 0, "End": 1}
+_UNITS = {"Character": 0, "Format": 1, "Line": 3, "Paragraph": 4}
+_OTHER_STYLES = ("ForegroundColor", "BackgroundColor", "StrikethroughStyle", "IsSuperscript", "IsSubscript")
+_NEIGHBOURS, _MOST_RUNS, _BOLD = 3, 300, 600
+_MULTITHREADED, _ALL = 0, -1
 
-from _ctypes import COMError  # noqa: E402
-
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
-
-_START, _END, _ALL = 0, 1, -1
-_CHARACTER, _FORMAT, _LINE, _PARAGRAPH = 0, 1, 3, 4
-_NEIGHBOURS, _MOST_RUNS, _MOST_TRIES, _LEAST_PIXELS = 3, 300, 20, 5
-# comtypes enters this apartment on the thread that first imports it.
-_MULTITHREADED = 0
-
-# COM objects are used on the one thread that made them, while each command has a thread of its own.
-_com_thread = ThreadPoolExecutor(1)
+# While this thread stays in COM's multithreaded apartment, every other thread is in it too.
+_apartment = ThreadPoolExecutor(1)
 
 
-def _through_com(work: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
-    @wraps(work)
-    def call(*arguments: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
-        try:
-            return _com_thread.submit(work, *arguments, **named).result()
-        except (COMError, OSError, ValueError) as error:  # The last is a null pointer.
-            raise DocumentError("The text field has gone, or no longer answers.") from error
+class Automation(Accessibility):
+    def __init__(self) -> None:
+        self._lessons = Lessons()
 
-    return call
-
-
-class Automation:
-    @_through_com
-    def is_secret(self) -> bool:
-        return bool(self._client.GetFocusedElement().CurrentIsPassword)
-
-    @_through_com
-    def is_terminal(self) -> bool | None:
-        element = AutomationElement(self._client, self._names, self._client.GetFocusedElement())
-        return WEB_TERMINAL_CLASS in element.class_name if element.control_type == "Edit" else None
-
-    @_through_com
-    def page(self, window: int) -> dict[str, Any]:
-        element = AutomationElement(self._client, self._names, self._client.ElementFromHandle(window))
-        return finish(read_windows_page(element))
-
-    @_through_com
-    def focused_field(self, whole: bool, hands: Hands) -> TextField | None:
-        element, names = self._client.GetFocusedElement(), self._names
-        if element.CurrentIsPassword:
-            return AutomationField(self._client, names, element, None, hands)
-        box = element.CurrentBoundingRectangle
-        # An editor that draws its own text takes keys through a hidden field.
-        is_hidden = min(box.right - box.left, box.bottom - box.top) < _LEAST_PIXELS
-        is_text = element.CurrentControlType in (names.UIA_EditControlTypeId, names.UIA_DocumentControlTypeId)
-        if is_hidden or not (pattern := element.GetCurrentPattern(names.UIA_TextPatternId)):
+    def focused_field(self, window: Window, whole: bool, hands: Any) -> TextField | None:
+        field = self._field()
+        if field.secret:
+            return field
+        # A code editor shows only a part of its text here.
+        if window.kind == "workbench":
             return None
-        field = AutomationField(
-            self._client, names, element, pattern.QueryInterface(names.IUIAutomationTextPattern), hands
-        )
         if not whole and field.rich:
             field.narrow()
-        return field if is_text or field.editable else None
+        return field if field.is_faithful() else None
 
-    @cached_property
-    def _names(self) -> Any:
-        vars(sys).setdefault("coinit_flags", _MULTITHREADED)
-        from comtypes import client
+    def is_secret(self, window: Window) -> bool:
+        return self._field().secret
 
-        return client.GetModule("UIAutomationCore.dll")
+    def is_terminal(self, window: Window) -> bool | None:
+        return self._field().is_terminal
 
-    @cached_property
+    def page(self, window: Window) -> dict[str, Any]:
+        client = self._client()
+        with self._lessons.asking():
+            return finish(read_windows_page(_ComElement(client.ElementFromHandle(int(window.id or 0)))))
+
+    def check(self) -> str:
+        self._client()
+        return "UI Automation"
+
     def _client(self) -> Any:
-        if not hasattr(names := self._names, "CUIAutomation"):  # as under Wine
-            raise DocumentError("This system has no UI Automation.")
-        from comtypes import client
+        com = _com()
+        self._lessons.failures = (com.error, OSError, ValueError)  # The last is a null pointer.
+        if com.client is None:
+            raise Refusal("This system has no UI Automation. Only plain edit controls are changed in place.")
+        return com.client
 
-        return client.CreateObject(names.CUIAutomation, interface=names.IUIAutomation)
+    def _field(self) -> "_StyledWindowsField":
+        client = self._client()
+        with self._lessons.asking():
+            native = client.GetFocusedElement()
+            return _StyledWindowsField(_ComElement(native), str(native.GetRuntimeId()), self._lessons)
 
 
-class AutomationElement:
-    """With the members that Talon gives one."""
+@cache
+def _com() -> SimpleNamespace:
+    def connect() -> SimpleNamespace:
+        # comtypes enters this apartment on the thread that first imports it.
+        vars(sys).setdefault("coinit_flags", _MULTITHREADED)
+        from comtypes import COMError, client
 
-    def __init__(self, client: Any, names: Any, native: Any) -> None:
-        self._client, self._names, self._native = client, names, native
+        names = client.GetModule("UIAutomationCore.dll")
+        ids = [name for name in dir(names) if name.endswith("ControlTypeId")]
+        types = {
+            getattr(names, name): name.removeprefix("UIA_").removesuffix("ControlTypeId") for name in ids
+        }
+        com = SimpleNamespace(names=names, control_types=types, error=COMError, client=None)
+        if hasattr(names, "CUIAutomation"):  # Wine has none.
+            com.client = client.CreateObject(names.CUIAutomation, interface=names.IUIAutomation)
+        return com
+
+    return _apartment.submit(connect).result()
+
+
+class _ComElement:
+    def __init__(self, native: Any) -> None:
+        self._native = native
 
     def __getattr__(self, member: str) -> Any:
+        """`class_name` is `CurrentClassName`, and so on. A string that is not set is null."""
         return getattr(self._native, "Current" + member.title().replace("_", "")) or ""
 
     @property
     def control_type(self) -> str:
-        names = (name for name in dir(self._names) if name.endswith("ControlTypeId"))
-        types = {getattr(self._names, name): name[len("UIA_") : -len("ControlTypeId")] for name in names}
-        return types.get(self._native.CurrentControlType, "")
+        return str(_com().control_types.get(self._native.CurrentControlType, ""))
 
     @property
-    def children(self) -> list["AutomationElement"]:
-        found = self._native.FindAll(self._names.TreeScope_Children, self._client.ControlViewCondition)
-        natives = map(found.GetElement, range(found.Length)) if found else ()
-        return [AutomationElement(self._client, self._names, native) for native in natives]
+    def rect(self) -> SimpleNamespace:
+        box = self._native.CurrentBoundingRectangle
+        return SimpleNamespace(width=box.right - box.left, height=box.bottom - box.top)
+
+    @property
+    def children(self) -> list["_ComElement"]:
+        found = self._native.FindAll(_com().names.TreeScope_Children, _com().client.ControlViewCondition)
+        return [_ComElement(native) for native in _listed(found)]
 
     @property
     def patterns(self) -> list[str]:
         return [name for name in ("Text", "Value") if self._pattern(name)]
 
     @property
-    def value_pattern(self) -> Any:
+    def value_pattern(self) -> SimpleNamespace:
         return SimpleNamespace(is_read_only=self._pattern("Value").CurrentIsReadOnly)
 
     @property
-    def text_pattern(self) -> Any:
-        return SimpleNamespace(
-            document_range=SimpleNamespace(text=_text_of(self._pattern("Text").DocumentRange))
-        )
+    def text_pattern(self) -> SimpleNamespace:
+        if not (pattern := self._pattern("Text")):
+            raise Refusal("The field offers no text.")
+        selection = [_ComRange(native) for native in _listed(pattern.GetSelection())]
+        return SimpleNamespace(document_range=_ComRange(pattern.DocumentRange), selection=selection)
 
     def _pattern(self, name: str) -> Any:
-        found = self._native.GetCurrentPattern(getattr(self._names, f"UIA_{name}PatternId"))
-        return found and found.QueryInterface(getattr(self._names, f"IUIAutomation{name}Pattern"))
+        found = self._native.GetCurrentPattern(getattr(_com().names, f"UIA_{name}PatternId"))
+        return found and found.QueryInterface(getattr(_com().names, f"IUIAutomation{name}Pattern"))
 
 
-class AutomationField(TextField):
-    """A range has no offsets. They are found by the length of the text that comes before it."""
+class _ComRange:
+    def __init__(self, native: Any) -> None:
+        self.native = native
 
-    def __init__(self, client: Any, names: Any, element: Any, pattern: Any, hands: Hands) -> None:
-        self._client, self._names, self._element, self._pattern = client, names, element, pattern
-        self._hands, self._offsets = hands, Offsets("")
-        self._fences: tuple[Any, Any] | None = None  # ranges that start and end where the stretch does
-        self.name = ".".join(map(str, element.GetRuntimeId()))
-        self.secret = pattern is None
-        if not self.secret:
-            self.editable = self._selected().GetAttributeValue(names.UIA_IsReadOnlyAttributeId) is not True
-            # Nothing says so outright. A browser's plain controls have no children, and Word is a document.
-            is_document = element.CurrentControlType != names.UIA_EditControlTypeId
-            self.rich = is_document or bool(client.RawViewWalker.GetFirstChildElement(element))
-            properties = (element.CurrentAriaProperties or "").split(";")
-            self.multiline = self.rich or "multiline=false" not in properties
+    @property
+    def text(self) -> str:
+        return str(self.native.GetText(_ALL) or "")
+
+    def clone(self) -> "_ComRange":
+        return _ComRange(self.native.Clone())
+
+    def select(self) -> None:
+        self.native.Select()
+
+    def move_endpoint_by_range(self, endpoint: str, other: str, *, target: "_ComRange") -> None:
+        self.native.MoveEndpointByRange(_ENDPOINTS[endpoint], target.native, _ENDPOINTS[other])
+
+    def move_endpoint_by_unit(self, endpoint: str, unit: str, count: int) -> int:
+        return int(self.native.MoveEndpointByUnit(_ENDPOINTS[endpoint], _UNITS[unit], count))
+
+    def attribute(self, name: str) -> int | None:
+        """None where it is mixed or not offered."""
+        value = self.native.GetAttributeValue(getattr(_com().names, f"UIA_{name}AttributeId"))
+        return value if isinstance(value, int) else None
+
+
+class _StyledWindowsField(WindowsField):
+    """With what Talon is not known to offer."""
+
+    _fences: Sequence[tuple[str, _ComRange]] = ()  # where the stretch ends before the document does
 
     def narrow(self) -> None:
-        first, last, whole = self._selected().Clone(), self._selected().Clone(), self._pattern.DocumentRange
-        first.MoveEndpointByUnit(_START, _PARAGRAPH, -_NEIGHBOURS)
-        last.MoveEndpointByUnit(_END, _PARAGRAPH, _NEIGHBOURS)
-        # A range at the very edge would not take in what is added there.
-        start = first if first.CompareEndpoints(_START, whole, _START) > 0 else None
-        end = last if last.CompareEndpoints(_END, whole, _END) < 0 else None
-        self._fences, self.whole = (start, end), start is None and end is None
+        """To the paragraphs around the selection."""
+        with self._lessons.asking():
+            around, document, fences = self._selected_range().clone(), self._stretch(), []
+            for endpoint, count in ("Start", -_NEIGHBOURS), ("End", _NEIGHBOURS):
+                around.move_endpoint_by_unit(endpoint, "Paragraph", count)
+                # A range at the very edge would not take in what is added there.
+                if around.native.CompareEndpoints(
+                    _ENDPOINTS[endpoint], document.native, _ENDPOINTS[endpoint]
+                ):
+                    fences.append((endpoint, around))
+        self._fences, self.whole = fences, not fences
 
-    @_through_com
-    def text(self) -> str:
-        self._offsets = Offsets(_text_of(self._stretch()))
-        return self._offsets.text
-
-    @_through_com
-    def selection(self) -> Range:
-        return self._extent(self._selected())
-
-    @_through_com
-    def select(self, start: int, end: int) -> None:
-        span = self._point(start)
-        span.MoveEndpointByRange(_END, self._point(end), _START)
-        span.Select()
-
-    def replace(self, start: int, end: int, text: str, html: str | None = None) -> Waits[None]:
-        if not self._has_focus():
-            raise DocumentError("Another field has the focus now.")
-        yield from self.select_and_wait(start, end)
-        if text:
-            self._hands.write(text, html)
-        else:
-            self._hands.press("BackSpace")
-
-    @_through_com
     def line(self) -> Range | None:
-        line = self._selected().Clone()
-        line.MoveEndpointByRange(_START, line, _END)
-        line.ExpandToEnclosingUnit(_LINE)
-        start, end = self._extent(line)
+        with self._lessons.asking():
+            line = self._selected_range().clone()
+            line.move_endpoint_by_range("Start", "End", target=line)
+            line.native.ExpandToEnclosingUnit(_UNITS["Line"])
+            start, end = (min(at, len(self._offsets.text)) for at in self._extent(line))
         return start, end - self._offsets.text.endswith("\n", start, end)
 
-    @_through_com
-    def marks(self) -> Sequence[Mark]:
-        if not self.rich:
-            return ()
-        images = [
-            Mark(at, at + 1, "image") for at, letter in enumerate(self._offsets.text) if letter == OBJECT
-        ]
-        return sorted({*images, *self._objects(), *self._styles()}, key=lambda mark: (mark.start, mark.kind))
-
-    @_through_com
-    def _has_focus(self) -> bool:
-        return bool(self._client.CompareElements(self._client.GetFocusedElement(), self._element))
-
-    def _objects(self) -> Iterator[Mark]:
-        names = self._names
-        for kind, control in (
-            ("link", names.UIA_HyperlinkControlTypeId),
-            ("image", names.UIA_ImageControlTypeId),
-        ):
-            condition = self._client.CreatePropertyCondition(names.UIA_ControlTypePropertyId, control)
-            found = self._element.FindAll(names.TreeScope_Descendants, condition)
-            for rank in range(min(found.Length, _MOST_RUNS) if found else 0):
-                start, end = self._extent(self._pattern.RangeFromChild(found.GetElement(rank)))
-                if start < end:
-                    yield Mark(start, end, kind)
-
-    def _styles(self) -> Iterator[Mark]:
-        names, run, start = self._names, self._stretch(), 0
-        run.MoveEndpointByRange(_END, run, _START)
-        for _ in range(_MOST_RUNS):
-            if start >= len(self._offsets.text) or not run.MoveEndpointByUnit(_END, _FORMAT, 1):
-                break
-            end, weight = self._offset(run, _END), run.GetAttributeValue(names.UIA_FontWeightAttributeId)
-            if isinstance(weight, int) and weight >= 600:
-                yield Mark(start, end, "bold")
-            if run.GetAttributeValue(names.UIA_IsItalicAttributeId) is True:
-                yield Mark(start, end, "italic")
-            run.MoveEndpointByRange(_START, run, _END)
-            start = end
-
-    def _selected(self) -> Any:
-        ranges = self._pattern.GetSelection()
-        if not ranges or not ranges.Length:
-            raise DocumentError("The field has no caret.")
-        return ranges.GetElement(0)
-
     def _stretch(self) -> Any:
-        stretch = self._pattern.DocumentRange
-        for side, fence in zip((_START, _END), self._fences or (), strict=False):
-            if fence is not None:
-                stretch.MoveEndpointByRange(side, fence, side)
+        stretch = super()._stretch()
+        for endpoint, fence in self._fences:
+            stretch.move_endpoint_by_range(endpoint, endpoint, target=fence)
         return stretch
 
-    def _extent(self, span: Any) -> Range:
-        return self._offset(span, _START), self._offset(span, _END)
-
-    def _offset(self, span: Any, side: int) -> int:
-        before = self._stretch()
-        before.MoveEndpointByRange(_END, span, side)
-        return min(len(Offsets(_text_of(before)).text), len(self._offsets.text))
-
-    def _point(self, offset: int) -> Any:
-        """Programs disagree on what a character is, so the move is measured and corrected."""
-        point, reached, text = self._stretch(), 0, self._offsets.text
-        point.MoveEndpointByRange(_END, point, _START)
-        for _ in range(_MOST_TRIES):
-            if reached == offset:
-                point.MoveEndpointByRange(_START, point, _END)
-                return point
-            steps = caret_steps(text[min(reached, offset) : max(reached, offset)])
-            point.MoveEndpointByUnit(_END, _CHARACTER, steps if offset > reached else -steps)
-            reached = self._offset(point, _END)
-        raise DocumentError("The program did not select the text.")
+    def _styles(self) -> Sequence[Mark]:
+        runs: list[tuple[Range, dict[str, Any]]] = []
+        run, start, length = self._first(0), 0, len(self._offsets.text)
+        while start < length and len(runs) < _MOST_RUNS and run.move_endpoint_by_unit("End", "Format", 1):
+            end = min(start + len(Offsets(run.text).text), length)
+            style = {"bold": (run.attribute("FontWeight") or 0) >= _BOLD, "italic": run.attribute("IsItalic")}
+            runs.append(((start, end), style | {"others": [run.attribute(name) for name in _OTHER_STYLES]}))
+            run.move_endpoint_by_range("Start", "End", target=run)
+            start = end
+        return style_marks(runs)
 
 
-def _text_of(span: Any) -> str:
-    # Word ends a line within a paragraph with a vertical tab.
-    return str(span.GetText(_ALL) or "").replace("\v", "\n")
+def _listed(array: Any) -> list[Any]:
+    return [array.GetElement(rank) for rank in range(array.Length)] if array else []

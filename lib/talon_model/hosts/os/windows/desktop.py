@@ -10,8 +10,7 @@ from ctypes import wintypes
 from talon_model.base.errors import HostError
 from talon_model.hosts.os.desktop import Area, Desktop, Window
 from talon_model.hosts.os.keys import MODIFIERS, NAMED_KEYS
-from talon_model.hosts.os.windows import accessibility
-from talon_model.hosts.os.windows import clipboard as windows
+from talon_model.hosts.os.windows import clipboard, edit_control
 from talon_model.hosts.shared.applications import kind_of
 
 assert sys.platform == "win32"
@@ -56,10 +55,10 @@ class WindowsDesktop(Desktop):
     session = "windows"
 
     def __init__(self) -> None:
-        self.clipboard = windows.WindowsClipboard()
+        self.clipboard = clipboard.WindowsClipboard()
 
-    def accessibility(self) -> accessibility.WindowsAccessibility:
-        return accessibility.WindowsAccessibility()
+    def accessibility(self) -> edit_control.WindowsAccessibility:
+        return edit_control.WindowsAccessibility()
 
     def focused(self) -> Window:
         if not (window := _user.GetForegroundWindow()):
@@ -75,6 +74,11 @@ class WindowsDesktop(Desktop):
         # A console window goes by the name of whatever runs in it.
         kind = "terminal" if window_class.value == "ConsoleWindowClass" else kind_of(name)
         return Window(str(window), name, kind if name else None, process.value)
+
+    def title(self, window: Window) -> str:
+        title = ctypes.create_unicode_buffer(512)
+        _user.GetWindowTextW(wintypes.HWND(int(window.id or 0)), title, len(title))
+        return title.value
 
     def activate(self, window: Window) -> None:
         # Only the process that sent the last input may change the foreground window.

@@ -4,9 +4,12 @@ import ctypes
 import re
 import sys
 from ctypes import wintypes
+from typing import Any
 
-from talon_model.hosts.os.desktop import Window
-from talon_model.hosts.shared.text_field import DocumentError, Offsets, Range, TextField, Waits
+from talon_model.hosts.os.desktop import Area, Window
+from talon_model.hosts.os.windows.automation import Automation
+from talon_model.hosts.shared.steps import Refusal, Steps
+from talon_model.hosts.shared.text_field import Offsets, Range, TextField
 
 assert sys.platform == "win32"
 
@@ -28,24 +31,50 @@ class _ThreadInfo(ctypes.Structure):
         ("flags", wintypes.DWORD),
         ("active", wintypes.HWND),
         ("focus", wintypes.HWND),
-        ("others", wintypes.HWND * 4),
+        ("others", wintypes.HWND * 3),
+        ("caret_window", wintypes.HWND),
         ("caret", wintypes.RECT),
     )
 
 
-def focused_edit_control(window: Window) -> "EditControl | None":
-    if not window.id:
-        return None
-    thread = _user.GetWindowThreadProcessId(wintypes.HWND(int(window.id)), None)
-    found, name = _ThreadInfo(ctypes.sizeof(_ThreadInfo)), ctypes.create_unicode_buffer(256)
-    if not _user.GetGUIThreadInfo(thread, ctypes.byref(found)) or not found.focus:
-        return None
-    _user.GetClassNameW(wintypes.HWND(found.focus), name, len(name))
-    return EditControl(found.focus) if _CLASSES.fullmatch(name.value) else None
+class WindowsAccessibility(Automation):
+    """An edit control is worked by its messages, and anything else through UI Automation."""
+
+    def focused_field(self, window: Window, whole: bool, hands: Any) -> TextField | None:
+        return _focused_edit_control() or super().focused_field(window, whole, hands)
+
+    def is_secret(self, window: Window) -> bool:
+        control = _focused_edit_control()
+        return control.secret if control else super().is_secret(window)
+
+    def is_terminal(self, window: Window) -> bool | None:
+        return False if _focused_edit_control() else super().is_terminal(window)
+
+    def caret_area(self, window: Window) -> Area | None:
+        found = _foreground_thread()
+        if not found.caret_window:
+            return None
+        corner = wintypes.POINT(found.caret.left, found.caret.top)
+        _user.ClientToScreen(wintypes.HWND(found.caret_window), ctypes.byref(corner))
+        return Area(corner.x, corner.y, 1, found.caret.bottom - found.caret.top)
+
+
+def _foreground_thread() -> _ThreadInfo:
+    found = _ThreadInfo(ctypes.sizeof(_ThreadInfo))
+    _user.GetGUIThreadInfo(0, ctypes.byref(found))
+    return found
+
+
+def _focused_edit_control() -> "EditControl | None":
+    handle, name = _foreground_thread().focus, ctypes.create_unicode_buffer(256)
+    _user.GetClassNameW(wintypes.HWND(handle), name, len(name))
+    return EditControl(handle) if _CLASSES.fullmatch(name.value) else None
 
 
 class EditControl(TextField):
     """Windows carries these messages' buffers from one process to the other."""
+
+    writes_itself = True
 
     def __init__(self, handle: int) -> None:
         self.name, self._handle = str(handle), wintypes.HWND(handle)
@@ -69,10 +98,13 @@ class EditControl(TextField):
         self._send(_SET_SELECTION, self._offsets.to_native(start), self._offsets.to_native(end))
         self._send(_SCROLL_TO_CARET)
 
-    def replace(self, start: int, end: int, text: str, html: str | None = None) -> Waits[None]:
-        yield from self.select_and_wait(start, end)
+    def replace(self, start: int, end: int, text: str, html: str | None = None) -> Steps[None]:
         buffer = ctypes.create_unicode_buffer(text.replace("\n", "\r\n"))
         self._send(_REPLACE_SELECTION, _CAN_UNDO, ctypes.addressof(buffer))
+        yield from ()
+
+    def has_focus(self) -> bool:
+        return bool(_foreground_thread().focus == self._handle.value)
 
     def line(self) -> Range | None:
         start = max(self._send(_LINE_START, _CARETS_LINE), 0) if self.multiline else 0
@@ -85,5 +117,5 @@ class EditControl(TextField):
         if not _user.SendMessageTimeoutW(
             self._handle, *arguments, _ANSWER_MILLISECONDS, ctypes.byref(answer)
         ):
-            raise DocumentError("The program is not responding, or runs as administrator.")
+            raise Refusal("The program is not responding, or runs as administrator.")
         return answer.value

@@ -1,0 +1,1 @@
+from GPT.shared.system_fields import *  # noqa: F403
