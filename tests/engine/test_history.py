@@ -2,7 +2,11 @@ import os
 import signal
 import stat
 
+import pytest
+
 from support.home import fetch
+from support.talon_rig import running_talon
+from support.waiting import wait_until
 from talon_model.pipeline.recipe import Recipe
 from talon_model.pipeline.run import Attempt, Material, Run
 from talon_model.store import history
@@ -94,3 +98,41 @@ def test_search_ignores_case_accents_and_quotes(tmp_path):
         store.add(Run(Attempt(Recipe("explain"), Material()), "explain", "model explain", answer=answer))
     counts = {"zoe's": 1, '"CREME" lodz': 1, "zoe\u0308": 2, "%": 1, "_": 0, "' OR 1=1 --": 0, " ": 2}
     assert {query: len(store.newest(9, query)) for query in counts} == counts
+
+
+@pytest.mark.parametrize(
+    ("before", "follow_up"),
+    [
+        ([], "and explain"),
+        (["and please say why", "quit"], "and explain"),
+        (["start thread", "ask notes what is the safe code", "explain"], "explain"),
+        (["response to context"], "explain"),
+        (["shorten response", "shorten response"], "shorten response"),
+        ([], "make it shorter"),
+    ],
+)
+def test_an_answer_is_not_sent_again_once_its_note_is_private(home, tmp_path, before, follow_up):
+    (note := tmp_path / "notes/safe.md").parent.mkdir()
+    note.write_text("The safe code is zanzibar.")
+    home.configure(f"notes = ['{note.parent}']\ntakeaways = false")
+    home.server.script("The code is zanzibar.", "It is zanzibar, as I said.", "Zanzibar.")
+    wait_until(lambda: home.say("ask notes what is the safe code")["contexts"])
+    for words in before:
+        home.quit() if words == "quit" else home.say(words, "text")
+    note.write_text("The safe code is zanzibar. #private")
+    home.server.requests.clear()
+    assert "private" in home.say(follow_up, None if "it" in follow_up.split() else "text")["message"]
+    assert "anzibar" not in str(home.server.requests)
+
+
+def test_the_recap_in_view_outlasts_the_engine(home, tmp_path):
+    home.server.script("Older.", "Newer.")
+    home.say("explain", "okapi")
+    home.say("explain", "zebra")
+    home.say("search history for okapi")
+    home.quit()
+    home.say("open entry one")
+    home.quit()
+    with running_talon(home, tmp_path / "user") as talon:
+        talon.do("model copy answer")
+        assert talon.desktop.clipboard["text"] == "Older."

@@ -13,7 +13,7 @@ from support.note_files import SAVED, docx, mail, pdf
 from talon_model.notes.ingest.indexer import Indexer
 from talon_model.notes.ingest.reading import converter, read_note
 from talon_model.notes.ingest.watching import Watcher
-from talon_model.notes.passage import Document
+from talon_model.notes.passage import Document, fingerprint
 from talon_model.settings.config import Config
 
 pytestmark = pytest.mark.usefixtures("offline", "deaf_watcher")
@@ -311,13 +311,13 @@ def test_a_note_that_format_2_took_for_open_leaves_the_file(vault, notes_home):
 )
 def test_a_passage_is_withdrawn_once_it_may_be_private(vault, now, is_withdrawn):
     vault.index({"n.org": "* One\nquokka\n* Two :private:\nzanzibar"})
-    found = [(passage.path, passage.text) for passage in vault.library.search("quokka")]
-    assert not vault.library.any_withdrawn(found)
+    found = {(passage.path, fingerprint(passage.text)) for passage in vault.library.search("quokka")}
+    assert not vault.library.withdrawn(found)
     if now:
         vault.write("n.org", now)
     else:
         (vault.folder / "n.org").rename(vault.folder / "n[private].org")
-    assert vault.library.any_withdrawn(found) == is_withdrawn
+    assert bool(vault.library.withdrawn(found)) == is_withdrawn
 
 
 def test_hidden_and_excluded_files_stay_out(vault):

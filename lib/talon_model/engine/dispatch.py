@@ -61,6 +61,8 @@ def _respond(call: Call) -> Outcome:
         call.engine.keys.variables = dict(opening.variables)
     if not (opening.dry_run or settings.blocker):
         call.engine.notes.configure(settings.config)
+    if not settings.blocker:
+        call.engine.withdraw_private_answers()
     for news in call.screen.news(settings.problems, opening.has_editor):
         call.report.notice(news)
     if opening.action:

@@ -41,6 +41,7 @@ class Opening(BaseModel):
     window: str | int | None = None
     in_terminal: bool = False
     in_code_editor: bool = False
+    is_markdown: bool = False
     dictating: bool = False
     columns: int = 0
     rows: int = 0

@@ -1,6 +1,6 @@
 """The user's notes, as the engine uses them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from itertools import chain, zip_longest
@@ -14,7 +14,7 @@ from talon_model.notes.index.search_index import IDLE_SECONDS, NotesIndex
 from talon_model.notes.ingest.folders import NO_FOLDERS, Folders, real_path, why_unusable
 from talon_model.notes.ingest.indexer import Indexer
 from talon_model.notes.ingest.scanning import Scan
-from talon_model.notes.passage import Passage
+from talon_model.notes.passage import Passage, fingerprint
 from talon_model.notes.report import IndexReport, findings, kinds_of
 from talon_model.settings.config import Config
 from talon_model.settings.loading import load_settings
@@ -86,14 +86,16 @@ class NotesLibrary:
         distinct = {(passage.path, passage.text): passage for passage in filter(None, in_turn)}
         return replace(joined, passages=tuple(distinct.values())[:limit])
 
-    def any_withdrawn(self, passages: Collection[tuple[str, str]]) -> bool:
-        """Whether one of these, each a path and a text, may have become private since it was found.
+    def withdrawn(self, marks: set[tuple[str, int]]) -> set[tuple[str, int]]:
+        """Those of these passages, each a path and a fingerprint, that may have become private.
 
         A note that is gone counts, since it may have been renamed or excluded. One that was edited does not.
         """
-        self._indexer.correct({path for path, _ in passages})
-        notes = self.index.notes
-        return not all(notes.is_wholly_open(path) or notes.holds(path, text) for path, text in passages)
+        paths, notes = {path for path, _ in marks}, self.index.notes
+        self._indexer.correct(paths)
+        doubtful = {path for path in paths if not notes.is_wholly_open(path)}
+        standing = {(path, fingerprint(text)) for path in doubtful for text in notes.texts_of(path)}
+        return {mark for mark in marks - standing if mark[0] in doubtful}
 
     def open_notes(self) -> list[str]:
         """The paths of the indexed notes that are not private."""
@@ -143,7 +145,7 @@ class NotesLibrary:
 
     def _still_stands(self, passage: Passage) -> bool:
         self._indexer.correct({passage.path})
-        return self.index.notes.holds(passage.path, passage.text)
+        return passage.text in self.index.notes.texts_of(passage.path)
 
     def _adopt(self, config: Config) -> None:
         self._folders.configured = config.notes

@@ -1,5 +1,6 @@
 """Passages: how text is cut into them, what goes into the index, and what a search gives back."""
 
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -53,6 +54,10 @@ class Passage:
         place = {"page": self.page, "heading": self.heading, "date": self.day and self.day.isoformat()}
         known = {name: value for name, value in place.items() if value}
         return {"path": self.path, "text": self.text, "score": self.score, **known}
+
+
+def fingerprint(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
 
 
 def split_passages(text: str) -> tuple[str, ...]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from talon_model.pipeline.thread import Thread, Turn
 
+Marks = tuple[tuple[str, int], ...]  # passages of notes, each by its path and its fingerprint
+
 
 @dataclass(frozen=True)
 class Memory:
@@ -18,6 +20,7 @@ class Memory:
     stacks: dict[str, tuple[str, ...]] = field(default_factory=dict)
     standing: dict[str, str] = field(default_factory=dict)  # axis to word
     persona: dict[str, str] = field(default_factory=dict)  # voice, audience, purpose or tone to word
+    drawn: dict[str, Marks] = field(default_factory=dict)  # recent answers, with the notes behind each
 
     def thread_for(self, in_thread: bool) -> Thread | None:
         """The conversation that a request continues, if any."""
@@ -60,10 +63,13 @@ class GPTState:
     def clear_meta(self) -> None:
         self.last_meta = ""
 
-    def clear_all(self) -> None:
-        """Forgets every stored text, and keeps the standing defaults."""
+    def clear_last_run(self) -> None:
         self.clear_meta()
         self.last_recipe = self.last_response = self.last_request = self.last_exchange = ""
+
+    def clear_all(self) -> None:
+        """Forgets every stored text, and keeps the standing defaults."""
+        self.clear_last_run()
         self.update(Memory.without_texts)
 
     def reset_all(self) -> None:

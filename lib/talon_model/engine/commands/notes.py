@@ -11,6 +11,7 @@ from talon_model.engine.run.destinations import deliver
 from talon_model.engine.run.popup import Menu
 from talon_model.engine.run.target import Target
 from talon_model.grammar.command import Command
+from talon_model.notes.withdrawal import noting
 from talon_model.pipeline.run import Output
 from talon_model.views.panel import Panel, numbered
 
@@ -23,6 +24,7 @@ def search_notes(call: Call, command: Command) -> Outcome:
         return Outcome(nothing_found(call.engine.notes), informs=True)
     labels = [f"{Path(each.path).name}: {preview(each.text)}" for each in passages]
     call.runs.note("listed", "\n".join(labels), "Notes found")
+    call.state.update(lambda memory: noting(memory, "\n".join(labels), call.result.contexts))
     opening = browser.source_openers(call.result.contexts)
     panel = Panel("Notes found", numbered(labels, "open"), buttons=("open one", "close panel"))
     return popup.inform(call, Menu(panel, choices=opening, items=opening, labels=labels))

@@ -17,6 +17,7 @@ from talon_model.engine.run.destinations import changes_document, deliver
 from talon_model.engine.run.popup import CHOICE_BUTTONS, HeldAnswer
 from talon_model.engine.run.reviews import Findings, paste_sure_changes
 from talon_model.engine.run.target import Target
+from talon_model.notes.withdrawal import noting_answer
 from talon_model.pipeline.chat import Chat, estimate_tokens
 from talon_model.pipeline.phrasing import label_for, phrase_for
 from talon_model.pipeline.prompt.instructions import (
@@ -131,7 +132,8 @@ def settle(call: Call, run: Run, output: Output, target: Target, findings: Findi
         run.forgotten = not is_kept
         if is_kept:
             call.runs.answered(run)
-            call.state.update(lambda memory: memory.plus(_as_turn(call, run), run.attempt.recipe.in_thread))
+            turn, in_thread = _as_turn(call, run), run.attempt.recipe.in_thread
+            call.state.update(lambda memory: noting_answer(memory, run).plus(turn, in_thread))
             _keep(call, run, call.runs.history.add)
     outcome = findings.finish() if findings and findings.is_open else _deliver(call, run, output, target)
     run.delivered.set()

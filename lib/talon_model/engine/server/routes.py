@@ -48,9 +48,8 @@ class Routes:
             return JSONResponse({"error": error}, 429, {"Retry-After": str(int(wait) + 1)})
         recent.append(now)
         is_current = request.path_params["conversation_id"] == CURRENT_THREAD
-        thread = self._engine.state.memory.thread.taken_up() if is_current else Thread()
         return await self._respond(
-            request, lambda body, settings: self._clarify(body, settings, thread), self._model_threads
+            request, lambda body, settings: self._clarify(body, settings, is_current), self._model_threads
         )
 
     async def search(self, request: Request) -> Response:
@@ -83,7 +82,9 @@ class Routes:
         settings.require_usable(name)
         return self._engine.models.chat(name, settings.config, self._engine.keys.caller())
 
-    def _clarify(self, body: Body, settings: Settings, thread: Thread) -> Body:
+    def _clarify(self, body: Body, settings: Settings, is_current: bool) -> Body:
+        self._engine.withdraw_private_answers()
+        thread = self._engine.state.memory.thread.taken_up() if is_current else Thread()
         text, forced = _text(body, "messageText"), body.get("forceClarify") or False
         if not isinstance(forced, bool):
             raise _BadRequest("forceClarify must be true or false.")

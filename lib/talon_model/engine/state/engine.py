@@ -12,11 +12,12 @@ from typing import Any
 from talon_model.base.errors import UserError
 from talon_model.base.job import Job
 from talon_model.base.locations import state_folder
-from talon_model.engine.state.pages import Pages
+from talon_model.engine.state.pages import InView, Pages
 from talon_model.engine.state.runs import Runs, SavedRun
 from talon_model.engine.state.screen import Screen
 from talon_model.engine.state.undo import Edits, UndoLog
 from talon_model.intent.reader import IntentReader
+from talon_model.notes import withdrawal
 from talon_model.notes.library import NotesLibrary
 from talon_model.pipeline.review import Review
 from talon_model.pipeline.state import GPTState, Memory
@@ -91,6 +92,7 @@ class Engine:
             (SavedValue(folder / "undo.json", Edits), self.undo.saved, self.undo.restore),
             (SavedValue(folder / "memory.json", Memory), lambda: self.state.memory, self._remember),
             (SavedValue(folder / "review.json", Review), lambda: self.reviews.review, self.reviews.begin),
+            (SavedValue(folder / "in-view.json", InView), lambda: self.pages.in_view, self.pages.restore),
         ]
         for file, _, restore in self._saved if load_settings().config.history else ():
             try:
@@ -109,6 +111,14 @@ class Engine:
                     file.save(current)
         except (UserError, OSError) as error:
             self.screen.post(f"The context, the thread and undo will not outlast a restart. {error}")
+
+    def withdraw_private_answers(self) -> None:
+        drawn = self.state.memory.drawn
+        if drawn and (private := self.notes.withdrawn({mark for marks in drawn.values() for mark in marks})):
+            answers = {answer for answer, marks in drawn.items() if private.intersection(marks)}
+            self.state.update(lambda memory: withdrawal.without(memory, answers))
+            self.runs.withdraw(answers)
+            self.screen.post("A note is now private or gone, so answers drawn from it have left the thread.")
 
     def clear(self) -> None:
         """Drops the last run and every stored text."""

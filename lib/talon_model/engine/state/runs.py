@@ -109,6 +109,14 @@ class Runs:
             self._chats.clear()
             yield
 
+    def withdraw(self, answers: set[str]) -> None:
+        """Drops all that could send these texts to a model again."""
+        with self._lock:
+            self._events.clear()
+            if (run := self.last.answered) and run.answer in answers:
+                self.last = LastRun()
+                self._state.clear_last_run()
+
     def begin(self, job: Job, attempt: Attempt, run: Run | None = None) -> None:
         with self.recording(job) as is_kept:
             # After an analysis, `again` and `I meant` still mean the request that was analysed.

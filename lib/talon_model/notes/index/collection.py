@@ -157,9 +157,9 @@ class Collection:
     def is_wholly_open(self, path: str) -> bool:
         return bool(self._rows("SELECT 1 FROM documents WHERE path = ? AND NOT withheld", path))
 
-    def holds(self, path: str, text: str) -> bool:
-        sql = "SELECT 1 FROM passages JOIN documents ON documents.id = document WHERE path = ? AND text = ?"
-        return bool(self._rows(sql, path, text))
+    def texts_of(self, path: str) -> list[str]:
+        sql = "SELECT text FROM passages JOIN documents ON documents.id = document WHERE path = ?"
+        return [text for (text,) in self._rows(sql, path)]
 
     def is_empty(self) -> bool:
         return not self._rows("SELECT 1 FROM passages LIMIT 1")
