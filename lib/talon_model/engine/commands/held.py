@@ -30,10 +30,8 @@ _DESTINATIONS = {
 @handles(*_DESTINATIONS)
 def release(call: Call, command: Command) -> Outcome:
     destination = _DESTINATIONS[command.name]
-    if command.name == "paste_held" and _is_cut_short(call):
-        finished = call.editor.finish()
-        call.screen.close(call.screen.subject(HeldAnswer) or finished)
-        return Outcome(finished.message, pasted=finished.text)
+    if command.name == "paste_held" and (finished := _finish_interrupted(call)):
+        return finished
     meant = call.screen.require(HeldAnswer)
     # The place is noted first: the answer may still be on its way.
     call.editor.target(destination, changes_document(destination))
@@ -70,12 +68,21 @@ def analyze_held(call: Call, command: Command) -> Outcome:
     return analyze(call, run=_whole(call.screen, call.screen.require(HeldAnswer)).output.run, spoken=Recipe())
 
 
-def _is_cut_short(call: Call) -> bool:
-    """Whether an edit was interrupted, and no other answer has come since."""
-    edit, held = call.editor.unfinished, call.screen.subject(HeldAnswer)
-    if edit is None or held is None:
-        return edit is not None
-    return edit.run == (held.output.run.started if held.output.run else None)
+def _finish_interrupted(call: Call) -> Outcome | None:
+    """None unless an edit was cut short, and no other answer has come since."""
+    turn, held = call.engine.undo.turn, call.screen.subject(HeldAnswer)
+    if not turn.acquire(blocking=False):
+        return None  # the edit is still being made
+    try:
+        edit, run = call.editor.unfinished, held.output.run if held else None
+        if edit is None or (held and edit.run != (run.started if run else None)):
+            return None
+        finished = call.editor.finish()
+    finally:
+        turn.release()
+    if held:
+        call.screen.close(held)
+    return Outcome(finished.message, pasted=finished.text)
 
 
 def _whole(screen: Screen, held: HeldAnswer) -> HeldAnswer:

@@ -30,7 +30,8 @@ class Unclear(Exception):
 
 def gather(call: Call, recipe: Recipe, needs_text: bool = False, origin: Excerpt | None = None) -> Attempt:
     """`origin` is the part of the document to work on, if the user has picked one."""
-    if not call.editor.document or {*recipe.sources, recipe.reference} - {*IN_FIELD, ""}:
+    is_elsewhere = {*recipe.sources, recipe.reference} - {*IN_FIELD, ""}
+    if call.is_early and (is_elsewhere or not call.editor.document):
         call.await_phrase_end()  # reading takes keys or the clipboard
     recipe = _with_implied_range(call, recipe)
     if origin is None and recipe.range:
@@ -73,10 +74,10 @@ def read(call: Call, name: str, may_be_empty: bool = False) -> Material:
 
 def _with_implied_range(call: Call, recipe: Recipe) -> Recipe:
     """With nothing selected, a reply is to the message on the page, and a question may be about it all."""
-    document = call.editor.document
-    if recipe.range or recipe.sources or not recipe.otherwise or document is None:
+    if recipe.range or recipe.sources or not recipe.otherwise:
         return recipe
-    if document.start < document.end or document.secret:
+    document = call.editor.document
+    if document is None or document.start < document.end or document.secret:
         return recipe
     is_document = recipe.otherwise == DOCUMENT and (recipe.counts or len(document.text) > _LONGEST_DRAFT)
     if is_document or not document.whole:
