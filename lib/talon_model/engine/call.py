@@ -155,11 +155,6 @@ def action(name: str) -> Callable[[AnyAction], AnyAction]:
 
 def carry_out(call: Call, command: Command) -> Outcome:
     rule = call.vocabulary.grammar.book.rules[command.name]
-    if rule.tag and rule.tag not in call.live_tags:
-        when = rule.section[0].lower() + rule.section[1:]
-        # What a microphone hears is mostly talk in the room, which its indicator shows.
-        is_shown = call.opening.host == "listen"
-        return Outcome(f"'{command.heard}' works only {when}.", "not_understood", in_panel=is_shown)
     # It is a command until a run says otherwise. Everyday words are nothing until they have been read.
     call.result.intent = None if command.name == "everyday" else call.result.intent or "command"
     if call.opening.dry_run and command.name not in _REHEARSED:

@@ -30,7 +30,7 @@ def everyday(call: Call, command: Command) -> Outcome:
     # A phrase of a panel that is closed, or of another mode, is no request for a model.
     out_of_place = grammar.match(words, grammar.book.panel_tags)
     if out_of_place and not out_of_place.text and grammar.book.rules[out_of_place.name].tag:
-        return carry_out(call, out_of_place)
+        return _where_live(call, out_of_place)
     reading = read(call, words)
     if reading.intent == "none" or _is_mistyped(call, command):
         call.result.heard = None
@@ -41,7 +41,7 @@ def everyday(call: Call, command: Command) -> Outcome:
     if call.opening.dry_run:
         return Outcome(f"Dry run: that stands for `{call.result.say}`.", informs=True)
     if reading.sure and reading.command:
-        return carry_out(call, reading.command)
+        return _where_live(call, reading.command)
     phrases = (_phrase(call, each, command) for each in (reading, reading.alternative) if each)
     return popup.offer(call, list(dict.fromkeys(phrases)))
 
@@ -97,6 +97,14 @@ def not_understood(call: Call, words: str) -> Outcome:
     return Outcome(
         f"Not understood: '{preview(words)}'. {hint}{way_out}", "not_understood", in_panel=is_shown
     )
+
+
+def _where_live(call: Call, command: Command) -> Outcome:
+    rule = call.vocabulary.grammar.book.rules[command.name]
+    if rule.tag is None or rule.tag in call.live_tags:
+        return carry_out(call, command)
+    when = rule.section[0].lower() + rule.section[1:]
+    return Outcome(f"'{command.heard}' works only {when}.", "not_understood")
 
 
 def _is_mistyped(call: Call, command: Command) -> bool:
