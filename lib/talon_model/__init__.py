@@ -10,9 +10,9 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 # `typing` is not imported, and the exports load on first use, so that the `model` command starts fast.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from talon_model.clarify.gate.verdict import validate_actionability
-    from talon_model.clarify.questions.memory import store_qa_in_rag
-    from talon_model.clarify.questions.question import ask_clarifying_questions
+    from talon_model.clarify.asking import store_qa_in_rag
+    from talon_model.clarify.question import ask_clarifying_questions
+    from talon_model.clarify.verdict import validate_actionability
     from talon_model.notes.answer.synthesizer import AnswerSynthesizer
     from talon_model.pipeline.chat import ModelTraits
     from talon_model.pipeline.reply.meta import split_answer_and_meta
@@ -32,11 +32,11 @@ _MODULES = {
     "PromptSession": "pipeline.session",
     "ResponsePresentation": "pipeline.reply.presentation",
     "Task": "pipeline.task",
-    "ask_clarifying_questions": "clarify.questions.question",
+    "ask_clarifying_questions": "clarify.question",
     "create_model_source": "pipeline.sources",
     "split_answer_and_meta": "pipeline.reply.meta",
-    "store_qa_in_rag": "clarify.questions.memory",
-    "validate_actionability": "clarify.gate.verdict",
+    "store_qa_in_rag": "clarify.asking",
+    "validate_actionability": "clarify.verdict",
 }
 __all__ = list(_MODULES)
 

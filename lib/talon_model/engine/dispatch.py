@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from talon_model.base.errors import UserError
 from talon_model.base.locations import config_folder, state_folder
-from talon_model.clarify.gate.tokens import split_clarify_token
+from talon_model.clarify.verdict import split_clarify_token
 from talon_model.engine import commands
 from talon_model.engine.call import ACTIONS, Call, carry_out
 from talon_model.engine.commands.everyday import answer_panel, not_understood

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
-from talon_model.ask.live import no_live_source
-from talon_model.ask.recall.from_model import answer_from_events
-from talon_model.ask.routing import Routed, route_question
+from talon_model.ask.from_model import answer_from_events
+from talon_model.ask.routing import Routed, no_live_source, route_question
 from talon_model.base.errors import UserError
 from talon_model.engine.call import Call, say
 from talon_model.engine.report import Outcome

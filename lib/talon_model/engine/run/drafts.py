@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from talon_model.base.errors import Cancelled, HostError, UserError
 from talon_model.base.job import Job
-from talon_model.clarify.questions.asking import find_questions
-from talon_model.clarify.questions.background import MOST_PASSAGES, Background
-from talon_model.clarify.questions.question import Question, with_clarifications
+from talon_model.clarify.asking import MOST_PASSAGES, Background, find_questions
+from talon_model.clarify.question import Question, with_clarifications
 from talon_model.engine.call import Call
 from talon_model.engine.effects import Speak
 from talon_model.engine.report import Outcome

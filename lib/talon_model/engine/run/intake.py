@@ -3,11 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from talon_model.ask.live import NeedsLiveData
+from talon_model.ask.routing import NeedsLiveData
 from talon_model.base.errors import UserError
 from talon_model.base.shortening import preview
-from talon_model.clarify.gate.tokens import split_clarify_token
-from talon_model.clarify.gate.verdict import split_override, validate_actionability
+from talon_model.clarify.verdict import split_clarify_token, split_override, validate_actionability
 from talon_model.engine.call import Call, Step
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import answers, drafts, popup, runner, sources, surroundings

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from itertools import chain
 
-from talon_model.ask.live import LIVE_DATA_INSTRUCTION, refuse_live_data_signal
+from talon_model.ask.routing import LIVE_DATA_INSTRUCTION, refuse_live_data_signal
 from talon_model.assist.summary import fold_into_summary
 from talon_model.base.errors import ModelError, UserError
 from talon_model.engine.call import Call

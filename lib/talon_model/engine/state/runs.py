@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from talon_model.ask.recall.events import MOST_EVENTS, Event, EventKind
+from talon_model.ask.conversation import MOST_EVENTS, Event, EventKind
 from talon_model.base.job import Job
 from talon_model.notes.enquiry import Enquiry
 from talon_model.pipeline.run import Attempt, Run
