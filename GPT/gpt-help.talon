@@ -12,7 +12,7 @@
 # Show the grammar with the last recipe.
 {user.model} show grammar$: user.model_command("show_grammar", model)
 
-# List the phrases that are live right now.
+# List a few phrases that fit the moment.
 {user.model} what can I say$: user.model_command("what_can_i_say", model)
 
 # Pick a named recipe.

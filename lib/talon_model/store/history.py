@@ -55,6 +55,7 @@ _MIGRATIONS = (
     ALTER TABLE runs ADD COLUMN doubted_changes TEXT; -- any others can be found again from the texts
     CREATE TABLE pages (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, text TEXT NOT NULL, path TEXT);
     """,
+    "ALTER TABLE runs ADD COLUMN language TEXT NOT NULL DEFAULT '';",
 )
 
 
@@ -88,6 +89,7 @@ class History:
             "route": run.route,
             "intent": run.intent,
             "concern": run.concern,
+            "language": run.language,
             "shows_changes": compares_with_source(run),
             "doubted_changes": doubted,
             "meta": run.meta,
@@ -195,6 +197,7 @@ def _run_from(row: dict[str, Any]) -> Run:
         route=row["route"],
         intent=row["intent"],
         concern=row["concern"],
+        language=row["language"],
         shows_changes=bool(row["shows_changes"]),
         judged=tuple(Change(*fields) for fields in doubted) or None,
         started=row["started"],

@@ -6,7 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from operator import mul
 from pathlib import Path
 
@@ -14,18 +14,38 @@ import yaml
 
 from talon_model.grammar.rules import PREFIX
 from talon_model.grammar.vocabulary import Vocabulary
-from talon_model.intent.wording import stem
+from talon_model.language.words import listed
 from talon_model.store.history import searchable
 from talon_model.views.reference import Table, command_tables, word_tables
 
 Vector = tuple[float, ...]
 
-_MOST_FOUND = 6
+_MOST_FOUND, _MOST_ANSWERS = 6, 3
 _LONGEST_QUERY = 200
 _AT_ONCE = 16  # texts; a spoken command may be waiting for the same model
-_WORTH_SHOWING, _SHARE_OF_BEST = 0.3, 0.55
+_WORTH_SHOWING, _SHARE_OF_BEST, _SHARE_OF_BEST_ANSWER = 0.3, 0.55, 0.75
 _WORDS_WEIGHT, _GUIDE_WEIGHT = 0.2, 1.5
-_IDLE = re.compile("an?|and|can|do(es)?|for|how|i[nst]?|m[ey]|model|o[fn]|the|this|to|what|with")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
+_ABOUT_US = re.compile(r"\b(?:by voice|voice commands?|talon.model|what can you do)\b", re.IGNORECASE)
+_ASKS_HOW = re.compile(
+    r"""\W*(?:(?:so|ok|okay|please|(?:can\ you\ )?(?:tell|show|remind)\ me|i\ forg[eo]t),?\ )*
+    (?: (?:how|where)\ (?:(?:do|can|could|would|should)\ (?:i|you|we)|to)
+      | (?:can|could)\ i
+      | is\ (?:it\ possible|there\ (?:a|any)\ (?:way|command)|my\ \w+\ (?=sent|private))
+      | (?:does|do)\ (?:this|it|you)\ work
+      | what\ (?:do|can|should)\ (?:i|you)\ say\ (?:to|for|if|when)
+      | what(?:\ is|'?s)\ the\ (?:command|phrase)
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# These ask for advice on a text, which is the model's to give.
+_ASKS_ADVICE = re.compile(r"\bwrite an?\b|\b(?:fix|say|answer|use|run|write|spell) (?:this|these|it)\b", re.I)
+# These say what an action is done to, and every action takes them.
+_ANY_RANGE = """
+    word sentence line paragraph text document email message thing everything stuff phrase bit part
+    last first next previous second two three one few whole entire out up
+    make get want need use way said wrote voice command
+"""
 
 
 @dataclass(frozen=True)
@@ -104,6 +124,26 @@ class HelpSearch:
         return list(best.values())[:_MOST_FOUND]
 
 
+def tips_answering(question: str, vocabulary: Vocabulary) -> list[Tip]:
+    """None unless the question is about this product. "How do I undo in vim" has a word that no tip has."""
+    is_about_us, asks_how = _ABOUT_US.search(question), _ASKS_HOW.match(question)
+    if len(question) > _LONGEST_QUERY or not (is_about_us or asks_how) or _ASKS_ADVICE.search(question):
+        return []
+    subject = _ABOUT_US.sub("", question[asks_how.end() if asks_how else 0 :])
+    topics = list(guide(vocabulary).values())
+    tips = [tip for topic in topics for tip in topic]
+    needed = _roots(subject) - _roots(_ANY_RANGE)
+    fitting = [tip for tip in tips if needed and needed <= _roots(tip.text)]
+    if is_about_us and not fitting:
+        fitting = [tip for tip in tips if needed & _roots(tip.text)] or topics[0]
+    # A word counts for most in a tip's phrase, and for least in its explanation.
+    parts = [[tip.text for tip in tips], [f"{tip.say} {tip.also}" for tip in tips], [tip.say for tip in tips]]
+    shares = zip(*(_shared_words(subject, texts) for texts in parts), strict=True)
+    scores = dict(zip(tips, map(sum, shares), strict=True))
+    best = sorted(fitting, key=lambda tip: -scores[tip])[:_MOST_ANSWERS]
+    return [tip for tip in best if scores[tip] >= _SHARE_OF_BEST_ANSWER * scores[best[0]]]
+
+
 def _tips(vocabulary: Vocabulary) -> list[Tip]:
     rows = (Tip(*row) for table in reference(vocabulary) for row in table.rows)
     return list(dict.fromkeys([*(tip for topic in guide(vocabulary).values() for tip in topic), *rows]))
@@ -120,8 +160,10 @@ def _shared_words(query: str, texts: Sequence[str]) -> list[float]:
     ]
 
 
+@lru_cache(maxsize=2000)
 def _roots(text: str) -> set[str]:
-    return {stem(word)[:6] for word in re.findall(r"\w+", searchable(text)) if not _IDLE.fullmatch(word)}
+    words = set(re.findall(r"\w+", searchable(text))) - listed("function", "en") - {PREFIX}
+    return {_ENDING.sub("", word)[:6] for word in words}
 
 
 @cache

@@ -23,6 +23,7 @@ from talon_model.store.history import compares_with_source, searchable
 from talon_model.views.guide import Tip, guide, reference
 from talon_model.views.markup import Links, as_written, code_styles, render_note, render_reply, render_text
 from talon_model.views.settings_page import SettingsView
+from talon_model.views.tour import Tour
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _LANGUAGES = {"shell": "bash", "sql": "sql"}  # of the requests that have one
@@ -77,6 +78,9 @@ class Frame:
     def note(self, path: Path, note: Document, links: Links) -> str:
         return self._render("note.html", note=path, rendered=render_note(note, links))
 
+    def tour(self, tour: Tour) -> str:
+        return self._render("tour.html", tour=tour)
+
     def notice(self, text: str) -> str:
         return self._render("notice.html", text=text)
 
@@ -101,7 +105,7 @@ def _is_rewrite(run: Run) -> bool:
 
 def _answer(run: Run) -> Markup:
     """An edit is in the format of the user's own text, which may be anything."""
-    language = _LANGUAGES.get(run.attempt.recipe.request, "")
+    language = run.language or _LANGUAGES.get(run.attempt.recipe.request, "")
     if language or compares_with_source(run):
         return render_text(run.answer, language)
     return render_reply(run.answer, is_talk=run.intent == "tell")

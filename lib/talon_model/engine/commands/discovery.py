@@ -1,8 +1,11 @@
 """Help, patterns and suggestions, all made from the vocabulary in force."""
 
+from contextlib import suppress
+
 from talon_model.assist.suggestions import propose_recipes
-from talon_model.base.errors import UserError
+from talon_model.base.errors import HostError, UserError
 from talon_model.engine.call import Call, handles, say
+from talon_model.engine.effects import ReadDocument
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import browser, popup, sources
 from talon_model.engine.run.popup import saying
@@ -12,8 +15,9 @@ from talon_model.grammar.command import Command
 from talon_model.grammar.vocabulary import Vocabulary
 from talon_model.pipeline.phrasing import phrase_for, recipe_from
 from talon_model.pipeline.recipe import Recipe
-from talon_model.views import help_panels
-from talon_model.views.panel import Line, Panel, panel_text
+from talon_model.views import lists
+from talon_model.views.guide import tips_answering
+from talon_model.views.panel import PAGES_TAG, PANEL_TAG, Line, Panel, panel_text
 
 _HOW_TO_PICK = (Line("Say a name, or `choose` and its number.", "note"),)
 
@@ -35,17 +39,46 @@ def search_help(call: Call, command: Command) -> Outcome:
 @handles("quick_help", "show_grammar")
 def quick_help(call: Call, command: Command) -> Outcome:
     if prompt := command.within("modelAnyPrompt"):
-        return popup.inform(call, Showing(help_panels.prompt_help(call.vocabulary, prompt[0].value)))
+        return popup.inform(call, Showing(lists.prompt_help(call.vocabulary, prompt[0].value)))
     meta = call.runs.settled_meta() if call.settings.config.show_meta.help else ""
-    panel = help_panels.quick_help(call.vocabulary, command.value("modelAxis"), call.runs.last.run, meta)
+    panel = lists.quick_help(call.vocabulary, command.value("modelAxis"), call.runs.last.run, meta)
     return popup.inform(call, Showing(panel))
 
 
 @handles("what_can_i_say")
 def what_can_i_say(call: Call, command: Command) -> Outcome:
-    panel = help_panels.live_phrases(call.vocabulary.grammar, call.live_tags)
+    grammar, tags = call.vocabulary.grammar, call.screen.tags()
+    if tags - {PANEL_TAG, PAGES_TAG}:
+        panel = lists.phrases_of_panel(grammar, tags)
+    else:
+        panel = lists.phrases_for(_moment(call), grammar.prefix, call.opening.host == "listen")
     call.screen.cover(call.host, Showing(panel))
     return Outcome(panel_text(panel), in_panel=True, informs=True)
+
+
+def _moment(call: Call) -> lists.Moment:
+    document = None
+    if call.opening.has_editor:
+        with suppress(HostError):  # a program that cannot be read is taken to have no selection
+            document = call.host.ask(ReadDocument("near")).document
+    if call.opening.selection or (document and document.start < document.end):
+        return "selection"
+    if call.opening.dictating:
+        return "dictating"
+    has_opened_page = any(last.text.endswith(browser.IN_THE_BROWSER) for last in call.runs.events()[-1:])
+    return "page" if has_opened_page and not (document and document.editable) else "writing"
+
+
+def answer_from_help(call: Call, question: str) -> Outcome | None:
+    """None unless the question is about this product, of which no model knows."""
+    if not (tips := tips_answering(question, call.vocabulary)):
+        return None
+    panel = lists.answer_from_help(tips, ("close panel", f"{call.vocabulary.grammar.prefix} help"))
+    call.result.intent, call.result.route = "tell", "help"
+    call.result.answer = f"Say `{tips[0].say}`. {tips[0].does}"
+    if call.opening.dry_run:
+        return Outcome("Dry run: the help answers that.", informs=True)
+    return popup.inform(call, Showing(panel))
 
 
 @handles("patterns", "coding_patterns", "writing_patterns")

@@ -21,6 +21,7 @@ from talon_model.pipeline.run import Output, Run
 from talon_model.settings.loading import Settings
 from talon_model.store.history import History
 
+IN_THE_BROWSER = " in the browser"
 _PER_PAGE = 50  # the grammar's numbers end at sixty
 
 
@@ -33,7 +34,7 @@ def open_url(call: Call, url: str, what: str) -> Outcome:
         call.host.ask(Browse(url))
     except HostError as error:
         return Outcome(f"{error} The page is at {url}", url=url, informs=True)
-    call.runs.note("opened", f"{what} in the browser")
+    call.runs.note("opened", what + IN_THE_BROWSER)
     return Outcome(f"Opened {what}.", url=url)
 
 

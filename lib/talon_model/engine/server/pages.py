@@ -17,7 +17,7 @@ from talon_model.engine.run.setup import Setup
 from talon_model.engine.server.peers import is_own_user
 from talon_model.engine.server.routes import body_within
 from talon_model.engine.state.engine import Engine
-from talon_model.engine.state.pages import HELP, NEWEST, NOTE, SCRATCH, SETTINGS, Visit
+from talon_model.engine.state.pages import HELP, NEWEST, NOTE, SCRATCH, SETTINGS, TOUR, Visit
 from talon_model.notes.opening import NoteLinks
 from talon_model.pipeline.run import Output
 from talon_model.settings.loading import Settings, load_settings
@@ -113,6 +113,8 @@ class PageRoutes:
             return frame.help(settings.vocabulary, query, self._help.find(query, settings.vocabulary))
         if visit.name == SETTINGS:
             return frame.settings(self._setup().view())
+        if visit.name == TOUR:
+            return frame.tour(self._pages.tour)
         if visit.name == SCRATCH and self._pages.scratch:
             return self._pages.scratch
         if visit.lists_history:

@@ -11,8 +11,10 @@ from typing import Any
 from talon_model.engine.state.site import Site, new_key
 from talon_model.pipeline.run import Output
 from talon_model.views.settings_page import SetupProgress
+from talon_model.views.tour import Tour
 
-HELP, SETTINGS, HISTORY, NEWEST, NOTE, SCRATCH = "help", "settings", "history", "recap", "note", "scratch"
+HELP, SETTINGS, TOUR, SCRATCH = "help", "settings", "tour", "scratch"
+HISTORY, NEWEST, NOTE = "history", "recap", "note"
 
 _KEPT = 50
 
@@ -40,7 +42,7 @@ class Pages:
     def __init__(self, url: str) -> None:
         self.origin = url
         self.in_view = InView()
-        self.setup = SetupProgress()
+        self.setup, self.tour = SetupProgress(), Tour(())
         self.scratch = ""  # the HTML of a page to practise or test in
         self._lock = threading.Lock()
         self._site = Site.load()
@@ -62,7 +64,7 @@ class Pages:
     def revision(self, *state: object) -> str:
         """Stays the same for as long as the state does, so a tab need not fetch its page again."""
         with self._lock:
-            if (now := (self._site, self.setup, *state)) != self._revision[0]:
+            if (now := (self._site, self.setup, self.tour, *state)) != self._revision[0]:
                 self._revision = now, new_key()
             return self._revision[1]
 
@@ -81,7 +83,7 @@ class Pages:
     def visit(self, visit: Visit) -> None:
         if visit.lists_history:
             self.in_view = replace(self.in_view, history=visit)
-        elif visit.name not in (HELP, SETTINGS, NOTE, SCRATCH) and not isinstance(
+        elif visit.name not in (HELP, SETTINGS, TOUR, NOTE, SCRATCH) and not isinstance(
             self.held(visit.name), Path
         ):
             self.in_view = replace(self.in_view, recap=visit)
