@@ -2,7 +2,7 @@ import pytest
 
 from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.intent.reader import IntentReader
-from talon_model.views.guide import HelpSearch, guide
+from talon_model.views.guide import HelpSearch, guide, tips_answering
 
 VOCABULARY = built_in_vocabulary()
 
@@ -32,3 +32,33 @@ def test_meaning_finds_what_shares_no_word():
     assert search.find("swahili", VOCABULARY) == []
     search.learn(VOCABULARY)
     assert [tip.say for tip in search.find("swahili", VOCABULARY)] == ["model translate this to French"]
+
+
+@pytest.mark.parametrize(
+    ("question", "phrase"),
+    [
+        ("How do I delete a word?", "model delete the last word"),
+        ("how do I change a word", "model change Monday to Tuesday"),
+        ("how do I select a sentence", "model select"),
+        ("what do I say to make something bold", "model make that bold"),
+        ("how do I make you stop listening", "model sleep"),
+        ("does this work offline", "model use local"),
+        ("what can you do", "model dictate"),
+    ],
+)
+def test_a_question_about_the_product_is_answered_from_the_help(question, phrase):
+    assert tips_answering(question, VOCABULARY)[0].say.startswith(phrase)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "how to undo in vim",
+        "how do I fix this",
+        "how do I delete my account",
+        "how do I write an email",
+        "delete a word",
+    ],
+)
+def test_other_questions_are_left_to_the_model(question):
+    assert tips_answering(question, VOCABULARY) == []

@@ -108,7 +108,7 @@ class HelpSearch:
             return []
         tips, vectors = _tips(vocabulary), self.vectors
         asked = self._embed([query]) if vectors else None
-        scores = dict(zip(tips, _shared_words(query, [tip.text for tip in tips]), strict=True))
+        scores = dict(zip(tips, _shared_words(_roots(query), [tip.text for tip in tips]), strict=True))
         for tip, words in scores.items():
             if asked and all(text in vectors for text in tip.meanings):
                 likeness = max(sum(map(mul, asked[0], vectors[text])) for text in tip.meanings)
@@ -137,9 +137,10 @@ def tips_answering(question: str, vocabulary: Vocabulary) -> list[Tip]:
     if is_about_us and not fitting:
         fitting = [tip for tip in tips if needed & _roots(tip.text)] or topics[0]
     # A word counts for most in a tip's phrase, and for least in its explanation.
-    parts = [[tip.text for tip in tips], [f"{tip.say} {tip.also}" for tip in tips], [tip.say for tip in tips]]
-    shares = zip(*(_shared_words(subject, texts) for texts in parts), strict=True)
-    scores = dict(zip(tips, map(sum, shares), strict=True))
+    in_text = _shared_words(_roots(subject), [tip.text for tip in tips])
+    in_keys = _shared_words(needed, [f"{tip.say} {tip.also}" for tip in tips])
+    in_phrase = _shared_words(needed, [tip.say for tip in tips])
+    scores = {tip: in_text[at] / 2 + in_keys[at] + in_phrase[at] for at, tip in enumerate(tips)}
     best = sorted(fitting, key=lambda tip: -scores[tip])[:_MOST_ANSWERS]
     return [tip for tip in best if scores[tip] >= _SHARE_OF_BEST_ANSWER * scores[best[0]]]
 
@@ -149,11 +150,11 @@ def _tips(vocabulary: Vocabulary) -> list[Tip]:
     return list(dict.fromkeys([*(tip for topic in guide(vocabulary).values() for tip in topic), *rows]))
 
 
-def _shared_words(query: str, texts: Sequence[str]) -> list[float]:
-    """How much of the query each text has, from 0 to 1. A rare word counts for more."""
+def _shared_words(wanted: set[str], texts: Sequence[str]) -> list[float]:
+    """How much of what is wanted each text has, from 0 to 1. A rare word counts for more."""
     having = [_roots(text) for text in texts]
     counts = Counter(root for roots in having for root in roots)
-    weights = {root: math.log(len(texts) / (counts[root] or 2)) for root in _roots(query)}
+    weights = {root: math.log(len(texts) / (counts[root] or 2)) for root in wanted}
     return [
         sum(weights[root] for root in roots & weights.keys()) / (sum(weights.values()) or 1)
         for roots in having

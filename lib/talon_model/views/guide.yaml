@@ -15,7 +15,7 @@ Ten things to try:
 
 Dictate:
   - [model start dictating, "Under `model listen`, all that you say is then written, and editing needs no `model`.", "dictation mode continuous begin turn on switch"]
-  - [stop dictating, "Ends that.", "dictation mode finish quit leave exit turn off"]
+  - [stop dictating, "Goes back to taking only commands.", "dictation mode finish quit leave exit turn off"]
   - [model dictate hello comma new line, "Say a mark by its name: `full stop`, `question mark`, `new paragraph`.", "punctuation period colon exclamation break add insert start type"]
   - [model as spoken, "Puts back your exact words, if tidying changed them.", "verbatim literally raw"]
   - [model spell Katherine as C A T H Y, "Respells a word, letter by letter.", "spelling name alphabet out"]

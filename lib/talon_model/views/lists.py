@@ -102,9 +102,10 @@ def phrases_of_panel(grammar: Grammar, tags: frozenset[str]) -> Panel:
     return _what_to_say(lines, grammar.prefix)
 
 
-def answer_from_help(tips: Sequence[Tip], buttons: tuple[str, ...]) -> Panel:
+def answer_from_help(tips: Sequence[Tip], prefix: str) -> Panel:
     lines = [line for tip in tips for line in (Line(f"Say `{tip.say}`", "heading"), Line(tip.does, "note"))]
-    return Panel("From the help", tuple(lines), buttons=buttons)
+    footer = (Line(f"To ask the model instead, begin with `{prefix} please`.", "note"),)
+    return Panel("From the help", tuple(lines), footer=footer, buttons=("close panel", f"{prefix} help"))
 
 
 def history_panel(runs: Sequence[Run], shows_meta: bool) -> Panel:

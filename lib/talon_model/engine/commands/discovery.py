@@ -69,11 +69,12 @@ def _moment(call: Call) -> lists.Moment:
     return "page" if has_opened_page and not (document and document.editable) else "writing"
 
 
-def answer_from_help(call: Call, question: str) -> Outcome | None:
-    """None unless the question is about this product, of which no model knows."""
-    if not (tips := tips_answering(question, call.vocabulary)):
+def answer_from_help(call: Call, command: Command) -> Outcome | None:
+    """None unless the words ask about this product, of which no model knows."""
+    may_ask = command.name == "everyday" or command.value("modelRequest") == "ask"
+    if not (may_ask and (tips := tips_answering(command.text, call.vocabulary))):
         return None
-    panel = lists.answer_from_help(tips, ("close panel", f"{call.vocabulary.grammar.prefix} help"))
+    panel = lists.answer_from_help(tips, call.vocabulary.grammar.prefix)
     call.result.intent, call.result.route = "tell", "help"
     call.result.answer = f"Say `{tips[0].say}`. {tips[0].does}"
     if call.opening.dry_run:
