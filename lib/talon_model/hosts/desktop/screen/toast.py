@@ -1,1 +1,0 @@
-from talon_model.hosts.desktop.screen.popup import Toast as Toast
