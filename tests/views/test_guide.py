@@ -1,10 +1,12 @@
 import pytest
 
+from talon_model.editing.reading import read_edit
 from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.intent.reader import IntentReader
 from talon_model.views.guide import HelpSearch, guide, tips_answering
 
 VOCABULARY = built_in_vocabulary()
+ALL_TAGS = frozenset(rule.tag for rule in VOCABULARY.grammar.book.rules.values())
 
 
 def test_every_phrase_of_the_guide_is_understood():
@@ -12,7 +14,7 @@ def test_every_phrase_of_the_guide_is_understood():
     assert len(first) == 10
     reader = IntentReader(None)
     for tip in [*first, *(tip for topic in topics for tip in topic)]:
-        if not VOCABULARY.grammar.match(tip.say):
+        if not (VOCABULARY.grammar.match(tip.say, ALL_TAGS) or read_edit(tip.say.removeprefix("model "))):
             reading = reader.read(VOCABULARY.grammar.match_everyday(tip.say).text, has_selection=True)
             assert reading.sure and reading.intent != "none", tip.say
 

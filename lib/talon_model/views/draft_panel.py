@@ -1,6 +1,6 @@
 """A request that waits, with the question that is open about it."""
 
-from talon_model.clarify.questions.question import Question
+from talon_model.clarify.question import Question
 from talon_model.views.panel import Line, Panel, numbered
 
 _DRAFT = "user.model_draft_open"

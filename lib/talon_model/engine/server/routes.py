@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 
 from talon_model.base.errors import UserError
 from talon_model.base.job import Job
-from talon_model.clarify.questions.asking import find_questions
+from talon_model.clarify.asking import find_questions
 from talon_model.engine.run.answers import PASSAGES_PER_ANSWER, as_contexts, notes_in_force
 from talon_model.engine.run.drafts import background_for
 from talon_model.engine.state.engine import Engine, log

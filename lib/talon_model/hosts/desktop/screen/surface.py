@@ -1,0 +1,1 @@
+from talon_model.hosts.desktop.screen.card import Surface as Surface
