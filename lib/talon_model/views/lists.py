@@ -9,11 +9,12 @@ from talon_model.grammar.grammar import Grammar
 from talon_model.grammar.vocabulary import AXES, Vocabulary
 from talon_model.pipeline.run import Run
 from talon_model.views.guide import Tip
-from talon_model.views.panel import Line, Panel
+from talon_model.views.panel import PANEL_TAG, Line, Panel
 from talon_model.views.reference import Table, axis_table, command_tables, meaning
 
 Moment = Literal["writing", "dictating", "selection", "page"]
 
+_MOST_OF_A_PANEL = 8
 _PHRASES: dict[Moment, tuple[str, ...]] = {
     "writing": (
         "{prefix} dictate see you on Monday",
@@ -95,8 +96,8 @@ def phrases_for(moment: Moment, prefix: str, is_listening: bool) -> Panel:
 
 def phrases_of_panel(grammar: Grammar, tags: frozenset[str]) -> Panel:
     """Those that only an open panel makes live, each as an example."""
-    rules = [rule for rule in grammar.live_rules(tags) if rule.tag]
-    rows = [row for table in command_tables(grammar, rules) for row in table.rows]
+    rules = [rule for rule in grammar.live_rules(tags) if rule.tag not in (None, PANEL_TAG)]
+    rows = [row for table in command_tables(grammar, rules) for row in _first_and_last(table.rows)]
     examples = [(_example(usage), does) for usage, does in rows]
     lines = [Line(f"{say}: {does.replace('`', '')}") for say, does in examples if "<" not in say]
     return _what_to_say(lines, grammar.prefix)
@@ -126,6 +127,11 @@ def history_panel(runs: Sequence[Run], shows_meta: bool) -> Panel:
 def _what_to_say(lines: Sequence[Line], prefix: str) -> Panel:
     footer = (Line(f"Or ask, as in `{prefix} how do I move a sentence`.", "note"),)
     return Panel("What can I say", tuple(lines), footer=footer, buttons=("close panel", f"{prefix} help"))
+
+
+def _first_and_last(rows: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """A panel's phrases begin with the usual ones, and end with the way out."""
+    return rows if len(rows) <= _MOST_OF_A_PANEL else [*rows[: _MOST_OF_A_PANEL // 2], rows[-1]]
 
 
 def _example(usage: str) -> str:
