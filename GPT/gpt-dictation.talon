@@ -8,5 +8,8 @@ tag: user.model_dictating
 # Take back the last phrase.
 ^scratch that$: user.model_command("scratch_that")
 
-# Offer other spellings of the nearest such words.
+# Write down the last phrase, which was taken for a command.
+^(type | write) that instead$: user.model_command("as_text")
+
+# Replace the words that resemble these, or offer other spellings of them.
 ^correct <user.text>$: user.model_command("correct", "", text)

@@ -32,7 +32,7 @@ def edited(marked, phrase, recent=None):
     if not choices or doubt == "loose":
         return FOR_A_MODEL if edit.may_describe else layout.text
     action = choices[0].operation.action
-    if action == "rewrite":
+    if action == "rewrite" or choices[0].needs_judgement(layout, phrase):
         return FOR_A_MODEL
     if doubt or action in ("select", "go", "read", "copy", "spell"):
         return layout.text

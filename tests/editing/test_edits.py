@@ -7,7 +7,7 @@ from editing.plain import CASES, FOR_A_MODEL, WORDINGS, edited, wordings
 LINES = (CASES / "exact-edits.jsonl").read_text(encoding="utf-8").splitlines()
 
 
-@pytest.mark.parametrize("case", map(json.loads, LINES), ids=lambda case: case["phrase"])
+@pytest.mark.parametrize("case", [json.loads(line) for line in LINES], ids=lambda case: case["phrase"])
 def test_an_edit_is_exact(case):
     assert edited(case["text"], case["phrase"]) == case["want"]
 

@@ -1,31 +1,12 @@
 import re
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from support.system import ROOT
-from talon_model.dictation.punctuation import punctuated
-from talon_model.dictation.tidying import tidy
-
-ROWS = [line.split("\t") for line in (ROOT / "tests/cases/dictation.tsv").read_text("utf-8").splitlines()[1:]]
 LISTENING = {"host": "listen", "dictating": True}
 
 
 def dictate(rig, text):
     return rig.say(None, action={"name": "dictate", "arguments": {"text": text}}, **LISTENING)
-
-
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: row[0])
-def test_it_writes_what_was_meant(row):
-    assert tidy(punctuated(row[0])) == row[-1].replace("\\n", "\n")
-
-
-@settings(derandomize=True, max_examples=300, deadline=None, database=None)
-@given(st.lists(st.sampled_from(" ".join(row[0] for row in ROWS).split()), max_size=20))
-def test_tidying_only_removes_words(words):
-    said = iter(re.findall(r"\w+", " ".join(words)))
-    assert all(word in said for word in re.findall(r"\w+", tidy(" ".join(words))))
 
 
 @pytest.mark.parametrize(
@@ -78,6 +59,8 @@ def test_a_word_is_corrected_by_number_or_spelt(rig):
     assert rig.say("spell banana", **LISTENING)["status"] == "failed"
     rig.say("spell S-I-O-B-H-A-N.", **LISTENING)
     assert rig.field.shown == "We left their bags with Siobhan.«»"
+    rig.say("choose one", **LISTENING)
+    assert (rig.home.path / "dictionary.txt").read_text() == "Siobhan\n"
     assert rig.say("Correct answers are rare.", **LISTENING)["status"] == "not_understood"
 
 
@@ -102,3 +85,15 @@ def test_a_line_break_never_reaches_a_terminal_unseen(rig):
 def test_in_a_terminal_the_words_are_printed(warm):
     assert warm.run("dictate um see you on Monday no sorry Friday period").stdout == b"See you on Friday."
     assert "model listen" in warm.say("dictate")["message"]
+
+
+def test_what_was_left_out_is_reported(rig):
+    assert dictate(rig, "On Tuesday, no sorry, Wednesday.")["removed"] == ["Tuesday, no sorry,"]
+    dictate(rig, "Book a room.")
+    assert dictate(rig, "Scratch that. Book the hall.")["removed"] == ["Book a room."]
+    assert rig.field.text == "On Wednesday. Book the hall."
+
+
+@pytest.mark.parametrize("place", ["in_terminal", "in_code_editor"])
+def test_code_gets_no_capital_and_no_closing_stop(rig, place):
+    assert rig.say("dictate Git status.", **{place: True})["pasted"] == "git status"

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from talon_model.base.errors import UserError
-from talon_model.dictation.punctuation import punctuated
+from talon_model.dictation.punctuation import capitalised, punctuated
 from talon_model.dictation.spelling import spelt
-from talon_model.editing.mending import capitalised, in_mid_sentence, is_name, spliced, starts_sentence
+from talon_model.dictation.written_forms import in_written_form
+from talon_model.editing.mending import in_mid_sentence, is_name, spliced, starts_sentence
 from talon_model.editing.reading import ExactEdit, Operation
 from talon_model.language.lexicon import is_english
 from talon_model.language.words import class_of
@@ -20,6 +21,7 @@ from talon_model.pipeline.ranges.resolving import MOST_OFFERS, Found, Layout
 _RUN_OF_LETTERS = re.compile(r"(?<![\w'’])(?:(?:capital|cap) )?[^\W\d_](?:[ ,.-]+[^\W\d_](?![\w'’]))+")
 _LINE_BREAK = re.compile(r"[ \t]*(?:\r?\n[ \t]*)+(?:(?:[-*+•]|\d+[.)]) )?")
 _MARKER = re.compile(r"(?:[-*+•]|\d+[.)]|#+) +")
+_A_FEW_WORDS = 20  # characters; so near the caret, a match is not the nearer for being a word closer
 _CURLY = {'""': "“”", "''": "‘’"}
 
 
@@ -30,6 +32,18 @@ class Placed:
     operation: Operation
     spans: tuple[range, ...]  # several only for `every`
     other: range | None = None
+
+    def needs_judgement(self, layout: Layout, said: str) -> bool:
+        """As "change it to Friday" does after a whole sentence, and making a list out of prose."""
+        operation, words = self.operation, layout.text[self.spans[0].start : self.spans[0].stop]
+        is_plain = "replace" in said.lower() and (layout.selection or operation.range != Range("that"))
+        if operation.action == "replace" and not operation.quotations and not is_plain:
+            return len(operation.new.split()) < 3 < len(words.split())
+        return (
+            operation.style in ("bullets", "numbers")
+            and "\n" not in words
+            and bool(re.search(r"[,.;] ", words))
+        )
 
 
 def place(edit: ExactEdit, layout: Layout, alphabet: Mapping[str, str]) -> tuple[list[Placed], str]:
@@ -54,6 +68,10 @@ def place(edit: ExactEdit, layout: Layout, alphabet: Mapping[str, str]) -> tuple
 
 def _find(operation: Operation, layout: Layout) -> Found:
     wanted, everything = operation.range, range(len(layout.text))
+    if wanted == Range("caret") and operation.action == "paste":
+        return Found((layout.selection,))
+    if wanted and operation.action == "select" and (found := layout.find(wanted)).doubt:
+        return _surer(wanted, found, layout)
     if wanted and not (operation.action == "respell" and wanted.unit in ("that", "caret")):
         return layout.find(wanted)
     # The new words themselves say which words they correct.
@@ -70,6 +88,20 @@ def _find(operation: Operation, layout: Layout) -> Found:
     if not spans:
         return Found(tuple(resembling(layout.text, everything, operation.new, caret, FAINTLY)), "loose")
     return Found(tuple(spans), "several" if len(spans) > 1 else "")
+
+
+def _surer(wanted: Range, found: Found, layout: Layout) -> Found:
+    """Selecting changes nothing, so a close likeness will do, and so will a match that is clearly nearest."""
+    caret = layout.selection.start
+    spans = list(found.spans)
+    if found.doubt == "loose":
+        is_plain = wanted == Range("words", words=wanted.words)
+        spans = (
+            resembling(layout.text, range(len(layout.text)), wanted.words, caret, SURELY) if is_plain else []
+        )
+    distances = [max(span.start - caret, caret - span.stop, _A_FEW_WORDS) for span in spans]
+    is_clear = len(spans) == 1 or (spans and min(distances[1:]) >= 3 * distances[0])
+    return Found((spans[0],)) if is_clear else found
 
 
 def _find_other(other: Range, first: Found, layout: Layout) -> Found:
@@ -143,7 +175,7 @@ def _written(said: str, old: str) -> str:
         return bare
     if not re.search(r"\b[ap]\.? ?m\b", bare, re.IGNORECASE):
         bare = _RUN_OF_LETTERS.sub(lambda run: _cased_like(spelt(run[0], {}) or run[0], old), bare)
-    new = punctuated(bare)
+    new = in_written_form(punctuated(bare))
     return re.sub(r"\b[a-z]+\b(?![.@/]\w)", lambda word: _with_capital_if_name(word[0], old), new)
 
 

@@ -7,12 +7,24 @@ phrase:
   # While the user dictates, these are more likely sentences of the text.
   "[<courtesy>] [<courtesy>] <remark>": {needs_prefix: true}
 
+# These look like edits, and mean "undo", "cancel" or something else of ours.
+idiom:
+  "[<courtesy>] [<courtesy>] <idiom_itself>":
+idiom_itself:
+  "(drop | kill | clear | lose | ditch | scrap | axe | trash | reverse | flip | i dont want) (it | that)":
+  "(bring | switch | swap | change | turn | put) (it | that) back [<new:text>] | go back to (what | how) <new:text>":
+  "(reverse | flip) (this | these | those | the last change) [<units>] | (clear | wipe) (everything | all)":
+  "<add> (it | that | this) (here | at the cursor) | <add> the following <new:text>":
+  "(delete | remove) what you <new:text> | spell check [<new:text>] | copy edit [<new:text>]":
+  "(switch | swap | convert) [over] to <new:text> | would you send this":
+
 courtesy:
   "please | kindly | hey | ok | okay | so | um | uh | er | oh | oops | well | now | and | then | also | just":
   "actually | sorry | no | wait | maybe | go ahead and | lets | let us | try to":
   "(can | could | would | will) (you | we) | (i | id | i would) (want | need | like) [you] to | we (need to | should)":
 
 operation:
+  "<undo>": {action: undo}
   "<delete>": {action: delete}
   "<replace>": {action: replace}
   "<insert>": {action: insert}
@@ -30,30 +42,32 @@ operation:
   "<go>": {action: go}
   "cut <range:range> [<to_clipboard>]": {action: cut}
   "copy <range:range> [<to_clipboard>]": {action: copy}
-  "paste [that | it | this] [<range:place> | over <range:range>]": {action: paste}
+  "paste [that | it | this | the clipboard] [<range:place> | over <range:range>]": {action: paste, fallback: {unit: caret}}
   "<read>": {action: read}
   "spell [out] <range:range> [out] [<aloud>] | how is <range:range> <spelled>": {action: spell}
-  "<undo>": {action: undo}
-  "(type | write | dictate) that [out] instead | that was (text | dictation | not a command)": {action: as_text}
 
 remark:
   "<press>": {action: press}
   "<elsewhere>": {action: unsupported}
-  "<range:range> [is wrong [it]] (should | needs to | ought to | is (meant | supposed) to) (be | say | read | have been) <new:text>": {action: replace}
-  "[it should (be | say | read) | that should (be | say | read) | its | it is | thats | i (said | meant | mean) | make (it | that) | use | say | write | put] <new:words> (not | instead of | rather than | in place of) <range:simple>": {action: replace}
-  "[its | it is] not <range:simple> (but | its | it is) <new:text>": {action: replace}
+  "<range:quoted> [is wrong [it]] <should> (be | say | read | have been) <new:text>": {action: replace, is_tentative: true}
+  "<range:range> <should> (say | read) <new:text>": {action: replace, is_tentative: true}
+  "[it should (be | say | read) | that should (be | say | read) | its | it is | thats | i (said | meant | mean) | make (it | that) | use | say | write | put] <new:words> (not | instead of | rather than | in place of) <range:quoted>": {action: replace, style: contrast}
+  "[its | it is] not <range:quoted> (but | its | it is) <new:text>": {action: replace, style: contrast}
   "(instead of | rather than | in place of | where it says) <range:range> (say | put | write | use | type | make it | it should (be | say)) <new:text>": {action: replace}
   "<range:range> (is | should be) <spelled> [as | like] <new:text>": {action: respell}
   "(its | thats | it is) <spelled> <new:text>": {action: respell, range: {unit: that}}
   "<range:range> (should be | needs to be) [in] <case_name>": {action: case}
-  "<range:range> (needs | should have | in | with) <case_name>": {action: case}
+  "<range:range> (needs | should have | in | with) <case_name>": {action: case, is_tentative: true}
   "(dont | do not) (capitalise | capitalize) <range:range>": {action: case, style: lower}
   "<range:behind> (needs | should have) <mark_name> [after it]": {action: insert}
-  "<range:range> in <format_name>": {action: format}
+  "<range:range> in <format_name>": {action: format, is_tentative: true}
   "<range:range> (should be | needs to be) [in] <format_name>": {action: format}
   "<range:range> (should be | is) [all] one word": {action: join, style: word}
   "[there should be | there needs to be | i (need | want) | we need] <mark_name> <range:place>": {action: insert}
-  "(i | we) (dont | do not) (need | want) <range:range>": {action: delete}
+  "(i | we) (dont | do not) (need | want) <range:range>": {action: delete, is_tentative: true}
+
+should:
+  "should | needs to | ought to | is (meant | supposed) to":
 
 delete:
   "(delete | remove | erase | scratch | strike | drop | lose | kill | clear | wipe | omit | ditch | axe | scrap | eliminate | trash) <range:range>":
@@ -66,20 +80,21 @@ delete:
   "(delete | erase | remove) <range:counted_on> (forward | forwards | to the right)":
   "no <range:mark_in_text>":
 change:
-  "change | replace | correct | fix | switch | alter | amend | update | edit | turn | convert | rename | overwrite | modify | revise | adjust":
+  "change | replace | correct | fix | switch | alter | amend | update | edit | overwrite | modify | revise | adjust":
   "(swap | switch | change | sub) out | swap | exchange":
 into:
   "to | with | by | into | out for | to (say | read) | so [that] it (says | reads)":
 replace:
   "<change> <range:range> <into> [the (word | words | phrase | name | number) | just] <new:text> [(in | throughout) <scope:structure>]":
   "(swap | switch | exchange | trade | change | replace) [out] <range:range> for [the (word | words)] <new:text>":
+  "(turn | convert | rename) <range:quoted> (into | to) (<new:text> | <mark_name>)": {is_tentative: true}
   "(rewrite | reword) <range:range> (as | to (say | read)) <new:text>":
   "<change> <range:all_of> <into> [the (word | words)] <new:text> <everywhere>":
   "(find | select | delete | remove | take out) <range:range> and (replace [it] with | change it to | put [in] | write | say | type | insert) <new:text>":
   "(change | switch) [it | that | the (day | date | time | name | word | number)] from <range:simple> to <new:text>":
   "substitute <new:words> for <range:range> | substitute <range:range> (with | by) <new:text>":
-  "make <range:range> (say | read) <new:text>":
-  "<change> <range:range> <into> <mark_name>":
+  "make <range:range> (say | read) <new:text>": {is_tentative: true}
+  "<change> <range:range> <into> (<mark_name> | <new:marks>)":
   "make <range:mark_in_text> [into] <mark_name>":
 all_of:
   "[the] <literal>": {which: every}
@@ -180,7 +195,7 @@ merge:
   "join | merge | combine":
 
 case:
-  "(capitalise | capitalize | cap | capital) [the [first] <letter> (of | in)] <range:range>": {style: title}
+  "(capitalise | capitalize | cap) [the [first] <letter> (of | in)] <range:range>": {style: title}
   "(capitalise | capitalize) (all | every letter | all the letters) (of | in) <range:range>": {style: upper}
   "(uncapitalise | uncapitalize | decapitalise | decapitalize | un capitalize | un capitalise | uncap) <range:range>": {style: lower}
   "(remove | take off | drop) the (capital | capitals | caps) [letter] (from | on | in) <range:range>": {style: lower}
@@ -278,17 +293,19 @@ undo:
   "(undo | take back | revert | scratch) [the | my] [last] <count> (things | changes | edits | steps | actions | commands | phrases)":
   "(undo | scratch) [that] <count> times | undo <count:number>":
   "(undo | scratch) [that] twice": {count: 2}
+  "(scratch | strike) (that | it)":
 
 press:
-  "(press | hit) [the] <new:words> [key] [<count> times]":
+  "(press | hit) [the] <new:words> [key | arrow | arrow key] [<count> times]":
   "[go to | move to | tab to] [the] next (field | box)": {new: tab}
-  "[go [back] to | move to] [the] previous (field | box)": {new: shift tab}
+  "[go [back] to | move to] [the] previous (field | box)": {new: shift-tab}
 
 # What belongs to Talon or to the system's own voice control.
 elsewhere:
   "[double | right] (click | tap) [<new:text>]":
   "(send | submit | post | print | save | forward | archive | close) (the | this | my) (email | e mail | mail | message | form | file | document | tab | draft) [<new:text>]":
   "(send | submit | print) [it | this | that] [now | off]":
-  "(play | pause | launch | call | dial | mute | minimise | minimize | maximise | maximize | attach) <new:text>":
+  "play (me | some | my | a | the | music | something) [<new:text>] | (minimise | minimize | maximise | maximize) (the | this) window":
+  "(launch | attach) <new:words>":
   "(open | start | switch to | quit | close) [a new | the | my] (firefox | chrome | safari | outlook | thunderbird | word | slack | spotify | terminal | tab | inbox)":
   "turn (up | down | on | off) the (volume | lights | music) | set (a | an) (timer | alarm) [<new:text>]":

@@ -23,9 +23,9 @@ manners: >-
   formal informal casual friendly friendlier polite professional positive negative shorter longer simpler
   plural singular past present future active person prose list table poem question statement bullets json
   english british american spanish french german italian portuguese dutch polish russian chinese japanese
-  korean arabic hindi greek swedish turkish digits numerals words metric python javascript
+  mandarin korean arabic hindi greek swedish turkish case digits numerals words paragraphs metric python javascript
 
 # What the model's answers and our own stores are called: "copy the answer".
 ours: >-
   answer response reply result output summary takeaways interpretation meta context conversation clipboard
-  history preferences? commands? notes dictionary
+  history preferences? commands? notes dictionary thread chat query popup model edits?

@@ -2,9 +2,10 @@
 
 import re
 
-from talon_model.language.lexicon import is_ordinary
+from talon_model.dictation.punctuation import capitalised
+from talon_model.language.lexicon import is_usually_a_name
 from talon_model.language.text import ends_sentence
-from talon_model.language.words import MONTHS, WEEKDAYS, listed
+from talon_model.language.words import MONTHS, WEEKDAYS
 from talon_model.pipeline.changes.change import Change
 
 _REACH = 200  # characters looked at on each side
@@ -62,16 +63,10 @@ def starts_sentence(before: str) -> bool:
     return bool(ended and ends_sentence(ended[1], "A") and not re.search(r"[ap]\.m\.\Z", ended[1]))
 
 
-def capitalised(words: str) -> str:
-    """Words such as `iPhone` and addresses keep their own case."""
-    first = words.split(maxsplit=1)[0] if words.strip() else ""
-    return words[0].upper() + words[1:] if first.islower() and not re.search(r"@|\w[./_]\w", first) else words
-
-
 def is_name(word: str) -> bool:
     """Whether this lower-case word always has a capital."""
     is_dated = word in WEEKDAYS or (word in MONTHS and word not in ("may", "march"))
-    return is_dated or word == "i" or not (word in listed("function", "en") or is_ordinary(word))
+    return is_dated or word == "i" or is_usually_a_name(word)
 
 
 def in_mid_sentence(words: str) -> str:

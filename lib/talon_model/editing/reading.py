@@ -14,6 +14,15 @@ from talon_model.pipeline.ranges.wordings import Fields, Phrase, load_rules
 
 _WORDINGS = Path(__file__).with_name("edits.yaml")
 _VALUES = ("number", "day", "month")
+_KEY_NAMES = {"control": "ctrl", "command": "cmd", "option": "alt", "windows": "super", "return": "enter"}
+_CHORD = re.compile(
+    r"((ctrl|cmd|alt|super|shift)-)*"
+    r"(enter|tab|escape|space|backspace|delete|home|end|pageup|pagedown|left|right|up|down|f\d\d?|\w)"
+)
+_MOST_PRESSES = 50
+_ALL_OF_IT = re.compile(r"\b(?:whole|entire|everything|all|this)\b", re.IGNORECASE)
+_POINTER = re.compile(r"^(?:this|it|that|these|them)\b.|\byour?\b", re.IGNORECASE)
+_MANNER = re.compile(r"(?:an? (?:\w+ )?\w+\W*$|(?:that|like|more|less|say|be) |better\W*$)", re.IGNORECASE)
 _LONGEST = 150  # words
 _CLOSING_COURTESY = re.compile(
     r"(?<!\bword)(?<!\bwith)(?<!\bto)(?<!\bafter)(?<!\bbefore)(?<!\bmany)(?<!\bworks)"
@@ -21,7 +30,9 @@ _CLOSING_COURTESY = re.compile(
     re.IGNORECASE,
 )
 _QUESTION = re.compile(r"\b(?:can|could|would|will) (?:you|we)\b", re.IGNORECASE)
-_DETERMINER = re.compile(r"(?:the|all|any|every|some|my|this|that|these|those|his|her|our|their)\b", re.I)
+_DETERMINER = re.compile(
+    r"(?:the|all|any|every|some|my|this|that|these|those|his|her|our|your|their)\b", re.I
+)
 _VAGUE = re.compile(
     r"(?:any|anything|whatever|what|where|something|unnecessary|redundant|repeated|duplicate|extra) ", re.I
 )
@@ -44,7 +55,12 @@ class Operation:
     other: Range | None = None  # what it is swapped or joined with, or where it moves to
     style: str = ""  # the case, the pair of marks, the format or the direction
     count: int = 1
+    is_tentative: bool = False  # requests for a model are worded so too
     needs_prefix: bool = False  # without "model" before it, it is dictation
+
+    @property
+    def is_on_everything(self) -> bool:
+        return self.range is not None and self.range.unit in ("all", "email", "page", "thread")
 
     @property
     def quotations(self) -> list[str]:
@@ -57,11 +73,31 @@ class ExactEdit:
 
     said: str
     readings: tuple[Operation, ...]  # the likeliest first
+    quotation: str = ""  # the words to name if they are not found
     may_describe: bool = False  # if its words are not in the text, it is a request for a model
 
     @property
     def action(self) -> str:
         return self.readings[0].action
+
+    @property
+    def is_local(self) -> bool:
+        """Whether the text near the caret is enough to settle it."""
+        return all(
+            each.is_local for reading in self.readings for each in (reading.range, reading.other) if each
+        )
+
+    def without_prefix(self) -> "ExactEdit | None":
+        """As far as it holds while the user dictates. "Delete the email" is then a sentence."""
+        readings = tuple(
+            each
+            for each in self.readings
+            if not each.needs_prefix
+            and each.action != "rewrite"
+            and not (each.is_on_everything and not _ALL_OF_IT.search(self.said))
+            and not (each.action == "insert" and each.range == Range("caret"))  # dictation does that
+        )
+        return replace(self, readings=readings) if readings else None
 
 
 def read_edit(words: str) -> ExactEdit | None:
@@ -71,28 +107,44 @@ def read_edit(words: str) -> ExactEdit | None:
         return None
     if _QUESTION.search(said[:25]):
         said = said.rstrip("?")
-    rules = load_rules(RANGE_WORDINGS, _WORDINGS)
     bare = _CLOSING_COURTESY.sub("", said)
-    found = Phrase(bare if " " in bare else said, rules).readings("phrase")
-    operations = sorted(filter(_is_well_formed, map(_operation, found)), key=_unlikeliness)
-    plainest = min(
-        operations, key=lambda each: len(words_of(" ".join([each.new, *each.quotations]))), default=None
-    )
-    if plainest is None or _needs_judgement(plainest, said):
+    phrase = Phrase(bare if " " in bare else said, load_rules(RANGE_WORDINGS, _WORDINGS))
+    found = [] if phrase.readings("idiom") else map(_operation, phrase.readings("phrase"))
+    operations = sorted((each for each in found if _is_well_formed(each, said)), key=_unlikeliness)
+    if not operations:
         return None
+    plainest = min(operations, key=lambda each: len(words_of(" ".join([each.new, *each.quotations]))))
+    if _needs_judgement(plainest, said):
+        return None
+    # What names a part may also be a word of the text, as in "replace it with them".
+    is_quoting = bool(plainest.quotations)
+    plain_words = [] if is_quoting else list(filter(_is_plain_word, operations))
     readings: dict[object, Operation] = {}
-    for each in operations:
+    for each in plain_words + [each for each in operations if bool(each.quotations) == is_quoting]:
         # "The name" is not the word "name".
-        lost_determiner = any(
-            f"the {words.lower()}" in said.lower() and _has(words, "things") for words in each.quotations
-        )
-        if not lost_determiner and not _needs_judgement(each, said):
+        if any(f"the {words.lower()}" in said.lower() and _has(words, "things") for words in each.quotations):
+            continue
+        if not _needs_judgement(each, said):
             is_described = each.action == "replace" and _DESCRIPTION.match(each.new)
             # Of readings that differ only in how much they take for new words, the first is right.
             key = (each.action, *each.quotations) if each.action == "replace" and each.quotations else each
             readings.setdefault(key, replace(each, action="rewrite") if is_described else each)
-    may_describe = any(_describes(words, said, "things") for words in _named(plainest))
-    return ExactEdit(said, tuple(readings.values()), may_describe) if readings else None
+    quotation = " … ".join(_named(plainest))
+    return (
+        ExactEdit(said, tuple(readings.values()), quotation, _may_describe(plainest, said))
+        if readings
+        else None
+    )
+
+
+def _may_describe(operation: Operation, said: str) -> bool:
+    if operation.action in ("spell", "respell"):
+        return not _LETTERS.fullmatch(operation.new)
+    if operation.is_tentative:
+        return (
+            len(operation.new.split()) + len(" ".join(operation.quotations).split()) > 2 or not operation.new
+        )
+    return any(_describes(words, said, "things") or _POINTER.search(words) for words in _named(operation))
 
 
 def _operation(fields: Fields) -> Operation:
@@ -111,8 +163,20 @@ def _operation(fields: Fields) -> Operation:
         new = new["words"]  # a mark
     elif quoted := _QUOTED.fullmatch(new):
         new = quoted[1]
-    plain = {name: fields[name] for name in ("action", "style", "count", "needs_prefix") if name in fields}
+    if fields["action"] == "press":
+        new = _key_named(new)
+    plain = {
+        name: fields[name]
+        for name in ("action", "style", "count", "needs_prefix", "is_tentative")
+        if name in fields
+    }
     return Operation(range=first, other=other, new=new, **plain)
+
+
+def _key_named(words: str) -> str:
+    """As Talon names it, or "" if there is no such key."""
+    names = [_KEY_NAMES.get(word, word) for word in words_of(re.sub(r"(?i)\b(page|back|f) ", r"\1", words))]
+    return chord if _CHORD.fullmatch(chord := "-".join(names)) else ""
 
 
 def _narrowed(wanted: Range, scope: Range) -> Range:
@@ -126,11 +190,32 @@ def _with_unit(wanted: Range, unit: str) -> Range:
     return replace(wanted, within=_with_unit(wanted.within, unit)) if wanted.within else wanted
 
 
-def _is_well_formed(operation: Operation) -> bool:
+def _is_plain_word(operation: Operation) -> bool:
+    words = words_of(" ".join(operation.quotations))
+    if len(words) - (words[:1] == ["the"]) != 1 or operation.action in ("select", "go", "read", "copy"):
+        return False
+    if words[-1] in ("that", "this", "it", "them", "these", "those"):
+        return operation.action == "replace" and class_of(operation.new) in (
+            "pronoun",
+            "determiner",
+            "question",
+        )
+    return operation.action == "replace" or words[-1] not in ("word", "sentence", "line", "paragraph")
+
+
+def _is_well_formed(operation: Operation, said: str) -> bool:
     wanted = operation.range
+    if operation.is_on_everything and operation.action in ("delete", "cut", "replace"):
+        return bool(_ALL_OF_IT.search(said))  # "delete the draft" must not empty the document
     match operation.action:
         case "respell":
             return bool(_LETTERS.fullmatch(operation.new)) or len(operation.new.split()) > 2
+        case "replace" if operation.style == "contrast":  # "Monday, not Friday", but not "I'm not hungry"
+            new, old = operation.new.split(), " ".join(operation.quotations).split()
+            is_clause = class_of(new[-1]) in ("verb", "conjunction") or re.search("['’](m|s|re)$", new[0])
+            return len(new) < 4 and abs(len(new) - len(old)) < 2 and not (is_clause and len(old + new) > 2)
+        case "press":
+            return bool(operation.new) and operation.count <= _MOST_PRESSES
         case "move":  # the range must not be the cursor
             return not any(re.search("cursor|caret", words) for words in operation.quotations)
         case "join":  # to join sentences is to reword them
@@ -156,13 +241,15 @@ def _needs_judgement(operation: Operation, said: str) -> bool:
     if any(_describes(words, said, "qualities") or _VAGUE.match(words) for words in named):
         return True
     match operation.action:
-        case "copy" | "read" | "select" | "delete":
+        case "copy" | "read" | "select" | "delete" | "move":
             return any(_describes(words, said, "ours") and len(words.split()) < 4 for words in named)
         case "correct":
             return bool(Phrase(new, load_rules(RANGE_WORDINGS)).readings("unquoted"))
         case "replace" if not named:
             is_manner = len(new.split()) < 5 and (_has(new, "manners") or _has(new, "qualities"))
-            return is_manner or bool(_DESCRIPTION.match(new))
+            return is_manner or bool(_DESCRIPTION.match(new) or _MANNER.match(new))
+        case "replace" if operation.style == "contrast":
+            return _has(new, "manners")
         case "replace":  # "change the meeting to Monday" means its day
             is_value = all(class_of(word) in _VALUES for word in new.split())
             was_value = any(class_of(word) in _VALUES for word in named[0].split())
@@ -175,7 +262,7 @@ def _needs_judgement(operation: Operation, said: str) -> bool:
 def _describes(words: str, said: str, kind: str) -> bool:
     """Whether they follow "the" or the like, and hold a word of that kind."""
     has_determiner = _DETERMINER.match(words) or re.search(
-        rf"\b{_DETERMINER.pattern} {re.escape(words)}", said, re.I
+        rf"\b{_DETERMINER.pattern} (?:(?:first|second|third|last) )?{re.escape(words)}", said, re.I
     )
     return bool(has_determiner) and (not kind or _has(words, kind))
 

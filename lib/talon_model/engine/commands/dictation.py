@@ -1,39 +1,27 @@
-"""Dictation: putting tidied words at the caret, and taking them back or correcting them."""
+"""Dictation: putting tidied words at the caret, mending them when heard again, and taking them back."""
 
+import re
 from dataclasses import replace
-from functools import partial
 
 from talon_model.base.errors import UserError
-from talon_model.dictation.fitting import fitted
-from talon_model.dictation.punctuation import punctuated
-from talon_model.dictation.spelling import alternatives, names_near, respelt, spelt
-from talon_model.dictation.tidying import tidy
+from talon_model.dictation.spelling import spelt
+from talon_model.dictation.writing import Caret, write
+from talon_model.editing.reading import read_edit
 from talon_model.engine.call import Call, action, handles
-from talon_model.engine.commands.editing import undo
+from talon_model.engine.commands import editing
 from talon_model.engine.effects import Control
 from talon_model.engine.report import Outcome
-from talon_model.engine.run import popup
 from talon_model.engine.run.destinations import deliver
 from talon_model.engine.run.editor import Editor
-from talon_model.engine.run.popup import Dilemma
-from talon_model.engine.run.target import Target
-from talon_model.engine.state.undo import UndoLog
 from talon_model.grammar.command import Command
-from talon_model.pipeline.document import Edit, Excerpt
+from talon_model.language.words import user_languages
+from talon_model.pipeline.changes.change import Change, changes_between, shifted
+from talon_model.pipeline.document import Document, Edit, Excerpt
 from talon_model.pipeline.recipe import SELECTION
 from talon_model.pipeline.run import Output
 from talon_model.pipeline.sources import require_text
-from talon_model.settings.user_files import UserFiles
-from talon_model.views.panel import Line, Panel
 
-_LONGEST_CORRECTION = 4  # words; more are a sentence that begins with "correct"
-
-
-class Correction(Dilemma):
-    """The subject of the panel that `spell` answers too."""
-
-    def __init__(self, target: Target) -> None:
-        self.target = target
+_LITERAL = re.compile(r"literal\W* (.+)", re.IGNORECASE | re.DOTALL)
 
 
 @handles("start_dictating", "stop_dictating")
@@ -51,33 +39,167 @@ def dictate_phrase(call: Call, command: Command) -> Outcome:
     return dictate(call, text=command.text)
 
 
+@handles("type")
+def type_text(call: Call, command: Command) -> Outcome:
+    return deliver(call, Output(command.text), call.editor.target("paste"))
+
+
 @action("dictate")
-def dictate(call: Call, text: str) -> Outcome:
+def dictate(
+    call: Call,
+    text: str,
+    pauses: list[int] | None = None,
+    replaces: str = "",
+    added: str = "",
+    same_phrase: bool = False,
+    literal: bool = True,
+) -> Outcome:
+    """docs/hosts.md describes the arguments."""
     require_text(text)
-    with call.editor.turn():
-        call.editor.drop_whole_selection(always=True)
-        target, names = call.editor.target("paste"), _names(call.editor, call.engine.files)
-        before, after = _around(call.editor, target.excerpt)
-        phrase = respelt(tidy(punctuated(text)), names)
-        if not phrase:
-            return Outcome()
-        if phrase[0] in ",;:.!?" and before.endswith(".") and (last := _last_phrase(call.editor)):
-            # The stop was the recogniser's, where the user paused before saying the mark.
-            if document := call.editor.document:
-                if document.start == document.end and call.editor.holds_caret(last.excerpt):
-                    stop = Excerpt.of(document.text, document.start - 1, document.start, document.field)
-                    target, before = replace(target, excerpt=stop), before[:-1]
-            else:
-                phrase = phrase.removeprefix(".").lstrip(" ")
-        call.result.intent, call.result.answer = "write", fitted(phrase, before, after, names)
-        return _as_dictation(
-            deliver(call, Output(call.result.answer), target) if phrase else Outcome(), call.engine.undo, text
+    editor, phrase = call.editor, added if replaces else text
+    if not literal and phrase:
+        if (forced := _LITERAL.fullmatch(phrase)) and _looks_like_command(call, forced[1]):
+            text, pauses, replaces = forced[1], None, ""
+        elif outcome := _as_command(call, phrase):
+            return outcome
+    with editor.turn():
+        if not same_phrase:
+            editor.undo.checkpoint = editing.checkpoint(call)
+        call.report.extra |= {"dictated": True, "acted_early": call.is_early}
+        call.result.intent = "write"
+        last, document = _last_phrase(editor), editor.document
+        span = _before_caret(editor, last) if last else None
+        if not replaces:
+            return _write(call, text, pauses, span)
+        if last and document and span and last.spoken == replaces:
+            return _mend(call, last, document, span, text, pauses, same_phrase)
+        return _write(call, added, None, span) if added else Outcome()
+
+
+def _looks_like_command(call: Call, words: str) -> bool:
+    grammar = call.vocabulary.grammar
+    bare = re.sub(rf"^{re.escape(grammar.prefix)}\W+", "", words, flags=re.IGNORECASE)
+    return bool(read_edit(bare) or grammar.match(words, call.live_tags))
+
+
+def _as_command(call: Call, phrase: str) -> Outcome | None:
+    """What a phrase that stands by itself does, unless it is to be written down."""
+    prefix = call.vocabulary.grammar.prefix
+    if re.match(rf"{re.escape(prefix)}\W", phrase, re.IGNORECASE) and _looks_like_command(call, phrase):
+        return Outcome(
+            "That may have been a command. Say it again, or say `literal` before it.", "not_understood"
         )
+    return editing.exact(call, phrase, while_dictating=True)
+
+
+def _write(call: Call, text: str, pauses: list[int] | None, last_span: range | None) -> Outcome:
+    editor, document = call.editor, call.editor.document
+    editor.drop_whole_selection(always=True)
+    target = replace(editor.target("paste"), spoken=text)
+    if document:
+        caret = _caret(call, document.text[: document.start], document.text[document.end :])
+        caret = replace(
+            caret, last_phrase=document.text[last_span.start : last_span.stop] if last_span else ""
+        )
+    else:  # By keys the text cannot be read without moving the caret, so only our last phrase is known.
+        is_known = call.opening.has_editor and not (target.excerpt and target.excerpt.text)
+        last = _last_phrase(editor) if is_known else None
+        caret = _caret(call, last.excerpt.text if last else "", "")
+    written = write(text, caret, pauses)
+    call.result.answer, call.report.extra["removed"] = written.text, list(written.removed)
+    if written.removed and call.opening.host != "listen":  # which has an indicator for them
+        call.report.notice(f"Left out “{' … '.join(written.removed)}”. `model as spoken` brings it back.")
+    if document and written.replaces:
+        span = range(document.start - written.replaces, document.start)
+        change = Change(span.start, document.text[span.start : span.stop], written.text)
+        editor.change(document, [change], (span.start + len(written.text),) * 2, spoken=text)
+        return Outcome(pasted=written.text)
+    return deliver(call, Output(written.text), target) if written.text else Outcome()
+
+
+def _mend(
+    call: Call,
+    last: Edit,
+    document: Document,
+    span: range,
+    text: str,
+    pauses: list[int] | None,
+    same_phrase: bool,
+) -> Outcome:
+    """Changes only what differs in a sentence that was heard again, or has gone on."""
+    log, old = call.editor.undo, document.text[span.start : span.stop]
+    before, after = document.text[: span.start], document.text[span.stop :]
+    written = write(text, _caret(call, before, after), pauses)
+    new, end = written.text, span.start + len(written.text)
+    call.result.answer, call.report.extra["removed"] = new, list(written.removed)
+    if new == old:
+        log.move(last, done=replace(last, spoken=text))
+        return Outcome()
+    made = call.editor.change(document, shifted(changes_between(old, new), span.start), (end, end), text)
+    # The log keeps the whole sentence, which `that` means and the next hearing replaces.
+    original = last.original if same_phrase else old
+    excerpt = Excerpt.of(before + new + after, span.start, end, document.field)
+    log.move(made, done=Edit(original, changes_between(original, new), excerpt, made.window, spoken=text))
+    if same_phrase:
+        log.move(last)
+    return Outcome(pasted=new)
+
+
+def _caret(call: Call, before: str, after: str) -> Caret:
+    is_code = call.opening.in_terminal or call.opening.in_code_editor
+    languages = user_languages(call.settings.config.listen.languages)
+    return Caret(before, after, is_code=is_code, names=editing.names_at_hand(call), languages=languages)
+
+
+def _before_caret(editor: Editor, edit: Edit) -> range | None:
+    """Where the edit's text is, if it is untouched and the caret is at its end."""
+    document, text = editor.document, edit.excerpt.text
+    if not document or document.start < document.end or edit.excerpt.field != document.field:
+        return None
+    start = document.start - len(text)
+    return range(start, document.start) if edit.excerpt.find(document.text) == start else None
+
+
+@action("take_back")
+def take_back_phrase(call: Call) -> Outcome:
+    """Puts the text and the caret back as they were before the last phrase, and leaves nothing to redo."""
+    editor = call.editor
+    with editor.turn():
+        point = editor.undo.checkpoint
+        if point is None or editor.is_elsewhere(point.window):
+            raise UserError("There is no phrase to take back in this window.")
+        since = [
+            edit for edit in editor.undo.edits.done if not any(edit is each for each in point.edits.done)
+        ]
+        if len(since) > 1 or any(edit.run for edit in since):
+            raise UserError("The text has been changed since that phrase. `model undo` takes changes back.")
+        if since:
+            editor.take_back()
+        editor.undo.restore(point.edits)
+        if point.selection:
+            editor.select(point.selection)
+    return Outcome()
+
+
+@handles("as_text")
+def as_text(call: Call, command: Command) -> Outcome:
+    point = call.editor.undo.checkpoint
+    if point is None or not point.command:
+        raise UserError("The last phrase was not taken for a command, so there is nothing to write instead.")
+    take_back_phrase(call)
+    del call.editor.document, call.editor.field  # so that the field is read afresh
+    return dictate(call, point.command)
+
+
+@handles("correct")
+def correct(call: Call, command: Command) -> Outcome:
+    outcome = editing.exact(call, f"correct {command.text}", while_dictating=True)
+    return outcome or Outcome("Those words are not near the caret.", "not_understood", in_panel=True)
 
 
 @action("names")
 def names(call: Call) -> Outcome:
-    call.report.extra["names"] = _names(call.editor, call.engine.files)
+    call.report.extra |= {"names": editing.names_at_hand(call), "mendable": call.editor.document is not None}
     return Outcome()
 
 
@@ -85,7 +207,7 @@ def names(call: Call) -> Outcome:
 def scratch_that(call: Call, command: Command) -> Outcome:
     if _last_phrase(call.editor) is None:
         raise UserError("The last change here was not dictation. `model undo` takes back any other.")
-    return undo(call, command)
+    return editing.take_back(call)
 
 
 @handles("as_spoken")
@@ -96,35 +218,7 @@ def as_spoken(call: Call, command: Command) -> Outcome:
     raw = text[: len(text) - len(text.lstrip(" "))] + last.spoken.strip() + text[len(text.rstrip(" ")) :]
     target = call.editor.target("paste", changes_document=False)
     excerpt = call.editor.excerpt_of(last) if call.opening.has_editor else Excerpt(text)
-    with call.editor.turn():
-        return _as_dictation(
-            deliver(call, Output(raw), replace(target, excerpt=excerpt)), call.editor.undo, last.spoken
-        )
-
-
-@handles("correct")
-def correct(call: Call, command: Command) -> Outcome:
-    if len(command.text.split()) > _LONGEST_CORRECTION or not (matches := call.editor.find(command.text)):
-        return Outcome("Those words are not near the caret.", "not_understood", in_panel=True)
-    target = replace(call.editor.target("paste", changes_document=False), excerpt=matches[0])
-    others = alternatives(matches[0].text, _names(call.editor, call.engine.files))
-    subject = Correction(target)
-    entries = [(each, subject.once(partial(_put, word=each, target=target))) for each in others]
-    header, footer = Line(matches[0].in_context(), "note"), Line("Or say `spell` and its letters.", "note")
-    buttons, tags = ("choose one", "close panel"), ("user.model_correction_open",)
-    panel = Panel("Correct", (), (header,), (footer,), buttons, tags)
-    return replace(popup.menu(call, panel, entries, subject), status="waiting")
-
-
-@handles("spell")
-def spell(call: Call, command: Command) -> Outcome:
-    correction = call.screen.require(Correction)
-    if (word := spelt(command.text, call.vocabulary.lists["modelLetter"])) is None:
-        raise UserError("Those are not letters. Say them one by one, as in `spell K A T E`.")
-    call.screen.uncover(call.host, correction)
-    old = correction.target.excerpt
-    word = word[0].upper() + word[1:] if old and old.text[:1].isupper() else word
-    return _put(call, word=word, target=correction.target)
+    return deliver(call, Output(raw), replace(target, excerpt=excerpt, spoken=last.spoken))
 
 
 @handles("add_word", "add_selected_word")
@@ -137,7 +231,7 @@ def add_word(call: Call, command: Command) -> Outcome:
         if letters
         else command.text.rstrip(".") or call.editor.read(SELECTION).words
     )
-    return Outcome(f"'{call.engine.files.add_word(word)}' is in your dictionary.")
+    return editing.keep_word(call, word)
 
 
 @handles("drop_word")
@@ -146,29 +240,6 @@ def drop_word(call: Call, command: Command) -> Outcome:
     return Outcome(f"Dropped '{command.text}'.")
 
 
-def _as_dictation(outcome: Outcome, log: UndoLog, spoken: str) -> Outcome:
-    if outcome.pasted and (edit := log.last):
-        log.move(edit, done=replace(edit, spoken=spoken))
-    return outcome
-
-
-def _put(call: Call, word: str, target: Target) -> Outcome:
-    return deliver(call, Output(word), target)
-
-
-def _names(editor: Editor, files: UserFiles) -> list[str]:
-    near = names_near(editor.document.text, editor.document.start) if editor.document else []
-    return list(dict.fromkeys([*reversed(files.dictionary()), *near]))
-
-
 def _last_phrase(editor: Editor) -> Edit | None:
     last = editor.undo.last
     return last if last and last.spoken and not editor.is_elsewhere(last.window) else None
-
-
-def _around(editor: Editor, excerpt: Excerpt | None) -> tuple[str, str]:
-    """By keys the text cannot be read without moving the caret, so only our own last phrase is known."""
-    if document := editor.document:
-        return document.text[: document.start], document.text[document.end :]
-    last = _last_phrase(editor) if editor.opening.has_editor and not (excerpt and excerpt.text) else None
-    return last.excerpt.text if last else "", ""

@@ -1,73 +1,357 @@
 """Commands that act on the document, with no model call."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
 from dataclasses import replace
 from functools import partial
 
-from talon_model.base.errors import HostError, UserError
+from talon_model.base.errors import UserError
 from talon_model.base.shortening import preview
-from talon_model.engine.call import Call, Step, handles, say
-from talon_model.engine.commands import everyday
-from talon_model.engine.effects import Control
+from talon_model.dictation.spelling import alternatives, is_worth_keeping, names_near, spelt
+from talon_model.editing.changes import Placed, changes_for, place
+from talon_model.editing.reading import ExactEdit, read_edit
+from talon_model.engine.call import Call, Step, carry_out, handles, say
+from talon_model.engine.effects import Control, Copy, Press, Read, Speak
 from talon_model.engine.report import Outcome
-from talon_model.engine.run import popup
-from talon_model.engine.run.destinations import deliver
-from talon_model.engine.run.popup import HeldAnswer
-from talon_model.engine.run.target import Target
+from talon_model.engine.run import intake, popup
+from talon_model.engine.run.editor import MovedOn
+from talon_model.engine.run.popup import Dilemma, HeldAnswer
+from talon_model.engine.state.undo import Checkpoint
 from talon_model.grammar.command import Command
-from talon_model.pipeline.document import Excerpt
-from talon_model.pipeline.recipe import IN_FIELD
+from talon_model.language.text import words_of
+from talon_model.language.words import MARKS
+from talon_model.pipeline.changes.change import applied
+from talon_model.pipeline.document import IMAGE, Document
+from talon_model.pipeline.ranges.resolving import Layout
+from talon_model.pipeline.recipe import Recipe
 from talon_model.pipeline.run import Output
 from talon_model.views.answer_panel import AnswerView
-from talon_model.views.panel import Panel
+from talon_model.views.panel import Line, Panel, panel_text
 
-_NO_DOCUMENT = "A terminal has no document to select in. Use `--desktop`, or `model pass response`."
+_LEAVE_TEXT = ("select", "go", "copy", "read", "spell")
+_NEED_PHRASE_END = ("copy", "cut", "paste", "read", "spell", "rewrite", "format")  # not simply taken back
+_MARKDOWN = re.compile(r"^#{1,6} |^```|\*\*\w|\]\(", re.MULTILINE)
+
+
+class Correction(Dilemma):
+    """The subject of the panel of other spellings, which `spell` answers too."""
+
+    def __init__(self, placed: Placed, document: Document) -> None:
+        self.placed, self.document = placed, document
+
+    def put(self, call: Call, word: str, action: str = "paste") -> Outcome:
+        operation = replace(self.placed.operation, action=action, new=word)
+        return _chosen(call, replace(self.placed, operation=operation), self.document)
+
+
+def exact(call: Call, words: str, while_dictating: bool = False) -> Outcome | None:
+    """Carries out an edit that the words spell out. None if they are to be read in another way."""
+    edit = read_edit(words)
+    if edit and while_dictating:
+        edit = edit.without_prefix()
+    if edit is None:
+        return None
+    outcome = _without_document(call, edit) or _in_document(call, edit, while_dictating)
+    if outcome:
+        call.result.intent = call.result.intent or "command"
+    return outcome
+
+
+@handles("delete_words", "replace_words", "insert_words", "select_words", prepares=True)
+@handles("go_to_words", "read_words", "press_key", prepares=True)
+def edit_phrase(call: Call, command: Command) -> Outcome:
+    """These rules list the commonest verbs for help and for Talon. All are read as everyday words."""
+    opening = " ".join(part.words for part in command.parts[:-1])
+    everyday = call.vocabulary.grammar.match_everyday(f"{opening} {command.text}")
+    assert everyday
+    return exact(call, everyday.text) or carry_out(call, everyday)
+
+
+def _without_document(call: Call, edit: ExactEdit) -> Outcome | None:
+    operation, held = edit.readings[0], call.screen.subject(HeldAnswer)
+    unit = operation.range.unit if operation.range else "that"
+    means_answer = bool(held and not held.edit and unit == "that" and "this" not in words_of(edit.said))
+    is_beside_field = unit in ("popup", "page", "thread") and edit.action in ("read", "copy")
+    is_on_answer = means_answer and edit.action in ("read", "copy", "paste", "delete")
+    if not (is_beside_field or is_on_answer or edit.action in ("press", "undo", "unsupported")):
+        return None
+    if edit.action == "unsupported":
+        message = "talon-model only writes, so nothing was done. `model press enter` and other keys work."
+        return Outcome(message, "failed")
+    if call.opening.dry_run:
+        return Outcome(f"Dry run: that would {edit.action}, with no model.", informs=True)
+    call.await_phrase_end()
+    if edit.action == "undo":
+        return take_back(call, operation.count)
+    if edit.action == "press":
+        for _ in range(operation.count):
+            call.host.ask(Press(operation.new))
+        return Outcome()
+    if is_on_answer and edit.action != "read":
+        return say(call, f"{edit.action.replace('delete', 'discard')} response")
+    if unit in ("page", "thread"):
+        text = call.host.ask(Read("page")).text if call.opening.has_editor else call.editor.whole().text
+    elif layers := call.screen.layers():
+        text = held.output.text if held and layers[0].subject is held else panel_text(layers[0].panel)
+    else:
+        raise UserError("No popup is open.")
+    return _hand_over(call, edit.action, text)
+
+
+def _in_document(call: Call, edit: ExactEdit, while_dictating: bool) -> Outcome | None:
+    editor = call.editor
+    if call.opening.in_terminal or (while_dictating and editor.document and editor.document.secret):
+        if while_dictating or edit.may_describe or edit.action in ("read", "copy", "paste"):
+            return None
+        raise UserError("A terminal's text cannot be edited from here. `model press` and a key works.")
+    if editor.document is None:
+        call.await_phrase_end()  # reading takes keys and the clipboard
+    with editor.turn():
+        layout, choices, doubt = _search(call, edit)
+        is_absent = not choices or doubt == "loose"
+        if is_absent and (while_dictating or edit.may_describe):
+            return None
+        if choices:
+            call.report.locate(layout.text, choices[0].spans[0])
+            if choices[0].needs_judgement(layout, edit.said):
+                return None
+            if call.opening.dry_run:
+                label = _label(choices[0], layout.document)
+                return Outcome(f"Dry run: that would {choices[0].operation.action} at {label}", informs=True)
+            if not doubt:
+                return _act(call, choices[0], layout, edit.said if while_dictating else "")
+    if not call.opening.has_editor and not layout.text and edit.action in ("read", "copy", "paste"):
+        return None
+    if is_absent and edit.quotation and _is_something_else(call, edit):
+        return None
+    missing = f"'{preview(edit.quotation)}' is not in the text." if edit.quotation else "That is not there."
+    entries: list[tuple[str, Step]] = [
+        (_label(each, layout.document), partial(_chosen, placed=each, document=layout.document))
+        for each in choices
+    ]
+    # "Remove the purple prose" quotes nothing, though no list of ours knows it.
+    if is_absent and edit.quotation and edit.action in ("delete", "replace", "cut", "correct", "move"):
+        recipe = Recipe(request="please", intent="edit").asking(edit.said)
+        ask_model = partial(intake.start, recipe=recipe, vetted=True, needs_text=True)
+        entries += [(f"ask the model to {preview(edit.said)}", ask_model)] if call.opening.has_editor else []
+    if not entries or call.opening.dry_run:
+        raise UserError(f"{missing} Nothing was changed.")
+    title = f"{missing} Did you mean" if is_absent else f"{edit.action.capitalize()} which?"
+    return popup.choice(call, Panel(title, (), buttons=("choose one", "close panel")), entries)
+
+
+def _search(call: Call, edit: ExactEdit) -> tuple[Layout, list[Placed], str]:
+    """Near the caret first, since a long document takes its program a while to give whole."""
+    alphabet, near = call.vocabulary.lists["modelLetter"], call.editor.document
+    if near and not (near.whole or near.secret) and edit.is_local:
+        layout = Layout(near, call.editor.recent(near))
+        choices, doubt = place(edit, layout, alphabet)
+        if choices and doubt != "loose":
+            return layout, choices, doubt
+    document = call.editor.whole()
+    if not document.whole and not edit.is_local:
+        raise UserError("This document is too long to read whole. Name words near the caret.")
+    recent = (
+        call.editor.recent(document) if call.opening.has_editor else _that_in_terminal(call, edit, document)
+    )
+    layout = Layout(document, recent)
+    return layout, *place(edit, layout, alphabet)
+
+
+def _that_in_terminal(call: Call, edit: ExactEdit, document: Document) -> range | None:
+    """What the last command changed, if its output is the input. Else all of it, but never to be lost."""
+    last = call.editor.undo.last
+    if last and last.changes and last.excerpt.text == document.text:
+        return range(last.changes[0].start, len(document.text) - len(last.original) + last.changes[-1].end)
+    return None if edit.action in ("delete", "cut", "replace", "respell") else range(len(document.text))
+
+
+def _is_something_else(call: Call, edit: ExactEdit) -> bool:
+    """As "go to settings" and "find the bug" are, when the text has no such words. Neither changes it."""
+    reading = call.engine.readers.quick.read(edit.said)
+    if reading.intent == "command":
+        is_about_text = any(word in reading.say for word in (" response", " select ", " this to "))
+        return reading.sure and not is_about_text
+    return (
+        reading.sure
+        and reading.intent == "tell"
+        and not edit.said.lower().startswith(("select", "go", "read"))
+    )
+
+
+def _label(placed: Placed, document: Document) -> str:
+    span = placed.spans[0]
+    before, after = (
+        document.text[max(span.start - 30, 0) : span.start],
+        document.text[span.stop : span.stop + 30],
+    )
+    return " ".join(f"{before}[{preview(document.text[span.start : span.stop])}]{after}".split())
+
+
+def _chosen(call: Call, placed: Placed, document: Document) -> Outcome:
+    """The user may have typed since the offer was made."""
+    with call.editor.turn():
+        now = call.editor.whole() if call.opening.has_editor else document
+        spans = [*placed.spans, *([] if placed.other is None else [placed.other])]
+        starts = [call.editor.excerpt_in(document, span).find(now.text) for span in spans]
+        moved = [range(at, at + len(span)) for at, span in zip(starts, spans, strict=True) if at is not None]
+        if now.field != document.field or len(moved) < len(spans):
+            raise UserError("That text has changed, or another field has the focus. Say the command again.")
+        other = None if placed.other is None else moved.pop()
+        call.report.locate(now.text, moved[0])
+        return _act(call, Placed(placed.operation, tuple(moved), other), Layout(now))
+
+
+def _act(call: Call, placed: Placed, layout: Layout, dictated: str = "") -> Outcome:
+    editor, document, operation, span = call.editor, layout.document, placed.operation, placed.spans[0]
+    action, words = operation.action, "\n".join(layout.text[each.start : each.stop] for each in placed.spans)
+    if action == "correct" and words_of(words) == words_of(operation.new):
+        return _offer_spellings(call, placed, document)
+    if action in _NEED_PHRASE_END:
+        call.await_phrase_end()
+    editor.undo.checkpoint = checkpoint(call, dictated)
+    call.report.extra["acted_early"] = call.is_early
+    if action in ("select", "go"):
+        if not call.opening.has_editor:
+            return Outcome(f"A terminal has no caret to move. That is at {_label(placed, document)}")
+        editor.select_range(document, span.start, span.stop if action == "select" else span.start)
+        editor.undo.left_selected = None  # it was asked for
+        return Outcome()
+    if action in _LEAVE_TEXT:
+        return _hand_over(call, action, words)
+    if action == "rewrite":
+        recipe = Recipe(request="please", intent="edit").asking(f"replace this with {operation.new}")
+        return intake.start(call, recipe, vetted=True, origin=editor.excerpt_in(document, span))
+    if action == "format" and document.rich:
+        level = str(operation.count) if operation.style == "heading" else ""
+        for each in placed.spans:
+            editor.format(document, each.start, each.stop, operation.style + level)
+        return Outcome()
+    if (
+        action == "format"
+        and operation.style not in ("bullets", "numbers")
+        and not _is_markdown(call, document)
+    ):
+        raise UserError("This field holds plain text, which has no formatting. Nothing was changed.")
+    if action == "cut":
+        _hand_over(call, "copy", words)
+    if action == "paste" and not operation.new:
+        if not (clipboard := call.host.ask(Read("clipboard")).text):
+            raise UserError("The clipboard holds no text to paste.")
+        placed = replace(placed, operation=replace(operation, new=clipboard))
+    return _change(call, placed, layout)
+
+
+def _change(call: Call, placed: Placed, layout: Layout) -> Outcome:
+    document = layout.document
+    if not (changes := changes_for(placed, layout)):
+        raise UserError("It is like that already, so nothing was changed.")
+    text, last = applied(document.text, changes), changes[-1]
+    # The caret stays where the user is writing, which is after what goes in there.
+    caret = last.end + len(text) - len(document.text)
+    is_at_caret = last.start <= document.end <= last.end
+    call.editor.change(document, changes, (caret, caret) if is_at_caret else None)
+    call.result.changes = [{"old": each.old, "new": each.new} for each in changes]
+    word = last.new.strip()
+    is_spelt = placed.operation.action == "respell" or re.fullmatch(r"(\w\W+){2,}\w\W*", placed.operation.new)
+    if is_spelt and call.opening.has_editor and is_worth_keeping(word, call.engine.files.dictionary()):
+        panel = Panel("Add it to your dictionary?", (), buttons=("choose one", "close panel"))
+        subject = Dilemma()
+        popup.menu(call, panel, [(f"Add {word}", subject.once(partial(keep_word, word=word)))], subject)
+    return Outcome(pasted=text[changes[0].start : caret] if call.opening.has_editor else text)
+
+
+def keep_word(call: Call, word: str) -> Outcome:
+    return Outcome(f"'{call.engine.files.add_word(word)}' is in your dictionary.")
+
+
+def _is_markdown(call: Call, document: Document) -> bool:
+    return call.opening.is_markdown or not call.opening.has_editor or bool(_MARKDOWN.search(document.text))
+
+
+def _hand_over(call: Call, action: str, text: str) -> Outcome:
+    text = text.replace(IMAGE, "")
+    if not text.strip():
+        raise UserError(f"There is nothing there to {action}.")
+    if action == "copy":
+        call.host.ask(Copy(text))
+        return Outcome("Copied to the clipboard.")
+    if action == "spell":
+        text = " ".join(f"{word}: {', '.join(map(_letter_name, word))}." for word in text.split())
+    call.host.ask(Speak(text))
+    return Outcome("Read aloud.")
+
+
+def _letter_name(letter: str) -> str:
+    if letter.isalnum():
+        return f"capital {letter}" if letter.isupper() else letter.upper()
+    return next(
+        (name for name, mark in MARKS.items() if mark == letter), unicodedata.name(letter, "").lower()
+    )
+
+
+def _offer_spellings(call: Call, placed: Placed, document: Document) -> Outcome:
+    subject, span = Correction(placed, document), placed.spans[0]
+    others = alternatives(document.text[span.start : span.stop], names_at_hand(call))
+    entries = [(each, partial(subject.put, word=each)) for each in others]
+    header, footer = Line(_label(placed, document), "note"), Line("Or say `spell` and its letters.", "note")
+    panel = Panel(
+        "Correct", (), (header,), (footer,), ("choose one", "close panel"), ("user.model_correction_open",)
+    )
+    return popup.choice(call, panel, entries, subject=subject)
+
+
+@handles("spell")
+def spell(call: Call, command: Command) -> Outcome:
+    correction = call.screen.require(Correction)
+    if (word := spelt(command.text, call.vocabulary.lists["modelLetter"])) is None:
+        raise UserError("Those are not letters. Say them one by one, as in `spell K A T E`.")
+    call.screen.uncover(call.host, correction)
+    return correction.put(call, word, "respell")
+
+
+def names_at_hand(call: Call) -> list[str]:
+    """Those of the dictionary, then those near the caret."""
+    document = call.editor.document
+    near = names_near(document.text, document.start) if document else []
+    return list(dict.fromkeys([*reversed(call.engine.files.dictionary()), *near]))
+
+
+def checkpoint(call: Call, command: str = "") -> Checkpoint:
+    document = call.editor.document
+    selection = call.editor.excerpt_in(document, range(document.start, document.end)) if document else None
+    return Checkpoint(call.editor.undo.edits, selection, call.opening.window, command)
 
 
 @handles("undo")
 def undo(call: Call, command: Command) -> Outcome:
-    with call.editor.turn():
-        if (edit := call.engine.undo.last) is None:
-            raise UserError("There is nothing to undo.")
-        if call.opening.in_terminal and not call.editor.is_elsewhere(edit.window):
-            call.engine.undo.move(edit)
-            raise UserError(
-                "Text in a terminal cannot be taken back from here, nor can a command that has run. "
-                "If it is still at the prompt, Control U clears the line in most shells."
-            )
-        try:
-            call.engine.undo.move(edit, undone=call.editor.revise(edit, edit.everything))
-        except HostError as error:
-            if call.editor.has_field_of(edit):  # or it can still be undone there
-                call.engine.undo.move(edit)
-            if not edit.original:
-                raise UserError(f"Nothing was deleted, and that paste replaced no text. {error}") from error
-            call.result.answer = edit.original
-            reason = f"The document has moved on, so here is the original. {error}"
-            return popup.hold(call, Output(edit.original), AnswerView(reason))
+    return take_back(call)
+
+
+def take_back(call: Call, count: int = 1) -> Outcome:
+    possible = max(min(count, len(call.editor.undo.edits.done)), 1)
+    try:
+        revisions = [call.editor.take_back() for _ in range(possible)]
+    except MovedOn as error:
+        call.result.answer = error.original
+        return popup.hold(call, Output(error.original), AnswerView(str(error)))
     if (review := call.screen.subject(HeldAnswer)) and review.edit:
         call.screen.close(review)
-    if call.opening.has_editor:
-        return Outcome("Restored the original.", pasted=edit.original)
-    message = "A terminal can only print the original again. What was already printed or saved is unchanged."
-    return Outcome(message, pasted=edit.original)
+    told = next((each for each in revisions if not each.is_exact), revisions[-1])
+    remark = f" That was all that could be undone: {possible} of {count}." if possible < count else ""
+    return Outcome(told.message + remark, pasted=revisions[-1].text)
 
 
 @handles("redo")
 def redo(call: Call, command: Command) -> Outcome:
-    with call.editor.turn():
-        if not call.engine.undo.edits.undone:
-            raise UserError("There is nothing to redo.")
-        edit, rejected = call.engine.undo.edits.undone[-1]
-        call.engine.undo.move(edit, done=call.editor.revise(edit, rejected))
-    return Outcome("Made the edit again.", pasted=edit.text_without(rejected))
+    revised = call.editor.make_again()
+    return Outcome(revised.message, pasted=revised.text)
 
 
 @handles("take_response")
 def take_response(call: Call, command: Command) -> Outcome:
     if not call.opening.has_editor:
-        raise UserError(_NO_DOCUMENT)
+        raise UserError("A terminal has no document to select in. Use `--desktop`, or `model pass response`.")
     if (edit := call.engine.undo.last) is None:
         raise UserError("Nothing has been pasted yet, so there is nothing to select.")
     if call.editor.is_elsewhere(edit.window):
@@ -76,66 +360,8 @@ def take_response(call: Call, command: Command) -> Outcome:
     return Outcome()
 
 
-@handles("select_words")
-def select_words(call: Call, command: Command) -> Outcome:
-    if not call.opening.has_editor:
-        raise UserError(_NO_DOCUMENT)
-    if (unit := command.text.lower().strip(".").replace("everything", "all")) in IN_FIELD:
-        if not (excerpt := call.editor.read(unit)).selected:
-            call.editor.select(excerpt)
-        call.editor.undo.left_selected = None  # it was asked for
-        return Outcome()
-    if not (matches := call.editor.find(command.text)):
-        reading = everyday.read(call, f"select {command.text}")
-        if reading.intent == "command" and reading.sure and " select " not in reading.say:
-            return say(call, reading.say)
-        raise UserError(f"'{preview(command.text)}' is not near the caret. Move closer, or say other words.")
-    return _pick(call, "Select which?", matches, [partial(_select, excerpt=each) for each in matches])
-
-
-@handles("replace_words")
-def replace_words(call: Call, command: Command) -> Outcome:
-    text, target = command.text, call.editor.target("paste", changes_document=False)
-    for split in reversed([*re.finditer(r",? with ", text, re.IGNORECASE)]):  # either side may hold the word
-        if matches := call.editor.find(text[: split.start()]):
-            targets = [replace(target, excerpt=each) for each in matches]
-            choices = [partial(_replace, new=text[split.end() :], target=each) for each in targets]
-            return _pick(call, "Replace which?", matches, choices)
-    prefix = command.parts[0].words
-    return popup.offer(call, [f"{prefix} please replace {text}"], "Those words are not near the caret.")
-
-
-@handles("type")
-def type_text(call: Call, command: Command) -> Outcome:
-    return deliver(call, Output(command.text), call.editor.target("paste"))
-
-
-@handles("sleep", "wake", "stop_speaking", "return", "scroll_down", "scroll_up")
+@handles("sleep", "wake", "stop_speaking", "stop_reading", "return", "scroll_down", "scroll_up")
 @handles("select_all", "select_line", "select_paragraph")
 def control(call: Call, command: Command) -> Outcome:
-    call.host.ask(Control(command.name))
+    call.host.ask(Control(command.name.replace("reading", "speaking")))
     return Outcome()
-
-
-def _pick(call: Call, title: str, matches: list[Excerpt], choices: Sequence[Step]) -> Outcome:
-    if len(choices) == 1:
-        return choices[0](call)
-    panel = Panel(title, (), buttons=("choose one", "close panel"))
-    return popup.choice(
-        call, panel, [(each.in_context(), step) for each, step in zip(matches, choices, strict=True)]
-    )
-
-
-def _select(call: Call, excerpt: Excerpt) -> Outcome:
-    call.editor.select(excerpt)
-    return Outcome()
-
-
-def _replace(call: Call, new: str, target: Target) -> Outcome:
-    old = target.excerpt.text if target.excerpt else ""
-    # A recogniser ends every phrase with a stop, and does not know where a sentence begins.
-    new = new.removesuffix(".") if new.count(".") == 1 and not old.endswith(".") else new
-    starts_sentence = (
-        old[:1].isupper() and target.excerpt and re.search(r"(^|[\0\n]|[.!?] )\s*$", target.excerpt.before)
-    )
-    return deliver(call, Output(new[:1].upper() + new[1:] if starts_sentence else new), target)

@@ -46,6 +46,15 @@ class Range:
         return self.unit in ("page", "thread")
 
     @property
+    def is_local(self) -> bool:
+        """It is known by its words or by the caret, and not by counting from an end of the document."""
+        if outer := self.within or self.beside:
+            return outer.is_local and (self.until is None or self.until.is_local)
+        is_counted = self.which in ("nth", "every", "about") or (self.which == "last" and self.unit != "word")
+        is_wide = self.unit in ("all", "email", "start", "end", "section", "heading", "function")
+        return not (is_counted or is_wide) and (self.until is None or self.until.is_local)
+
+    @property
     def quotations(self) -> list[str]:
         """All the words of the document that it quotes."""
         inner = [

@@ -75,6 +75,7 @@ quoted:
 literal:
   "[[the] (word | words | phrase | name | number | text | term)] <words:words>": {unit: words}
   "<mark>": {unit: words}
+  "<marks>": {unit: words, which: every}
 every:
   "every | each | all [of] [the] | both [of] [the]":
 everywhere:
@@ -83,16 +84,25 @@ everywhere:
 occurrence:
   "occurrence | occurrences | instance | instances | mention | mentions | use | uses":
 mark:
-  "comma | commas": {words: ","}
-  "full (stop | stops) | fullstop | period | periods | dot": {words: "."}
-  "question (mark | marks)": {words: "?"}
-  "exclamation [mark | marks | point | points]": {words: "!"}
-  "colon | colons": {words: ":"}
-  "semicolon | semicolons | semi colon": {words: ";"}
-  "hyphen | hyphens": {words: "-"}
-  "[em] (dash | dashes)": {words: "—"}
-  "apostrophe | apostrophes": {words: "'"}
+  "comma": {words: ","}
+  "full stop | fullstop | period | dot": {words: "."}
+  "question mark": {words: "?"}
+  "exclamation [mark | point]": {words: "!"}
+  "colon": {words: ":"}
+  "semicolon | semi colon": {words: ";"}
+  "hyphen": {words: "-"}
+  "[em] dash": {words: "—"}
+  "apostrophe": {words: "'"}
   "ellipsis | dot dot dot": {words: "…"}
+marks:
+  "commas": {words: ","}
+  "full stops | periods": {words: "."}
+  "question marks": {words: "?"}
+  "exclamation (marks | points)": {words: "!"}
+  "colons": {words: ":"}
+  "semicolons": {words: ";"}
+  "hyphens": {words: "-"}
+  "[em] dashes": {words: "—"}
 
 # What is named by its place, and needs no quotation.
 structure:
@@ -116,7 +126,7 @@ part:
   "the <unit> (with | that has) [the (word | words)] <words:words> in it": {which: containing}
 
 unit_here:
-  "[the] <unit>": {which: this}
+  "[the] <text_unit>": {which: this}
 
 position:
   "<number:ordinal>": {which: nth}
@@ -143,13 +153,17 @@ holding:
 
 unit:
   "character | letter": {unit: character}
+  "chapter": {unit: section}
+  "method": {unit: function}
+  "<text_unit>":
+text_unit:
   "word": {unit: word}
   "sentence": {unit: sentence}
   "line": {unit: line}
   "paragraph | para": {unit: paragraph}
-  "section | chapter": {unit: section}
+  "section": {unit: section}
   "heading": {unit: heading}
-  "function | method": {unit: function}
+  "function": {unit: function}
 units:
   "characters | letters": {unit: character}
   "words": {unit: word}

@@ -104,7 +104,8 @@ class Layout:
         if wanted.which:
             return self._by_place(wanted, scope, here)
         everything = self.trimmed(0, len(self.text))
-        named = {"that": here or self.recent, "selection": here, "recent": self.recent}
+        recent = self.trimmed(self.recent.start, self.recent.stop) if self.recent else None
+        named = {"that": here or recent, "selection": here, "recent": recent}
         span = (named | {"all": everything, "email": everything}).get(wanted.unit)
         return Found((span,) if span else ())
 
@@ -145,7 +146,7 @@ class Layout:
         if which == "this":
             return Found((span,) if (span := self.around(unit, here)) else ())
         if which == "every":
-            return Found(tuple(self.units(unit, scope)))
+            return Found(tuple(self.units(unit, scope if wanted.within else here or scope)))
         # While the user writes in the middle of a text, "the last sentence" is the one just written.
         is_writing = unit == "sentence" and self.recent and abs(self.recent.stop - here.start) <= 1
         if (

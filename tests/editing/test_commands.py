@@ -1,0 +1,219 @@
+"""Exact edits through the engine, on a field that is a string."""
+
+import json
+
+import pytest
+
+from editing.plain import CASES
+from support.engine_rig import Field
+
+LINES = (CASES / "exact-edits.jsonl").read_text(encoding="utf-8").splitlines()
+NOTE = "Hi Sam\n\nCan we meet on Tuesday at noon? The total is a bit high."
+LISTENING = {"host": "listen", "dictating": True}
+
+
+class Desk(Field):
+    """A field with a clipboard, a voice and keys."""
+
+    def __init__(self, text, **traits):
+        super().__init__(text, **traits)
+        self.clipboard, self.keys = "", []
+
+    def reply(self, effect):
+        match effect["effect"]:
+            case "copy":
+                self.clipboard = effect["text"]
+            case "press":
+                self.keys.append(effect["key"])
+            case "read" if effect["source"] == "clipboard":
+                return {"text": self.clipboard}
+        return super().reply(effect)
+
+
+@pytest.fixture
+def desk(rig):
+    rig.field = Desk(f"{NOTE}«»")
+    return rig.field
+
+
+def heard(rig, text, is_early=False, **arguments):
+    """A phrase while the user dictates."""
+    action = {"name": "dictate", "arguments": {"text": text, "literal": False} | arguments}
+    return rig.say(None, action=action, is_early=is_early, **LISTENING)
+
+
+def test_each_case_is_one_step_of_undo_and_calls_no_model(rig):
+    for case in map(json.loads, LINES):
+        rig.field.set(case["text"] + "«»")
+        result = rig.say(f"model {case['phrase']}")
+        assert (case["phrase"], rig.field.text) == (case["phrase"], case["want"])
+        assert (result["status"] == "done") == (case["want"] != case["text"])
+        rig.say("model undo" if result["status"] == "done" else "model cancel")
+        assert rig.field.text == case["text"]
+    assert rig.server.requests == []
+
+
+@pytest.mark.parametrize(
+    ("phrase", "shown"),
+    [
+        ("select the last sentence", "«The total is a bit high.»"),
+        ("select from can we to noon", "«Can we meet on Tuesday at noon»"),
+        ("select the totle is", "«The total is»"),
+        ("select the second paragraph", "«Can we meet on Tuesday at noon? The total is a bit high.»"),
+        ("go to the start of the line", "«»Can"),
+        ("go to the top", "«»Hi"),
+        ("go before Tuesday", "on «»Tuesday"),
+        ("put the cursor after Tuesday", "Tuesday«» at"),
+        ("move back two words", "a «»bit"),
+    ],
+)
+def test_the_selection_moves_and_the_text_stays(rig, desk, phrase, shown):
+    assert rig.say(f"model {phrase}")["status"] == "done"
+    assert shown in desk.shown and desk.text == NOTE
+
+
+def test_several_matches_are_offered_and_found_again_after_typing(rig):
+    rig.field.set("The cat saw a cat.«»")
+    result = rig.say("model change cat to dog")
+    assert (result["status"], result["range"]) == ("waiting", {"start": 14, "end": 17, "text": "cat"})
+    rig.field.set("The cat saw a cat. More words.«»")
+    rig.say("choose two")
+    assert rig.field.text == "The dog saw a cat. More words."
+
+
+def test_a_word_that_only_resembles_is_offered_and_not_changed(rig, desk):
+    result = rig.say("model replace Thursday with Friday")
+    assert "'Thursday' is not in the text" in result["message"] and desk.text == NOTE
+    rig.say("choose one")
+    assert "on Friday at" in desk.text
+
+
+def test_a_command_that_changes_nothing_says_so(rig, desk):
+    for phrase in ("capitalise Sam", "delete the ninth paragraph", "delete that", "move the first line up"):
+        result = rig.say(f"model {phrase}")
+        assert (result["status"], desk.text) == ("failed", NOTE) and "othing" in result["message"]
+
+
+def test_that_is_the_selection_then_the_last_change_and_the_answer_only_in_the_popup(rig, desk):
+    rig.server.script("It asks for a meeting.")
+    rig.say("model explain to window")
+    rig.say("model copy that")
+    assert desk.clipboard == "It asks for a meeting."
+    rig.say("model cancel")
+    rig.say("model change noon to ten")
+    rig.say("model copy that")
+    assert desk.clipboard == "ten"
+    rig.say("model select Tuesday")
+    rig.say("model copy that")
+    assert desk.clipboard == "Tuesday"
+
+
+def test_cut_and_paste_mend_their_places(rig, desk):
+    for phrase in ("cut the last sentence", "go before can we", "paste that"):
+        assert rig.say(f"model {phrase}")["status"] == "done"
+    assert desk.text == "Hi Sam\n\nThe total is a bit high. Can we meet on Tuesday at noon?"
+
+
+def test_saying_it_again_corrects_it(rig, desk):
+    rig.say("model correct the total is a bit higher")
+    assert desk.text.endswith("? The total is a bit higher.")
+
+
+def test_a_described_replacement_sends_the_words_with_their_sentence(rig, desk):
+    rig.server.script("steep")
+    rig.say("model replace high with something more polite")
+    assert desk.text.endswith("a bit steep.")
+    assert "The total is a bit" in json.dumps(rig.server.requests[0])
+
+
+def test_text_is_read_and_spelt_aloud(rig, desk):
+    for phrase in ("read the last sentence", "spell Sam", "change noon to ten", "read that back"):
+        rig.say(f"model {phrase}")
+    assert desk.spoken == ["The total is a bit high.", "Sam: capital S, A, M.", "ten"]
+
+
+def test_several_things_are_undone_at_once(rig, desk):
+    for phrase in ("put a comma after Sam", "delete a bit", "change noon to ten", "undo the last two things"):
+        rig.say(f"model {phrase}")
+    assert desk.text == NOTE.replace("Sam", "Sam,")
+    assert "1 of 3" in rig.say("model undo the last three things")["message"]
+
+
+def test_keys_are_pressed_only_after_the_prefix(rig, desk):
+    for phrase in ("press enter", "press control S.", "next field", "previous field", "press tab two times"):
+        rig.say(f"model {phrase}")
+    heard(rig, "Press enter.")
+    assert desk.keys == ["enter", "ctrl-s", "tab", "shift-tab", "tab", "tab"]
+    assert desk.text.endswith("Press enter.")
+
+
+@pytest.mark.parametrize("phrase", ["click send", "send the email", "play me some songs", "save the file"])
+def test_what_we_do_not_do_puts_nothing_in(rig, desk, phrase):
+    assert rig.say(f"model {phrase}")["status"] == "failed"
+    assert (desk.text, desk.keys, rig.server.requests) == (NOTE, [], [])
+
+
+def test_only_markdown_gets_marks(rig):
+    rig.field.set("A big day.«»")
+    assert rig.say("model make big bold")["status"] == "failed"
+    rig.field.set("# Plan\n\nA big day.«»")
+    rig.say("model make big bold")
+    assert rig.say("model underline day")["status"] == "failed"
+    assert rig.field.text == "# Plan\n\nA **big** day."
+
+
+def test_while_dictating_a_phrase_is_a_command_only_if_its_words_are_there(rig, desk):
+    for said in ("Delete a bit.", "Select the best candidate.", "Literal delete noon.", "Delete the email."):
+        heard(rig, said)
+    assert desk.text.endswith("The total is high. Select the best candidate. Delete noon. Delete the email.")
+
+
+def test_a_command_that_was_not_meant_becomes_text(rig, desk):
+    for said in ("Change noon to midnight.", "Select the total."):
+        heard(rig, said)
+        assert rig.say("type that instead", **LISTENING)["status"] == "done"
+    assert desk.shown == f"{NOTE} Change noon to midnight. Select the total.«»"
+    assert rig.say("type that instead", **LISTENING)["status"] == "failed"
+
+
+def test_a_doubtful_command_is_never_written_down(rig, desk):
+    assert heard(rig, "Model, delete the giraffe.")["status"] == "not_understood"
+    assert desk.text == NOTE
+
+
+def test_an_early_edit_is_taken_back_when_the_phrase_goes_on(rig, desk):
+    assert heard(rig, "Delete the total.", is_early=True)["acted_early"]
+    assert "total" not in desk.text
+    rig.say(None, action={"name": "take_back"}, **LISTENING)
+    assert desk.shown == f"{NOTE}«»" and rig.say("model redo")["status"] == "failed"
+
+
+def test_a_sentence_that_is_heard_again_is_mended_as_one_step(rig):
+    rig.field.set("Typed.«»")
+    heard(rig, "We wood.", literal=True)
+    heard(rig, "We would like.", replaces="We wood.", added="like.", same_phrase=True, literal=True)
+    heard(rig, "We would like tea.", replaces="We would like.", added="Tea.")
+    assert rig.field.shown == "Typed. We would like tea.«»"
+    rig.say("scratch that", **LISTENING)
+    assert rig.field.text == "Typed. We would like."
+    rig.say("scratch that", **LISTENING)
+    assert rig.field.text == "Typed."
+
+
+def test_a_sentence_that_the_user_has_touched_only_grows(rig):
+    heard(rig, "We wood.", literal=True)
+    rig.field.set("We could.«»")
+    heard(rig, "We would. Tea too.", replaces="We wood.", added="Tea too.")
+    assert rig.field.text == "We could. Tea too."
+
+
+def test_a_terminal_prints_the_edited_document(warm):
+    text = "Hi Sam\r\n\r\nOne. Two.\r\n"
+    printed = warm.run("new paragraph before two", stdin=text.encode()).stdout
+    assert printed == b"Hi Sam\r\n\r\nOne.\r\n\r\nTwo.\r\n"
+    assert warm.run("delete giraffe", stdin=text.encode()).stdout == text.encode()
+    rehearsed = warm.say("delete the last sentence", "One. Two.", "--dry-run")
+    assert (rehearsed["range"], rehearsed["pasted"]) == ({"start": 5, "end": 9, "text": "Two."}, None)
+    assert warm.say("delete the last sentence", "One. Two.")["pasted"] == "One."
+    assert warm.say("delete giraffe", "One. Two.")["range"] is None
+    assert warm.server.requests == []
