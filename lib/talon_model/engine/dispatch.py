@@ -12,6 +12,8 @@ from talon_model.base.locations import config_folder, state_folder
 from talon_model.clarify.verdict import split_clarify_token
 from talon_model.engine import commands
 from talon_model.engine.call import ACTIONS, Call, carry_out
+from talon_model.engine.commands import tour
+from talon_model.engine.commands.discovery import answer_from_help
 from talon_model.engine.commands.everyday import answer_panel, not_understood
 from talon_model.engine.commands.settings import offer_other_models
 from talon_model.engine.effects import Words
@@ -87,7 +89,7 @@ def _respond(call: Call) -> Outcome:
     if command is None:
         return not_understood(call, words)
     call.result.heard = command.heard
-    return carry_out(call, command)
+    return answer_from_help(call, command) or tour.follow(call, carry_out(call, command))
 
 
 def _command_in(call: Call, words: str) -> Command | None:
