@@ -63,9 +63,7 @@ def main() -> None:
             for words in (1000, 10_000, 100_000):
                 first, whole, step = review(rig, words)
                 growth = f", {whole / before:.1f} times the last" if before else ""
-                print(
-                    f"{words:,} words: first finding {first:.2f} s; all {whole:.2f} s{growth}; next {step:.3f} s"
-                )
+                print(f"{words:,} words: first {first:.2f} s; all {whole:.2f} s{growth}; next {step:.3f} s")
                 before = whole
 
 
