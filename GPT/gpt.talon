@@ -56,14 +56,6 @@
 # Select the last pasted answer.
 {user.model} take response: user.model_command("take_response", model)
 
-## Near the caret
-
-# Replace the nearest such words: say them, `with`, and the new ones.
-{user.model} replace <user.text>$: user.model_command("replace_words", model, text)
-
-# Select the nearest such words, or the `sentence`, `line`, `paragraph` or `field`.
-{user.model} select <user.text>$: user.model_command("select_words", model, text)
-
 ## The last run
 
 # Tell how the model read the last request.

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from talon_model.base.errors import UserError
+from talon_model.editing.reading import read_edit
 from talon_model.engine.call import Call, action
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import popup
@@ -35,6 +36,7 @@ def offer_readings(call: Call, phrases: list[str]) -> Outcome:
 def warm(call: Call) -> Outcome:
     call.engine.readers.quick.prepare()
     is_english("warm")
+    read_edit("delete it")
     with suppress(UserError):  # the first real command reports it
         call.chat(None).warm(call.job)
     return Outcome()

@@ -6,6 +6,7 @@ from functools import partial
 
 from talon_model.base.shortening import preview
 from talon_model.engine.call import Call, carry_out, handles, say
+from talon_model.engine.commands import editing
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import intake, popup
 from talon_model.engine.run.placement import is_in_hand, place
@@ -31,6 +32,8 @@ def everyday(call: Call, command: Command) -> Outcome:
     out_of_place = grammar.match(words, grammar.book.panel_tags)
     if out_of_place and not out_of_place.text and grammar.book.rules[out_of_place.name].tag:
         return _where_live(call, out_of_place)
+    if outcome := editing.exact(call, words):
+        return outcome
     reading = read(call, words)
     if reading.intent == "none" or _is_mistyped(call, command):
         call.result.heard = None

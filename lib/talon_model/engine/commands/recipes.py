@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from talon_model.base.errors import UserError
 from talon_model.base.nearest import did_you_mean
 from talon_model.engine.call import Call, action, handles, say
-from talon_model.engine.commands import everyday
+from talon_model.engine.commands import editing, everyday
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import intake, sources
 from talon_model.engine.run.destinations import changes_document, deliver
@@ -32,6 +32,9 @@ class Unfinished:
 def run_recipe(call: Call, command: Command) -> Outcome:
     recipe = recipe_from(command, call.vocabulary)
     if command.text:
+        is_courtesy = [part.words for part in command.parts[1:-1]] == ["please"]
+        if is_courtesy and (outcome := editing.exact(call, command.text)):
+            return outcome
         return _run_dictated(call, recipe)
     if command.value("customPrompt"):
         return _run_as_prompt(call, recipe, recipe.text)
