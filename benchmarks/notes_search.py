@@ -21,7 +21,7 @@ from xml.etree import ElementTree
 
 from talon_model.base.job import Job
 from talon_model.base.locations import HOME_VARIABLE
-from talon_model.notes.index.query import Query
+from talon_model.notes.index.searcher import Query
 from talon_model.notes.library import NotesLibrary
 from talon_model.notes.passage import Passage
 

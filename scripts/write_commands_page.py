@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from talon_model.grammar.vocabulary import built_in_vocabulary
-from talon_model.views.reference import command_tables, word_tables
+from talon_model.views.guide import command_tables, word_tables
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/commands.md"
 

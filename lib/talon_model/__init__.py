@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from talon_model.clarify.asking import store_qa_in_rag
     from talon_model.clarify.question import ask_clarifying_questions
     from talon_model.clarify.verdict import validate_actionability
-    from talon_model.notes.answer.synthesizer import AnswerSynthesizer
+    from talon_model.notes.answer import AnswerSynthesizer
     from talon_model.pipeline.chat import ModelTraits
     from talon_model.pipeline.reply.meta import split_answer_and_meta
     from talon_model.pipeline.reply.presentation import ResponsePresentation
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from talon_model.pipeline.task import Kind, Task
 
 _MODULES = {
-    "AnswerSynthesizer": "notes.answer.synthesizer",
+    "AnswerSynthesizer": "notes.answer",
     "GPTState": "pipeline.state",
     "Kind": "pipeline.task",
     "Meta": "pipeline.sources",

@@ -4,7 +4,7 @@ import pytest
 
 from support.scripted_chat import ScriptedChat
 from talon_model.base.errors import ModelError, TooLongError, UserError
-from talon_model.notes.answer.synthesizer import AnswerSynthesizer
+from talon_model.notes.answer import AnswerSynthesizer
 from talon_model.notes.passage import Passage
 from talon_model.pipeline.chat import estimate_tokens
 from talon_model.pipeline.prompt.splitting import request_tokens

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from talon_model.store import health
+from talon_model.store.history import findings
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def history(warm, tmp_path):
 
 
 def verdict(path):
-    [finding] = health.findings(path, is_kept=True)
+    [finding] = findings(path, is_kept=True)
     return f"{finding.level}: {finding.detail}"
 
 
@@ -32,7 +32,7 @@ def test_damage_anywhere_in_the_file_is_found(history):
 
 def test_a_history_that_takes_no_write_is_found(history, monkeypatch):
     assert verdict(history).startswith("ok")
-    monkeypatch.setattr(health, "_BUSY_SECONDS", 0)
+    monkeypatch.setattr("talon_model.store.history._BUSY_SECONDS", 0)
     with closing(sqlite3.connect(history)) as other:
         other.execute("BEGIN IMMEDIATE")
         assert verdict(history) == f"fail: {history} cannot be written: database is locked."

@@ -15,7 +15,7 @@ from talon_model.notes.library import NotesLibrary
 from talon_model.providers import health as model_health
 from talon_model.providers.choice import this_process
 from talon_model.settings.loading import CONFIG_FILE, Settings, load_settings
-from talon_model.store import health as store_health
+from talon_model.store import history
 
 
 def examine() -> tuple[str, dict[str, Any]]:
@@ -23,7 +23,7 @@ def examine() -> tuple[str, dict[str, Any]]:
     settings = load_settings()
     findings = [
         *_config_findings(settings),
-        *store_health.findings(Path(state_folder(), "history.db"), settings.config.history),
+        *history.findings(Path(state_folder(), "history.db"), settings.config.history),
         *model_health.findings(settings.config, this_process()),
         *desktop_health.findings(),
         *talon_install.findings(),

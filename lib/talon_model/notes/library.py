@@ -11,9 +11,8 @@ from talon_model.base.health import Finding
 from talon_model.base.job import Job
 from talon_model.notes.enquiry import Enquiry, find, follow_up
 from talon_model.notes.index.search_index import IDLE_SECONDS, NotesIndex
-from talon_model.notes.ingest.folders import NO_FOLDERS, Folders, real_path, why_unusable
 from talon_model.notes.ingest.indexer import Indexer
-from talon_model.notes.ingest.scanning import Scan
+from talon_model.notes.ingest.scanning import NO_FOLDERS, Folders, Scan, real_path, why_unusable
 from talon_model.notes.passage import Passage, fingerprint
 from talon_model.notes.report import IndexReport, findings, kinds_of
 from talon_model.settings.config import Config

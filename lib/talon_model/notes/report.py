@@ -9,9 +9,8 @@ from pathlib import Path
 from talon_model.base.errors import UserError
 from talon_model.base.health import Finding
 from talon_model.notes.index.search_index import NotesIndex
-from talon_model.notes.ingest.folders import NO_FOLDERS, Folders, why_unusable
 from talon_model.notes.ingest.reading import EMPTY, PRIVATE
-from talon_model.notes.ingest.scanning import Scan
+from talon_model.notes.ingest.scanning import NO_FOLDERS, Folders, Scan, why_unusable
 
 _SUBJECT = "Notes"
 _MOST_KINDS = 12

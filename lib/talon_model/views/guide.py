@@ -1,10 +1,10 @@
-"""What the help page says, and finding the part of it that answers a question."""
+"""The help: its tips, the reference made from the grammar, and finding what answers a question."""
 
 import math
 import re
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from operator import mul
@@ -12,11 +12,12 @@ from pathlib import Path
 
 import yaml
 
-from talon_model.grammar.rules import PREFIX
-from talon_model.grammar.vocabulary import Vocabulary
+from talon_model.grammar import syntax
+from talon_model.grammar.grammar import Grammar
+from talon_model.grammar.rules import PREFIX, Rule
+from talon_model.grammar.vocabulary import AXES, PERSONA, PROMPT_LISTS, Prompt, Vocabulary
 from talon_model.language.words import listed
 from talon_model.store.history import searchable
-from talon_model.views.reference import Table, command_tables, word_tables
 
 Vector = tuple[float, ...]
 
@@ -47,6 +48,18 @@ _ANY_RANGE = """
     make get want need use way said wrote voice command
 """
 
+_PLACEHOLDERS = {
+    "modelAnyPrompt": "prompt",
+    "modelOneSource": "source",
+    "modelSources": "source",
+    "modelTarget": "destination",
+    "modelAxes": "axes",
+    "modelChosen": "model name",
+    "cursorless_target": "target",
+    "cursorless_destination": "Cursorless destination",
+}
+_SPELT_OUT = ("modelThread", "modelRequest")
+
 
 @dataclass(frozen=True)
 class Tip:
@@ -63,6 +76,12 @@ class Tip:
     def meanings(self) -> tuple[str, ...]:
         """A short question is nearer to a part of a tip than to the whole."""
         return (self.text, self.say.partition(" ")[2], self.also) if self.also else (self.text,)
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    rows: list[tuple[str, str]]  # what to say, and what it does
 
 
 def guide(vocabulary: Vocabulary) -> dict[str, list[Tip]]:
@@ -170,3 +189,71 @@ def _roots(text: str) -> set[str]:
 @cache
 def _shipped_guide() -> dict[str, list[list[str]]]:
     return dict(yaml.load(Path(__file__).with_name("guide.yaml").read_text("utf-8"), yaml.BaseLoader))
+
+
+def command_tables(grammar: Grammar, rules: Iterable[Rule]) -> list[Table]:
+    tables: dict[str, Table] = {}
+    for rule in sorted(rules, key=lambda rule: rule.tag is not None):
+        row = (_usage(rule.node, grammar), rule.description)
+        tables.setdefault(rule.section, Table(rule.section, [])).rows.append(row)
+    return list(tables.values())
+
+
+def word_tables(vocabulary: Vocabulary) -> list[Table]:
+    lists = vocabulary.grammar.lists
+    prompts = [
+        (word, meaning(vocabulary.prompts[id])) for name in PROMPT_LISTS for word, id in lists[name].items()
+    ]
+    sources = [(word, vocabulary.places["source"][id]) for word, id in lists["modelSource"].items()]
+    destinations = [
+        (word, vocabulary.places["destination"][id]) for word, id in lists["modelDestination"].items()
+    ]
+    models = [(word, "The default model." if id == PREFIX else id) for word, id in lists[PREFIX].items()]
+    return [
+        Table("Prompt words", prompts),
+        Table("Sources", [*sources, ("stack <letter>", "A named store. Join sources with `and`.")]),
+        Table("Destinations", [*destinations, ("to stack <letter>", "Added to a named store.")]),
+        *(axis_table(vocabulary, name) for name in (*AXES, *PERSONA)),
+        Table("Patterns", [(name, pattern.recipe) for name, pattern in vocabulary.patterns.items()]),
+        Table("Presets", list(vocabulary.presets.items())),
+        Table("Model names", models),
+        Table("Letters", [(", ".join(lists["modelLetter"]), "The stacks a to z.")]),
+    ]
+
+
+def axis_table(vocabulary: Vocabulary, name: str) -> Table:
+    words = vocabulary.lists[(AXES | PERSONA)[name]]
+    title = f"{'Axis' if name in AXES else 'Persona'}: {name}"
+    return Table(title, [(word, vocabulary.guidance[name][id]) for word, id in words.items()])
+
+
+def meaning(prompt: Prompt) -> str:
+    if prompt.recipe:
+        return f"Runs `{prompt.recipe}`."
+    return f"{prompt.text} Its own axes: {prompt.axes}." if prompt.axes else prompt.text
+
+
+def _usage(node: syntax.Node, grammar: Grammar) -> str:
+    match node:
+        case syntax.Word(text):
+            return text
+        case syntax.ListName(name) if name == PREFIX:
+            return grammar.prefix
+        case syntax.ListName(name) if name in _SPELT_OUT:
+            words = list(grammar.lists[name])
+            return words[0] if len(words) == 1 else f"({' | '.join(words)})"
+        case syntax.CaptureName(name) if name in grammar.book.captures and name not in _PLACEHOLDERS:
+            return _usage(grammar.book.captures[name], grammar)
+        case syntax.ListName(name) | syntax.CaptureName(name):
+            return (
+                f"<{_PLACEHOLDERS.get(name) or name.removeprefix('model').removesuffix('Modifier').lower()}>"
+            )
+        case syntax.Maybe(item):
+            inner = _usage(item, grammar)
+            return f"[{inner[1:-1] if isinstance(item, syntax.Choice) else inner}]"
+        case syntax.Repeat(item):
+            return f"{_usage(item, grammar)}…"
+        case syntax.Choice(options):
+            return f"({' | '.join(_usage(option, grammar) for option in options)})"
+        case syntax.Sequence(items):
+            return " ".join(_usage(item, grammar) for item in items)

@@ -1,9 +1,9 @@
-"""The pages that the engine serves."""
+"""The pages that the engine serves, and what they show."""
 
 import base64
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -19,16 +19,85 @@ from talon_model.grammar.vocabulary import Vocabulary
 from talon_model.notes.passage import Document
 from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.run import Output, Run
+from talon_model.providers.discovery import Provider
 from talon_model.store.history import compares_with_source, searchable
 from talon_model.views.guide import Tip, guide, reference
 from talon_model.views.markup import Links, as_written, code_styles, render_note, render_reply, render_text
-from talon_model.views.settings_page import SettingsView
-from talon_model.views.tour import Tour
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _LANGUAGES = {"shell": "bash", "sql": "sql"}  # of the requests that have one
 _ROOM_FOR_COURTESIES = 200  # characters
 _WORDS_BEFORE, _WORDS_IN_EXCERPT = 8, 36
+
+
+@dataclass(frozen=True, eq=False)
+class SetupProgress:
+    provider: str = ""  # the one that was chosen, until one of its models is the default
+    listed: tuple[str, ...] = ()  # its models
+    running: frozenset[str] | None = None  # the local servers that answered, once they have been asked
+    news: str = ""  # how the last step ended
+    failed: bool = False
+
+
+@dataclass(frozen=True)
+class SettingsView:
+    current: str  # the default model, or why there is none
+    is_usable: bool
+    providers: Mapping[Provider, str]  # each with a remark
+    provider: Provider | None
+    key_source: str
+    listed: Sequence[str]
+    own_models: Mapping[str, str]  # by the names of their tables
+    default_name: str
+    folders: Sequence[Path]
+    progress: SetupProgress
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    say: str  # without the prefix
+    remark: str
+    key_word: str = ""  # of the command that ends it. With none, any command that writes does
+
+    def is_done_by(self, heard: str, has_written: bool) -> bool:
+        return self.key_word in heard if self.key_word else has_written and "undo" not in heard
+
+
+LESSONS = (
+    Lesson(
+        "Check the microphone",
+        "can you hear me",
+        "If nothing happens, choose another microphone in your system's sound settings.",
+        "hear me",
+    ),
+    Lesson(
+        "Dictate", "dictate hey can we meet on Tuesday about the budget", "Your words go in at the caret."
+    ),
+    Lesson("Repair", "change Tuesday to Thursday", "You can also delete, insert and select by naming words."),
+    Lesson(
+        "Rewrite",
+        "make this more formal",
+        "Any instruction works. The first may download a model. If the answer is held, say `paste response`.",
+    ),
+    Lesson("Undo", "undo that", "Every change can be taken back.", "undo"),
+)
+LOGIN_LESSON = Lesson("Listen from login on", "start at login", "You then never type to begin.", "login")
+
+
+@dataclass(frozen=True)
+class Tour:
+    lessons: tuple[Lesson, ...]
+    done: int = 0
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self.lessons[self.done] if self.done < len(self.lessons) else None
+
+    def prompt(self, prefix: str) -> str:
+        if self.lesson is None:
+            return f"That was the tour. In any program, `{prefix} what can I say` has more."
+        return f"{self.lesson.title}: say `{prefix} {self.lesson.say}`."
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from talon_model.grammar.command import Command
 from talon_model.grammar.vocabulary import Vocabulary
 from talon_model.pipeline.phrasing import phrase_for, recipe_from
 from talon_model.pipeline.recipe import Recipe
-from talon_model.views import lists
+from talon_model.views import popups
 from talon_model.views.guide import tips_answering
 from talon_model.views.panel import PAGES_TAG, PANEL_TAG, Line, Panel, panel_text
 
@@ -39,9 +39,9 @@ def search_help(call: Call, command: Command) -> Outcome:
 @handles("quick_help", "show_grammar")
 def quick_help(call: Call, command: Command) -> Outcome:
     if prompt := command.within("modelAnyPrompt"):
-        return popup.inform(call, Showing(lists.prompt_help(call.vocabulary, prompt[0].value)))
+        return popup.inform(call, Showing(popups.prompt_help(call.vocabulary, prompt[0].value)))
     meta = call.runs.settled_meta() if call.settings.config.show_meta.help else ""
-    panel = lists.quick_help(call.vocabulary, command.value("modelAxis"), call.runs.last.run, meta)
+    panel = popups.quick_help(call.vocabulary, command.value("modelAxis"), call.runs.last.run, meta)
     return popup.inform(call, Showing(panel))
 
 
@@ -49,14 +49,14 @@ def quick_help(call: Call, command: Command) -> Outcome:
 def what_can_i_say(call: Call, command: Command) -> Outcome:
     grammar, tags = call.vocabulary.grammar, call.screen.tags()
     if tags - {PANEL_TAG, PAGES_TAG}:
-        panel = lists.phrases_of_panel(grammar, tags)
+        panel = popups.phrases_of_panel(grammar, tags)
     else:
-        panel = lists.phrases_for(_moment(call), grammar.prefix, call.opening.host == "listen")
+        panel = popups.phrases_for(_moment(call), grammar.prefix, call.opening.host == "listen")
     call.screen.cover(call.host, Showing(panel))
     return Outcome(panel_text(panel), in_panel=True, informs=True)
 
 
-def _moment(call: Call) -> lists.Moment:
+def _moment(call: Call) -> popups.Moment:
     document = None
     if call.opening.has_editor:
         with suppress(HostError):  # a program that cannot be read is taken to have no selection
@@ -74,7 +74,7 @@ def answer_from_help(call: Call, command: Command) -> Outcome | None:
     may_ask = command.name == "everyday" or command.value("modelRequest") == "ask"
     if not (may_ask and (tips := tips_answering(command.text, call.vocabulary))):
         return None
-    panel = lists.answer_from_help(tips, call.vocabulary.grammar.prefix)
+    panel = popups.answer_from_help(tips, call.vocabulary.grammar.prefix)
     call.result.intent, call.result.route = "tell", "help"
     call.result.answer = f"Say `{tips[0].say}`. {tips[0].does}"
     if call.opening.dry_run:

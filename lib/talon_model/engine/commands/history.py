@@ -15,7 +15,7 @@ from talon_model.engine.state.runs import Runs
 from talon_model.grammar.command import Command
 from talon_model.pipeline.run import Output, Run
 from talon_model.views.answer_panel import AnswerView
-from talon_model.views.lists import history_panel
+from talon_model.views.popups import history_panel
 
 _IN_PANEL = 20
 

@@ -19,13 +19,13 @@ from talon_model.views.panel import Panel, numbered
 @handles("search_notes")
 def search_notes(call: Call, command: Command) -> Outcome:
     passages = notes_in_force(call.engine.notes, call.settings).search(command.text)
-    call.result.contexts = as_contexts(passages)
+    call.result.contexts = contexts = as_contexts(passages)
     if not passages:
         return Outcome(nothing_found(call.engine.notes), informs=True)
     labels = [f"{Path(each.path).name}: {preview(each.text)}" for each in passages]
     call.runs.note("listed", "\n".join(labels), "Notes found")
-    call.state.update(lambda memory: noting(memory, "\n".join(labels), call.result.contexts))
-    opening = browser.source_openers(call.result.contexts)
+    call.state.update(lambda memory: noting(memory, "\n".join(labels), contexts))
+    opening = browser.source_openers(contexts)
     panel = Panel("Notes found", numbered(labels, "open"), buttons=("open one", "close panel"))
     return popup.inform(call, Menu(panel, choices=opening, items=opening, labels=labels))
 

@@ -28,7 +28,7 @@ from talon_model.engine.run.setup import (
 from talon_model.engine.state.pages import SETTINGS
 from talon_model.grammar.command import Command
 from talon_model.grammar.rules import PREFIX
-from talon_model.notes.ingest.folders import Folders
+from talon_model.notes.ingest.scanning import Folders
 from talon_model.pipeline.run import Attempt
 from talon_model.providers.choice import choose
 from talon_model.providers.client.faults import ModelGone

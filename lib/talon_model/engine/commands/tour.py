@@ -13,8 +13,8 @@ from talon_model.engine.run import browser, popup
 from talon_model.engine.state.pages import TOUR
 from talon_model.engine.state.screen import Showing
 from talon_model.grammar.command import Command
+from talon_model.views.pages import LESSONS, LOGIN_LESSON, Tour
 from talon_model.views.panel import Line, Panel
-from talon_model.views.tour import LESSONS, LOGIN_LESSON, Tour
 
 
 @action("offer_tour")

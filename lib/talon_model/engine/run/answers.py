@@ -14,7 +14,7 @@ from talon_model.engine.run import popup, runner
 from talon_model.engine.run.target import Target
 from talon_model.engine.state.screen import Showing
 from talon_model.language.text import sentence_spans
-from talon_model.notes.answer.synthesizer import NO_ANSWER, AnswerSynthesizer
+from talon_model.notes.answer import NO_ANSWER, AnswerSynthesizer
 from talon_model.notes.enquiry import Enquiry, follow_up
 from talon_model.notes.library import NotesLibrary
 from talon_model.notes.passage import Passage

@@ -16,7 +16,7 @@ from talon_model.engine.state.engine import Engine, log
 from talon_model.pipeline.prompt.secrets import find_secret
 from talon_model.pipeline.run import Attempt
 from talon_model.pipeline.thread import Thread, messages_of
-from talon_model.views.draft_panel import draft_panel
+from talon_model.views.popups import draft_panel
 
 Round = list[tuple[str, str]]  # questions with their answers
 

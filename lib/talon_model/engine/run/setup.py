@@ -15,8 +15,7 @@ from talon_model.base.job import Job
 from talon_model.base.shortening import preview
 from talon_model.engine.run.answers import notes_in_force
 from talon_model.engine.state.pages import Pages
-from talon_model.notes.ingest.folders import Folders
-from talon_model.notes.ingest.scanning import GRAPH_SETTINGS, VAULT_SETTINGS
+from talon_model.notes.ingest.scanning import GRAPH_SETTINGS, VAULT_SETTINGS, Folders
 from talon_model.notes.library import NotesLibrary
 from talon_model.pipeline.chat import ChatRequest, Message, complete
 from talon_model.providers import discovery
@@ -26,7 +25,7 @@ from talon_model.providers.models import Models
 from talon_model.settings.config import EMBEDDED, Config, ModelConfig
 from talon_model.settings.loading import load_settings
 from talon_model.settings.user_files import UserFiles
-from talon_model.views.settings_page import SettingsView
+from talon_model.views.pages import SettingsView
 
 PROVIDERS_VARIABLE = "TALON_MODEL_PROVIDERS"
 

@@ -1,5 +1,7 @@
 """The routes of the pages. docs/pages.md says what protects them."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,7 +16,6 @@ from talon_model.base.errors import UserError
 from talon_model.base.job import Job
 from talon_model.engine.run.browser import Gone, listed_runs, note_now, source_of, subject_of
 from talon_model.engine.run.setup import Setup
-from talon_model.engine.server.peers import is_own_user
 from talon_model.engine.server.routes import body_within
 from talon_model.engine.state.engine import Engine
 from talon_model.engine.state.pages import HELP, NEWEST, NOTE, SCRATCH, SETTINGS, TOUR, Visit
@@ -27,6 +28,10 @@ from talon_model.views.pages import Frame, content_security_policy
 _EXPIRED = "This page has expired. Say `model history to browser`."
 _LONGEST_FORM = 10_000  # bytes
 _META_SECONDS = 0.2  # a meta that is this close is worth waiting for, since the page would jump
+
+_TABLES = (Path("/proc/net/tcp"), Path("/proc/net/tcp6"))
+_LOOPBACK = f"{int.from_bytes(bytes([127, 0, 0, 1]), sys.byteorder):08X}"
+_ROOT = 0
 
 
 class PageRoutes:
@@ -156,3 +161,26 @@ def _headers() -> dict[str, str]:
 
 def _response(html: str, status: int = 200) -> Response:
     return HTMLResponse(html.encode("utf-8", "replace"), status, _headers())
+
+
+def is_own_user(peer_port: int, own_port: int) -> bool:
+    """True where the system cannot tell.
+
+    On Linux every user can read a browser's command line, and so a page's address.
+    """
+    if sys.platform != "linux":
+        return True
+    peer, own = f"{_LOOPBACK}:{peer_port:04X}", f"{_LOOPBACK}:{own_port:04X}"
+    for local, remote, user, inode in _sockets():
+        if local.endswith(peer) and remote.endswith(own):
+            # A socket that has been closed has no inode, and is listed as root's.
+            return inode != 0 and user in (os.getuid(), _ROOT)
+    # Either it has hung up, and our end has gone too, or it is outside this kernel, as Windows is for WSL.
+    ours = [remote for local, remote, _, _ in _sockets() if local == own]
+    return peer in ours or not ours
+
+
+def _sockets() -> list[tuple[str, str, int, int]]:
+    tables = [table for table in _TABLES if os.access(table, os.R_OK)]
+    rows = [line.split() for table in tables for line in table.read_text().splitlines()[1:]]
+    return [(row[1], row[2], int(row[7]), int(row[9])) for row in rows]

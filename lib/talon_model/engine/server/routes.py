@@ -16,7 +16,7 @@ from talon_model.clarify.asking import find_questions
 from talon_model.engine.run.answers import PASSAGES_PER_ANSWER, as_contexts, notes_in_force
 from talon_model.engine.run.drafts import background_for
 from talon_model.engine.state.engine import Engine, log
-from talon_model.notes.answer.synthesizer import AnswerSynthesizer
+from talon_model.notes.answer import AnswerSynthesizer
 from talon_model.pipeline.chat import Chat
 from talon_model.pipeline.sources import require_text
 from talon_model.pipeline.thread import Thread

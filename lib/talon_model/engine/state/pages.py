@@ -10,8 +10,7 @@ from typing import Any
 
 from talon_model.engine.state.site import Site, new_key
 from talon_model.pipeline.run import Output
-from talon_model.views.settings_page import SetupProgress
-from talon_model.views.tour import Tour
+from talon_model.views.pages import SetupProgress, Tour
 
 HELP, SETTINGS, TOUR, SCRATCH = "help", "settings", "tour", "scratch"
 HISTORY, NEWEST, NOTE = "history", "recap", "note"

@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 
 from talon_model.base.errors import UserError
 from talon_model.language.dates import Span, day_labels
-from talon_model.notes.index.query import Query
-from talon_model.notes.index.searcher import Searcher, stored_passage
+from talon_model.notes.index.searcher import Query, Searcher, stored_passage
 from talon_model.notes.index.words import indexed_form
 from talon_model.notes.passage import Document, Passage, Place
 from talon_model.store.database import erase_journal, open_database

@@ -17,7 +17,7 @@ from talon_model.base.locations import state_folder
 from talon_model.notes.background import Chore, Countdown
 from talon_model.notes.index.collection import Collection
 from talon_model.notes.index.embedder import Embedder
-from talon_model.notes.index.query import Query, subject_of
+from talon_model.notes.index.searcher import Query, subject_of
 from talon_model.notes.index.words import search_terms
 from talon_model.notes.passage import Document, Passage, split_passages
 

@@ -87,9 +87,8 @@ def rejoined(pages: list[str]) -> list[str]:
         joined, hyphenated = head + tail, f"{head}-{tail}"
         if (as_one := words[joined.casefold()]) or compounds[hyphenated.casefold()]:
             return joined if as_one >= compounds[hyphenated.casefold()] else hyphenated
-        both_are_words = all(len(half) > 2 and words[half.casefold()] for half in (head, tail))
         begins_anew = not joined.isalpha() or (tail[:1].isupper() and not head.isupper())
-        return hyphenated if both_are_words or begins_anew else joined
+        return hyphenated if begins_anew else joined
 
     return [_BROKEN_WORD.sub(mended, page) for page in pages]
 

@@ -13,9 +13,8 @@ from talon_model.base.job import Job, Progress
 from talon_model.models.child import Child
 from talon_model.notes.background import Chore, Countdown, wait_for
 from talon_model.notes.index.search_index import NotesIndex
-from talon_model.notes.ingest.folders import Folders
 from talon_model.notes.ingest.reading import converter, read_note
-from talon_model.notes.ingest.scanning import Exclusions, Scan, format_of, is_unicode
+from talon_model.notes.ingest.scanning import Exclusions, Folders, Scan, format_of, is_unicode
 
 if TYPE_CHECKING:
     from talon_model.notes.ingest.watching import Watcher

@@ -1,15 +1,21 @@
-"""Answering a question from passages of the user's notes."""
+"""Answering a question from passages of the user's notes, cut to fit the model's window."""
 
+import math
 import re
-from collections.abc import Iterable, Mapping
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any
 
+import regex
+
 from talon_model.base.errors import TooLongError, UserError
 from talon_model.base.job import Job
-from talon_model.notes.answer.excerpts import excerpts
+from talon_model.language.text import sentences
+from talon_model.notes.index.words import indexed_form, search_terms
 from talon_model.notes.passage import Passage
-from talon_model.pipeline.chat import Chat, ChatRequest, Message, ModelTraits
+from talon_model.pipeline.chat import Chat, ChatRequest, Message, ModelTraits, estimate_tokens
 from talon_model.pipeline.prompt.splitting import request_tokens
 from talon_model.pipeline.session import PromptSession
 from talon_model.pipeline.task import Kind, Task
@@ -58,6 +64,10 @@ _MOST_NOTES_TOKENS = 6000
 _REPLY_TOKENS = 200
 _LEAST_NOTES_TOKENS = 20
 
+_STEM_LENGTH = 5
+_WRAPPING_TOKENS = 6  # for the tags around each text
+_WORD = regex.compile(r"\w+")
+
 
 class AnswerSynthesizer:
     """With no `chat`, it uses this home's default model."""
@@ -73,7 +83,7 @@ class AnswerSynthesizer:
         if not texts:
             return NO_ANSWER
         chat = self._chat or _default_chat()
-        notes = excerpts(query, texts, _room(query, chat.traits))
+        notes = _excerpts(query, texts, _room(query, chat.traits))
         task = Task(query, source="\n\n".join(notes), kind=Kind.QUESTION)
         result = PromptSession(task, chat, self._job, _request(query, notes, chat.traits)).execute()
         return _without_citations(result.answer, task.source)
@@ -123,3 +133,47 @@ def _default_chat() -> Chat:
     from talon_model.providers.models import default_chat
 
     return default_chat()
+
+
+def _excerpts(query: str, texts: Sequence[str], tokens: int) -> list[str]:
+    """The sentences of each text that match the query best and fit in `tokens` together, in their order.
+
+    The texts come best first. One that has no room is left out.
+    """
+    if sum(estimate_tokens(text) + _WRAPPING_TOKENS for text in texts) <= tokens:
+        return list(texts)
+    pieces = [(rank, sentence) for rank, text in enumerate(texts) for sentence in _sentences(text, tokens)]
+    matches = _matches(query, [sentence for _, sentence in pieces])
+
+    def worth(position: int) -> float:
+        rank = pieces[position][0]
+        # The answer often stands beside the sentence that names its subject.
+        beside = [n for n in (position - 1, position + 1) if 0 <= n < len(pieces) and pieces[n][0] == rank]
+        # A passage that was found by meaning may share no word with the query.
+        return (1 + matches[position] + max((matches[n] for n in beside), default=0) / 2) / (1 + rank / 2)
+
+    kept: defaultdict[int, list[int]] = defaultdict(list)
+    for position in sorted(range(len(pieces)), key=worth, reverse=True):
+        rank, sentence = pieces[position]
+        if (cost := estimate_tokens(f"{sentence}\n") + _WRAPPING_TOKENS * (rank not in kept)) <= tokens:
+            kept[rank].append(position)
+            tokens -= cost
+    return ["\n".join(pieces[position][1] for position in sorted(kept[rank])) for rank in sorted(kept)]
+
+
+def _sentences(text: str, tokens: int) -> list[str]:
+    """One that is too long to be chosen is cut up."""
+    whole = [" ".join(sentence.split()) for sentence in sentences(text)]
+    return [
+        piece
+        for sentence in filter(None, whole)
+        for piece in textwrap.wrap(sentence, max(1, len(sentence) * tokens // 2 // estimate_tokens(sentence)))
+    ]
+
+
+def _matches(query: str, pieces: list[str]) -> list[float]:
+    """How many of the query's words each sentence holds, the rare ones counting for more."""
+    wanted = {term[:_STEM_LENGTH] for term in search_terms(query)}
+    held = [wanted & {word[:_STEM_LENGTH] for word in _WORD.findall(indexed_form(text))} for text in pieces]
+    counts = Counter(stem for stems in held for stem in stems)
+    return [sum(math.log(1 + len(pieces) / counts[stem]) for stem in stems) for stems in held]

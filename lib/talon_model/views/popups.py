@@ -1,16 +1,16 @@
-"""The popups that list things: phrases to say, and past runs."""
+"""The popups that list things: phrases to say, past runs, and questions about a request."""
 
 import re
 from collections.abc import Sequence
 from typing import Literal
 
 from talon_model.base.shortening import preview
+from talon_model.clarify.question import Question
 from talon_model.grammar.grammar import Grammar
 from talon_model.grammar.vocabulary import AXES, Vocabulary
 from talon_model.pipeline.run import Run
-from talon_model.views.guide import Tip
-from talon_model.views.panel import PANEL_TAG, Line, Panel
-from talon_model.views.reference import Table, axis_table, command_tables, meaning
+from talon_model.views.guide import Table, Tip, axis_table, command_tables, meaning
+from talon_model.views.panel import PANEL_TAG, Line, Panel, numbered
 
 Moment = Literal["writing", "dictating", "selection", "page"]
 
@@ -52,6 +52,9 @@ _ONLY_WHEN_LISTENING: dict[Moment, tuple[str, ...]] = {
     "writing": ("{prefix} start dictating", "{prefix} sleep"),
     "page": ("{prefix} scroll down", "{prefix} return"),
 }
+
+_DRAFT = "user.model_draft_open"
+_ALWAYS = ("send request", "discard request")
 
 
 def quick_help(vocabulary: Vocabulary, axis: str, last: Run | None, meta: str) -> Panel:
@@ -142,3 +145,34 @@ def _example(usage: str) -> str:
 
 def _lines(table: Table) -> list[Line]:
     return [Line(table.title, "heading"), *(Line(f"{say}: {does}") for say, does in table.rows)]
+
+
+def draft_panel(
+    request: str, remark: str, question: Question | None, position: str, needs_consent: bool, loading: bool
+) -> Panel:
+    if needs_consent:
+        body = (Line("Nothing has been sent yet."),)
+        return Panel("Send a secret?", body, header=(Line(remark, "alert"),), buttons=_ALWAYS, tags=(_DRAFT,))
+    if loading:
+        footer = (Line("Thinking of questions…", "heading"),)
+        return Panel("Clarify", (Line(request, "note"),), footer=footer, buttons=_ALWAYS, tags=(_DRAFT,))
+    if question:
+        options = numbered([option.label for option in question.options], "choose")
+        hint = (
+            "`choose` and a number, `reply …` or `add detail …`" if options else "`reply …` or `add detail …`"
+        )
+        lines = (Line(question.prompt, "heading"), *options, Line(f"Say {hint}.", "note"))
+        buttons: tuple[str, ...] = ("skip question", "repeat question", "go back", *_ALWAYS)
+    else:
+        lines = (
+            Line(remark or "The request is ready.", "heading"),
+            Line("Say `add detail …` to add to it.", "note"),
+        )
+        buttons = (*_ALWAYS, "go back", "model clarify")
+    return Panel(
+        title=f"Clarify: {position.lower()}" if question else "Clarify",
+        body=(Line(request, "note"),),
+        footer=lines,
+        buttons=buttons,
+        tags=(_DRAFT, "user.model_questions_open"),
+    )
