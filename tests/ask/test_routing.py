@@ -141,7 +141,8 @@ def test_questions_never_learnt_from_are_declined_when_they_are_live():
     declined = Counter(kind for question, kind in rows if route(question).route == "unsupported")
     asked = Counter(kind for _, kind in rows)
     assert declined["live"] >= 0.9 * asked["live"]
-    assert declined["timeless"] <= 0.08 * asked["timeless"]  # all are near misses, and no embedding helps
+    # The limit by wording alone, as docs/asking.md states it. The embedding model declines none of them.
+    assert declined["timeless"] <= 0.06 * asked["timeless"]
 
 
 @pytest.mark.parametrize("answer", ["NEED LIVE DATA", "**Need live data.**", "Sorry: NEEDS_LIVE_DATA"])

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from talon_model.dictation.written_forms import is_number_word
-from talon_model.language.lexicon import is_adjective, is_plain, is_verb
-from talon_model.language.words import GRAMMAR_WORDS, class_of, key_of, listed, table
+from talon_model.language.lexicon import is_adjective, is_plain, is_usually_a_name, is_verb
+from talon_model.language.numbers import ORDINALS
+from talon_model.language.words import GRAMMAR_WORDS, UNITS, class_of, key_of, listed, table
 
 _PAUSE = "\x1f"  # stands for the space before a word that follows a silence; `str.split` takes it for a space
 _CONTEXT = 80  # characters on either side of a mark's name
@@ -33,88 +34,101 @@ class _Mention:
     language: str
     before: list[str]  # the words of its clause; none if a mark stands directly before it
     following: str  # the next word; "" at a mark, or at the end
+    closing: str  # the recogniser's marks after it
     pause_before: bool
     pause_after: bool
-    has_sound: bool
-    closing: str  # the recogniser's marks after it
-    is_last: bool
-    in_written_prose: bool = True  # the phrase has the recogniser's marks, and no other spoken ones
+    is_heard_mid_phrase: bool  # there is sound, and more words follow
+    has_written_marks: bool  # the phrase has marks of the recogniser's own
+    is_among_marks: bool = False  # the phrase has other spoken marks
 
     @property
     def is_noun(self) -> bool:
-        rules = table(self.language)["dictation"]
-        last = key_of(self.before[-1]) if self.before else ""
-        if self.following.lower() in rules["after_nouns"].split() and not self.pause_after:
-            return self.following.islower()
-        if self._is_article(self.before[-1:]) or last in rules["before_nouns"].get(self.name, "").split():
-            return self.language != "en" or self._modifiers is not None or self.in_written_prose
-        if self._modifiers == [] and self.name in ("comma", "hyphen", "semicolon", "colon", "new line"):
-            return self.closing in (".", "?") and not self.pause_before  # "Delete that comma."
+        if self.following in self._listed("after_nouns") and not self.pause_after:
+            return True
+        if self._has_article or self._has_known_modifier:
+            return True
+        if self.name.split()[-1] in self._listed("everyday_nouns") and self._is_everyday_noun:
+            return True
+        if self.pause_before or self.language != "en":
+            return False
         if self.name in ("question mark", "full stop", "new line") and self._has_only_adjectives:
             return class_of(self.before[0]) not in ("verb", "question") or self.following.islower()
-        return self.name.split()[-1] in rules["everyday_nouns"].split() and self._is_everyday_noun
+        goes_on = self.following.islower() and class_of(self.following) in ("", "preposition", "verb")
+        if self._last in self._listed("counters") and len(self.before) > 1 and not self._modifiers:
+            return self._reads_as_prose and goes_on  # "Add another comma here."
+        is_pointed_at = self._modifiers == [] and self.name not in ("question mark", "full stop", "period")
+        return (
+            is_pointed_at and self.closing in (".", "?") and "mark" not in self.name
+        )  # "Delete that comma."
 
     @property
     def _is_everyday_noun(self) -> bool:
-        if self.pause_after and self.pause_before:
+        if self.pause_before and (self.pause_after or not self._has_only_adjectives):
             return False
         if self._has_only_adjectives and self.name != "colon":
             return True
-        if self.pause_before:
-            return not self.before and not self._sentence_follows
+        leads_on = class_of(self._last, self.language) in ("preposition", "conjunction")
         if self.language != "en":
-            leads_on = bool(self.before) and class_of(self.before[-1], self.language) == "preposition"
-            return bool(self.following) and (leads_on or (self.in_written_prose and self.following.islower()))
+            return bool(self.following) and (leads_on or (self._reads_as_prose and self.following.islower()))
         if self.name == "colon":
-            after_small_word = bool(self.before) and class_of(self.before[-1]) in (
-                "preposition",
-                "conjunction",
-            )
-            return after_small_word and self.following.islower()
+            return self.following.islower() and (leads_on or (self._reads_as_prose and not self.before))
         if not self._sentence_follows:
             return True
-        if self.has_sound and not self.is_last:
-            return self._may_end_a_compound and self._may_be_a_time
-        return self._may_end_a_compound and self.in_written_prose
-
-    @property
-    def _may_be_a_time(self) -> bool:
-        modifiers = self._modifiers or []
-        governor = "".join(self.before[-len(modifiers) - 2 : -len(modifiers) - 1]).lower()
-        is_an_event = bool(modifiers and re.search(r"(?:ing|ion|ment)$|-|^[A-Z]", modifiers[-1]))
-        return is_an_event or governor in table("en")["dictation"]["before_periods"].split()
+        # "The harvest period." may be a compound, but none has a plural or an adverb before its noun.
+        if self._modifiers is None or (self._modifiers and re.search(r"[^su']s$|ly$", self._last)):
+            return False
+        return self._may_be_a_time if self.is_heard_mid_phrase else self._reads_as_prose
 
     @property
     def _sentence_follows(self) -> bool:
         word, kind = self.following, class_of(self.following)
-        if not word or self.pause_after or (word[0].isupper() and word != "I"):
+        if not word or self.pause_after or word[0].isupper():
             return True
-        if self.in_written_prose and self._modifiers is not None:
+        if self._reads_as_prose and (self._modifiers is not None or kind == "number"):
             return False
-        if kind in (
-            "verb",
-            "preposition",
-            "conjunction",
-        ):  # "the period is", "the period in", "the period and"
-            return self._modifiers is None and bool(self.before) and not class_of(self.before[-1])
+        if kind in ("verb", "preposition", "conjunction"):
+            return self._modifiers is None and bool(self.before) and not class_of(self._last)
         is_command = is_verb(word) and is_plain(word) and not word.endswith(("s", "ed"))
-        return bool(kind) or is_command or word in GRAMMAR_WORDS or word in listed("openers", "en")
+        is_subject = is_usually_a_name(word) or (self.is_among_marks and not is_verb(word))
+        return bool(kind) or is_command or is_subject or word in GRAMMAR_WORDS | listed("openers", "en")
 
     @property
-    def _may_end_a_compound(self) -> bool:
-        """As in "the harvest period". No compound has a plural or an adverb before its noun."""
-        if self._modifiers is None:
-            return False
-        return not self._modifiers or not re.search(r"[^su']s$|ly$", self._modifiers[-1])
+    def _may_be_a_time(self) -> bool:
+        """As in "during the harvest" and "the onboarding"."""
+        phrase = self.before[-len(self._modifiers or []) - 2 :]
+        is_an_event = re.search(r"(?:ing|ion|ment)$|-|^[A-Z]", self.before[-1])
+        return bool(is_an_event) or phrase[0].lower() in self._listed("before_periods")
+
+    @property
+    def _has_article(self) -> bool:
+        """A determiner that cannot end a clause, as `this` and `her` can."""
+        if self._last.endswith("'s"):
+            return (
+                class_of(self.before[-1]) == "name"
+                and self.following.islower()
+                and not class_of(self.following)
+            )
+        if self._last == "a" and len(self.before) > 1:  # "plan A" has none
+            return self.before[-1] == "a" and key_of(self.before[-2]) not in self._listed("lettered")
+        return class_of(self._last, self.language) == "determiner" and self._last not in self._listed(
+            "pronouns"
+        )
+
+    @property
+    def _has_known_modifier(self) -> bool:
+        known = table(self.language)["dictation"]["before_nouns"].get(self.name, "").split()
+        is_in_phrase = self.language != "en" or self._modifiers is not None or self._reads_as_prose
+        return self._last in known and is_in_phrase
 
     @property
     def _has_only_adjectives(self) -> bool:
-        if not self._modifiers:
-            return False
-        if endings := table(self.language)["dictation"].get("adjective_endings"):
-            return all(word.islower() and word.endswith(tuple(endings.split())) for word in self._modifiers)
-        is_sure = class_of(self.before[-len(self._modifiers) - 1]) and self.language == "en"
-        return bool(is_sure) and all(is_adjective(word.lower()) for word in self._modifiers)
+        words = self._modifiers or []
+        if self.language != "en":
+            endings = tuple(self._listed("adjective_endings"))
+            return bool(words) and all(word.islower() and word.endswith(endings) for word in words)
+        if len(words) > 1 and class_of(words[-2]) == "number" and words[-1] in UNITS:  # "a thirty day period"
+            return True
+        return bool(words) and all(is_adjective(word.lower()) or word in ORDINALS for word in words)
 
     @property
     def _modifiers(self) -> list[str] | None:
@@ -122,20 +136,22 @@ class _Mention:
         words = self.before[-_LONGEST_NOUN_PHRASE:]
         for at in reversed(range(len(words))):
             kind = class_of(words[at], self.language)
-            if kind == "determiner" or (words[at].endswith(("'s", "’s")) and kind != "pronoun"):
+            if kind == "determiner" or (key_of(words[at]).endswith("'s") and kind != "pronoun"):
                 return words[at + 1 :]
-            if kind not in ("", "name", "number", "month") or key_of(words[at]) in ("it", "me", "them", "up"):
+            if kind not in ("", "name", "number", "month") or key_of(words[at]) in ("me", "them", "up"):
                 return None
         return None
 
-    def _is_article(self, words: list[str]) -> bool:
-        """A determiner that cannot end a clause, as `this` and `her` can. `Plan A` has none."""
-        if not words or (words[0] == "A" and len(self.before) > 1):
-            return False
-        if words[0].endswith(("'s", "’s")):
-            return class_of(words[0]) == "name" and self.following.islower() and not class_of(self.following)
-        can_stand_alone = key_of(words[0]) in table(self.language)["dictation"].get("pronouns", "").split()
-        return class_of(words[0], self.language) == "determiner" and not can_stand_alone
+    @property
+    def _reads_as_prose(self) -> bool:
+        return self.has_written_marks and not self.is_among_marks
+
+    @property
+    def _last(self) -> str:
+        return key_of(self.before[-1]) if self.before else ""
+
+    def _listed(self, name: str) -> list[str]:
+        return str(table(self.language)["dictation"].get(name, "")).split()
 
 
 @cache
@@ -158,22 +174,18 @@ def punctuated(
         return text
     text = _with_pauses(text, pauses or ())
     found_all = list(_spoken_marks(language).finditer(text))
-    mentions = [_mention(found, language, has_sound=pauses is not None) for found in found_all]
-    if not _WRITTEN_MARK.search(text) or not all(mention.is_noun for mention in mentions):
-        mentions = [replace(mention, in_written_prose=False) for mention in mentions]
+    has_marks = bool(_WRITTEN_MARK.search(text))
+    mentions = [_mention(found, language, pauses is not None, has_marks) for found in found_all]
+    if len(mentions) > 1 and not all(mention.is_noun for mention in mentions):
+        mentions = [replace(mention, is_among_marks=True) for mention in mentions]
     written, position = "", 0
     for found, mention in zip(found_all, mentions, strict=True):
-        between, has_mark_before = text[position : found.start()], position > 0
-        if found["literal"]:
-            between += found["before"] + found["name"] + found["after"]
-        elif mention.is_noun or _is_decimal_point(mention):
-            continue
-        written += _opened(between, written) if has_mark_before and not is_code else between
-        position = found.end()
-        if not found["literal"]:
-            written = _with_mark(written, found, mention)
-    rest = text[position:]
-    written += _opened(rest, written) if position and not is_code else rest
+        if found["literal"] or not (mention.is_noun or _is_decimal_point(mention)):
+            written += _opened(text[position : found.start()], written, is_code)
+            word = found["before"] + found["name"] + found["after"]
+            written = written + word if found["literal"] else _with_mark(written, found, mention)
+            position = found.end()
+    written += _opened(text[position:], written, is_code)
     return _cased(written, is_code).replace(_PAUSE, " ").strip(" ")
 
 
@@ -184,7 +196,7 @@ def _with_pauses(text: str, pauses: Collection[int]) -> str:
     return "".join((_PAUSE if at in paused else " ") + word for at, word in enumerate(text.split())).lstrip()
 
 
-def _mention(found: re.Match[str], language: str, has_sound: bool) -> _Mention:
+def _mention(found: re.Match[str], language: str, has_sound: bool, has_written_marks: bool) -> _Mention:
     text, start, end = found.string, found.start(), found.end()
     clause = re.split(r"[,.!?;:\n]", text[max(0, start - _CONTEXT) : start] + found["before"])[-1]
     rest = text[end : end + _CONTEXT]
@@ -196,9 +208,9 @@ def _mention(found: re.Match[str], language: str, has_sound: bool) -> _Mention:
         following="" if meets_mark or not rest.split() else rest.split()[0].rstrip(",.!?"),
         pause_before=_PAUSE in found["before"],
         pause_after=rest.startswith(_PAUSE),
-        has_sound=has_sound,
+        is_heard_mid_phrase=has_sound and bool(rest),
         closing=found["after"].strip(),
-        is_last=not rest,
+        has_written_marks=has_written_marks,
     )
 
 
@@ -222,20 +234,23 @@ def _with_mark(written: str, found: re.Match[str], mention: _Mention) -> str:
         start = len(written) - len(written[start + 1 :].lstrip())
         if opening not in written[start:] and written[start:]:
             written = written[:start] + opening + written[start:]
-    closing = mention.closing if mention.is_last and mark[-1] in "”“»)" else ""
+    is_last = found.end() == len(found.string)
+    closing = mention.closing if is_last and mark[-1] in "”“»)" else ""
     return written + mark + closing + ("" if mark[-1] in "\n-—" else " ")
 
 
-def _opened(text: str, written: str) -> str:
+def _opened(text: str, written: str, is_code: bool) -> str:
     """The words after a spoken mark, with a capital if it ended a sentence."""
-    text = text.lstrip(_PAUSE)
-    return capitalised(text) if written[-3:].rstrip(" ").endswith((".", "!", "?", "\n")) else text
+    text = text.lstrip(_PAUSE) if written[-1:].isspace() else text
+    ends_sentence = written[-3:].rstrip(" ").endswith((".", "!", "?", "\n"))
+    return capitalised(text) if ends_sentence and not is_code else text
 
 
 def capitalised(text: str) -> str:
     """An address, an identifier or a name such as `iPhone` stays as it is."""
     first = re.match(r"([\"“„«\xa0(¿¡]*)([^\W\d_]+(?:['’-]\w+)*)(?![\w@/]|[.:]\S*\w)", text)
-    if not first or text[2:3] == ")" or not first[2].split("-")[0].split("'")[0].islower():
+    is_label = text[2:3] == ")"  # as in "(a)"
+    if not first or is_label or not re.split("['’-]", first[2])[0].islower():
         return text
     return first[1] + first[2][0].upper() + text[first.start(2) + 1 :]
 

@@ -126,7 +126,8 @@ class _Line:
         if kind == "weak":
             return self._weakly_mirrored(sentence, cue, repair) if is_set_off or len(cue) > 1 else 0
         if _closes_sentence(last):  # a recogniser may close the sentence there, but so does a writer
-            return self._same_series(sentence, repair, must_end=True)
+            starts_over = len(repair) > 2 and [*map(key_of, sentence[:2])] == [*map(key_of, repair[:2])]
+            return len(sentence) if starts_over else self._same_series(sentence, repair, must_end=True)
         return self._mirrored(sentence, repair) or self._one_for_one(sentence, repair)
 
     def _weakly_mirrored(self, sentence: list[str], cue: list[str], repair: list[str]) -> int:
@@ -139,8 +140,8 @@ class _Line:
         if keys[0] == "by" or (self.is_punctuated and sentence[-1][-1] != ","):
             return 0
         length = self._same_series(sentence, repair, must_end=True) or self._same_ending(sentence, repair)
-        is_one_word = len(repair) == 1 and len(cue) > 1 and self.is_punctuated
-        return length or (self._one_for_one(sentence, repair) if is_one_word else 0)
+        is_one_word = repair[0][-1] in _MARKS and len(cue) > 1 and self.is_punctuated
+        return length or (self._one_for_one(sentence, repair[:1]) if is_one_word else 0)
 
     def _mirrored(self, sentence: list[str], repair: list[str]) -> int:
         return (
