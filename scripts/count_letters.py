@@ -11,7 +11,7 @@ from pathlib import Path
 
 from wordfreq import top_n_list  # type: ignore[import-not-found]
 
-from talon_model.clarify.wording import ALPHABET, COST_DIGITS, COSTS_FILE, STEPS_PER_BIT, trigrams
+from talon_model.clarify.verdict import ALPHABET, COST_DIGITS, COSTS_FILE, STEPS_PER_BIT, trigrams
 
 _WORDS_A_LANGUAGE = 20_000
 _FAMILIES = (

@@ -6,8 +6,8 @@ from importlib.resources import files
 import pytest
 
 from support.asking import route
+from talon_model.ask.clock import find_place
 from talon_model.ask.conversation import Event
-from talon_model.ask.places import find_place
 from talon_model.ask.routing import Routed
 
 ANSWERS = {

@@ -170,3 +170,11 @@ def test_a_mark_after_a_pause_takes_the_place_of_the_recognisers_stop():
 def test_only_a_new_name_is_worth_keeping():
     words = ["Siobhan", "GitHub", "their", "There", "Monday", "Kristine"]
     assert [word for word in words if is_worth_keeping(word, ["Kristine"])] == ["Siobhan", "GitHub"]
+
+
+def test_the_manuals_examples_are_true():
+    manual = (ROOT / "docs/dictation.md").read_text("utf-8")
+    tables = re.findall(r"\| you say \| it writes \|\n.*\n((?:\|.*\n)+)", manual)
+    rows = [line.strip("| ").split(" | ") for table in tables for line in table.splitlines()]
+    assert len(rows) > 15
+    assert [[said, typed_in("", said)] for said, _ in rows] == rows

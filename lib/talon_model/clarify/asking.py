@@ -10,7 +10,7 @@ from typing import Any
 from talon_model.base.errors import ModelError, TooLongError, UserError
 from talon_model.base.job import Job
 from talon_model.clarify.question import Option, Question, answered_in, with_clarifications
-from talon_model.clarify.wording import telling_words
+from talon_model.clarify.verdict import telling_words
 from talon_model.notes.index.search_index import NotesIndex
 from talon_model.pipeline.chat import Chat, ChatRequest, Message, estimate_tokens
 from talon_model.pipeline.prompt.fitting import ends, heads, room, shares

@@ -7,9 +7,9 @@ unmistakable and the repair shows plainly what it replaces. Otherwise every word
 import re
 from dataclasses import dataclass, field
 
-from talon_model.language.lexicon import is_adjective
+from talon_model.language.lexicon import is_adjective, is_usually_a_name, is_verb
 from talon_model.language.text import ends_sentence
-from talon_model.language.words import GRAMMAR_WORDS, class_of, key_of, table
+from talon_model.language.words import GRAMMAR_WORDS, class_of, key_of, listed, table
 
 _STOP = re.compile(r"[.!?][\"”’')]*$")
 _MARKS = ",.!?;:"
@@ -166,8 +166,11 @@ class _Line:
             or key_of(sentence[-1]) == key_of(repair[0])
         ):
             return 0
-        if kind == "name" and old == len(sentence):  # any word has a capital there
-            return 0
+        first = key_of(sentence[0])
+        if (
+            kind == "name" and old == len(sentence) and not is_usually_a_name(first)
+        ):  # it has a capital anyway
+            old = old - 1 if is_verb(first) or first in listed("openers", "en") else 0
         # "A hundred and five" and "Anna, Tom" are longer than they seem, or are two things.
         goes_further = [key_of(word) for word in sentence[-old - 1 : -old]] in (["and"], ["point"], ["oh"])
         if (kind == "number" and goes_further) or any(word[-1] in _MARKS for word in sentence[-old:-1]):
@@ -262,8 +265,3 @@ def _is_stutter(before: str, repeated: list[str], following: str) -> bool:
     opens_clause = not before or before[-1] in _MARKS or class_of(before) == "conjunction"
     is_restart = opens_clause and kinds[0] == "pronoun" and kinds[-1] in ("preposition", "determiner")
     return is_restart or kinds == ["preposition", "determiner"]
-
-
-def tidy(text: str) -> str:
-    """Replaced by `writing.write`."""
-    return tidied(text).text

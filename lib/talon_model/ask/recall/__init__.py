@@ -1,1 +1,0 @@
-"""Questions about what was said, shown or done."""

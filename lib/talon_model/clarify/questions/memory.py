@@ -1,3 +1,0 @@
-"""Moved."""
-
-from talon_model.clarify.asking import store_qa_in_rag as store_qa_in_rag
