@@ -4,12 +4,14 @@ import json
 import os
 import shutil
 import sqlite3
+import sys
+import zlib
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from support.note_files import SAVED, docx, mail, pdf
+from support.note_files import SAVED, docx, mail, pdf, spreadsheet
 from talon_model.notes.ingest.indexer import Indexer
 from talon_model.notes.ingest.reading import converter, read_note
 from talon_model.notes.ingest.watching import Watcher
@@ -154,6 +156,8 @@ TAGGED_FILES = [
     ("n.docx", docx("quokka #private")),
     ("n.pdf", pdf("quokka", keywords="work private")),
     ("n.pdf", pdf("quokka", xmp=XMP)),
+    ("n.pdf", pdf("quokka") + b"9 0 obj<</Subtype/XML/Filter/FlateDecode>>stream\n" + zlib.compress(XMP)),
+    ("n.ods", spreadsheet(["Name", "Tags"], ["quokka", "private"])),
     ("n.eml", mail("quokka", Keywords="work, private")),
     ("n.eml", mail("quokka", Sensitivity="Private")),
     ("n.eml", mail("quokka", **{"X-Gmail-Labels": "Inbox,Private/Santé"})),
@@ -192,6 +196,16 @@ def test_each_format_is_tagged_in_its_own_way(read, name, content):
 )
 def test_what_its_own_tool_takes_for_no_tag_is_read(read, name, content):
     assert "quokka" in "".join(read(name, content).passages)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets a tag as Linux's file managers do")
+def test_a_tag_in_the_file_system_keeps_a_note_out(vault):
+    vault.index({"n.md": "quokka", **OPEN})
+    try:
+        os.setxattr(vault.folder / "n.md", "user.xdg.tags", b"work,Private")
+    except OSError:
+        pytest.skip("this file system keeps no tags")
+    assert vault.find("quokka") == ["open.md"]
 
 
 FROM_LINE = b"From ada@example.com Thu Mar 21 09:15:00 2024\n"

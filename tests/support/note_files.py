@@ -61,3 +61,21 @@ def mail(text, subtype="plain", charset="utf-8", **headers):
         message[name] = value
     message.set_content(text, subtype, charset)
     return message.as_bytes()
+
+
+def spreadsheet(*rows):
+    cell = '<t:table-cell o:value-type="string"><x:p>{}</x:p></t:table-cell>'
+    body = "".join(f"<t:table-row>{''.join(map(cell.format, row))}</t:table-row>" for row in rows)
+    names = {"o": "office", "t": "table", "x": "text"}
+    spaces = " ".join(
+        f'xmlns:{short}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for short, name in names.items()
+    )
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr(
+            "content.xml",
+            f'<o:document-content {spaces}><o:body><o:spreadsheet><t:table t:name="Sheet">{body}</t:table>'
+            "</o:spreadsheet></o:body></o:document-content>",
+        )
+    return file.getvalue()

@@ -37,7 +37,8 @@ _LATER_WORDS = re.compile(
     r"|sentence|line|paragraph|field|replace|select|redo|always|model use|which model|settings|dictate"
     r"|accept|reject|stop dictating|preferences?|commands|drop|check talon|scratch that|correct"
     r"|which|store key|test connection|list models|add notes folder|copy original|copy answer|open entry"
-    r"|open source|show older|search history|search help|as spoken|dictionary|spell)\b"
+    r"|open source|show older|search history|search help|as spoken|dictionary|spell"
+    r"|change|tutorial|skip step|hear me|at login|remove notes folder)\b"
 )
 
 

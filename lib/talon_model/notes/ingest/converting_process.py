@@ -6,6 +6,7 @@ import html
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
@@ -22,6 +23,8 @@ MOST_CHARACTERS = 20_000_000
 
 _PASSWORD = "it needs a password"
 _XMP = re.compile(rb"<rdf:RDF\b.{0,1000000}?</rdf:RDF>", re.S)
+_XMP_STREAM = re.compile(rb"/Subtype\s*/XML\b.{0,200}?stream\r?\n", re.S)
+_LONGEST_XMP = 1_000_000
 _METADATA_PARTS = re.compile(
     r"(?:docProps/(?:core|custom)|meta|word/(?:header|footer|comments)\d*)\.xml|.*\.opf"
 )
@@ -67,11 +70,13 @@ def read_pdf(path: Path) -> Converted:
         raise Unreadable(_PASSWORD if locked else "it is not a readable PDF") from error
     if not any(map(str.strip, pages)):
         raise Unreadable("it has no text, only images")
-    # PDFium does not give XMP, which is stored so that it can be found in the bytes.
-    properties = [
-        ("keywords", keywords),
-        *(pair for xmp in _XMP.findall(data) for pair in _xmp_keywords(xmp)),
-    ]
+    # PDFium does not give XMP, so it is looked for in the bytes.
+    packets = _XMP.findall(data)
+    for start in _XMP_STREAM.finditer(data):
+        with suppress(zlib.error):  # it is not compressed
+            packed = data[start.end() : start.end() + _LONGEST_XMP]
+            packets.append(zlib.decompressobj().decompress(packed, _LONGEST_XMP))
+    properties = [("keywords", keywords), *(pair for xmp in packets for pair in _xmp_keywords(xmp))]
     parts = [Part(text=text, page=number) for number, text in enumerate(rejoined(pages), 1)]
     return Converted(parts=parts, properties=properties)
 

@@ -3,10 +3,12 @@
 import csv
 import io
 import json
+import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import date
 from itertools import chain, repeat
@@ -33,6 +35,7 @@ _ENCODINGS = (
     *("cp1251", "koi8-r", "cp866", "cp1253", "cp1255", "cp1256", "cp874"),
     *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
 )
+_SPREADSHEETS = (".xlsx", ".xls", ".ods")
 _LABELLING_PROPERTIES = ("aliases", "alias", "tags", "tag", "filetags", "keywords")
 _DATING_PROPERTIES = ("date", "created")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -63,8 +66,24 @@ def read_note(path: Path, private_tags: frozenset[str], worker: Child | None = N
         return Document(problem=f"it cannot be read: {error.strerror}")
     except Unreadable as error:
         return Document(problem=str(error))
+    note = replace(note, tags=note.tags | markup.tags_in([("tags", tag) for tag in _file_system_tags(path)]))
     document = _document(path, note, frozenset(filter(None, map(markup.tag_form, private_tags))))
     return replace(document, changed=date.fromtimestamp(max(0, status.st_mtime)))
+
+
+def _file_system_tags(path: Path) -> list[str]:
+    """Those of Finder, and of Linux's file managers."""
+    if sys.platform == "darwin":
+        from Foundation import NSURL, NSURLTagNamesKey
+
+        _, tags, _ = NSURL.fileURLWithPath_(str(path)).getResourceValue_forKey_error_(
+            None, NSURLTagNamesKey, None
+        )
+        return list(tags or ())
+    if sys.platform == "linux":
+        with suppress(OSError):  # it has none, or its file system keeps none
+            return [os.getxattr(path, "user.xdg.tags").decode(errors="replace")]
+    return []
 
 
 def _read_text(path: Path, reader: str) -> Note:
@@ -173,6 +192,8 @@ def _converted(path: Path, reader: str, worker: Child) -> Note:
                 sections.append(
                     replace(section, text=unescaped(section.text), heading=unescaped(section.heading))
                 )
+                if path.suffix.lower() in _SPREADSHEETS:
+                    tags = tags.union(*(row.tags for row in _rows(section.text)))
             tags |= markup.hashtags(unescaped(text))
     # An office file's title and dates are often those of the template that it was made from.
     properties = [pair for pair in answer["properties"] if reader != "office" or pair[0] == "keywords"]
