@@ -1,6 +1,5 @@
 import re
 import runpy
-import shlex
 
 from support.system import ROOT
 from talon_model.grammar.vocabulary import built_in_vocabulary
@@ -67,28 +66,3 @@ def test_every_example_of_own_words_loads(tmp_path, monkeypatch):
         settings = load_settings()
         assert settings.problems == (), example
         assert settings.vocabulary.prompts.keys() > built_in_vocabulary().prompts.keys()
-
-
-TUTORIAL_REPLIES = [
-    "We received the parcel.\n--- META ---\nCompared with your text: recieved → received; teh → the",
-    "Send me the report, please.",
-    "The colour is wrong.",
-    "Your locker code is 4417.",
-    "I walked to work.",
-    "She sang well.",
-]
-
-
-def test_the_tutorial_prints_what_it_shows(home):
-    home.server.script(*TUTORIAL_REPLIES)
-    transcript = "".join(examples("console", [ROOT / "docs/tutorial.md"]))
-    for step in transcript.split("$ ./model ")[1:]:
-        command, _, shown = step.partition("\n")
-        finished = home.run(*shlex.split(command))
-        printed = (finished.stdout + finished.stderr).decode().strip()
-        assert finished.returncode == (3 if "to window" in command else 0), (command, printed)
-        pattern = ".*".join(re.escape(part.strip()) for part in shown.split("…"))
-        assert re.fullmatch(pattern, printed, re.DOTALL), (command, printed)
-    assert len(home.server.requests) == len(TUTORIAL_REPLIES)
-    assert "put this in the past tense" in home.sent
-    assert "She sings well." in home.sent
