@@ -3,6 +3,12 @@
 # Delete words, `that`, or a part such as `the last sentence`.
 {user.model} delete <user.text>$: user.model_command("delete_words", model, text)
 
+# Replace words: say them, `with`, and the new ones.
+{user.model} replace <user.text>$: user.model_command("replace_words", model, text)
+
+# Select words, or a part such as `this sentence`.
+{user.model} select <user.text>$: user.model_command("select_words", model, text)
+
 # Insert words or a mark `before` or `after` others.
 {user.model} insert <user.text>$: user.model_command("insert_words", model, text)
 

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import product, takewhile
 
 from talon_model.base.errors import UserError
 from talon_model.dictation.punctuation import capitalised, punctuated
 from talon_model.dictation.spelling import spelt
 from talon_model.dictation.written_forms import in_written_form
-from talon_model.editing.mending import in_mid_sentence, is_name, spliced, starts_sentence
+from talon_model.editing.mending import MARKER, in_mid_sentence, is_name, spliced, starts_sentence
 from talon_model.editing.reading import ExactEdit, Operation
 from talon_model.language.lexicon import is_english
+from talon_model.language.numbers import SMALL
 from talon_model.language.words import class_of
 from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.ranges import Range
@@ -20,7 +21,7 @@ from talon_model.pipeline.ranges.resolving import MOST_OFFERS, Found, Layout
 
 _RUN_OF_LETTERS = re.compile(r"(?<![\w'’])(?:(?:capital|cap) )?[^\W\d_](?:[ ,.-]+[^\W\d_](?![\w'’]))+")
 _LINE_BREAK = re.compile(r"[ \t]*(?:\r?\n[ \t]*)+(?:(?:[-*+•]|\d+[.)]) )?")
-_MARKER = re.compile(r"(?:[-*+•]|\d+[.)]|#+) +")
+_MARKER = re.compile(f"{MARKER} +")
 _A_FEW_WORDS = 20  # characters; so near the caret, a match is not the nearer for being a word closer
 _CURLY = {'""': "“”", "''": "‘’"}
 
@@ -55,10 +56,12 @@ def place(edit: ExactEdit, layout: Layout, alphabet: Mapping[str, str]) -> tuple
                 continue
             operation = replace(operation, new=letters)
         first = _find(operation, layout)
-        second = _find_other(operation.other, first, layout) if operation.other and first.spans else None
+        other, second = operation.other, None
+        if other and first.spans:  # in "swap this sentence with the previous one", it counts from the first
+            second = layout.find(other, here=first.spans[0] if other.which in ("next", "previous") else None)
         groups = [first.spans] if first.is_sure else [(span,) for span in first.spans]
         pairs = product(groups, second.spans if second else [None])
-        choices = [Placed(operation, spans, other) for spans, other in pairs][:MOST_OFFERS]
+        choices = [Placed(operation, *pair) for pair in pairs][:MOST_OFFERS]
         if "loose" in (first.doubt, second and second.doubt):
             loose = choices or loose  # later readings quote less of what was said
         elif choices:
@@ -73,7 +76,10 @@ def _find(operation: Operation, layout: Layout) -> Found:
     if wanted and operation.action == "select" and (found := layout.find(wanted)).doubt:
         return _surer(wanted, found, layout)
     if wanted and not (operation.action == "respell" and wanted.unit in ("that", "caret")):
-        return layout.find(wanted)
+        found = layout.find(wanted)
+        if found.doubt == "loose" and (written := in_written_form(wanted.words)) != wanted.words:
+            return layout.find(replace(wanted, words=written))  # "fifteen percent" for "15%"
+        return found
     # The new words themselves say which words they correct.
     if (same := layout.find(Range("words", words=operation.new))).doubt != "loose" and not layout.selection:
         return same
@@ -102,14 +108,6 @@ def _surer(wanted: Range, found: Found, layout: Layout) -> Found:
     distances = [max(span.start - caret, caret - span.stop, _A_FEW_WORDS) for span in spans]
     is_clear = len(spans) == 1 or (spans and min(distances[1:]) >= 3 * distances[0])
     return Found((spans[0],)) if is_clear else found
-
-
-def _find_other(other: Range, first: Found, layout: Layout) -> Found:
-    """In "swap this sentence with the previous one", the second counts from the first."""
-    if other.which in ("next", "previous") and not other.beside:
-        span = first.spans[0]
-        return Layout(replace(layout.document, start=span.start, end=span.stop)).find(other)
-    return layout.find(other)
 
 
 def changes_for(placed: Placed, layout: Layout) -> tuple[Change, ...]:
@@ -157,6 +155,10 @@ def _new_words(operation: Operation, span: range, layout: Layout) -> tuple[range
             span = range(end, end) if text[span.start - 1 : span.start].isalnum() else span
         return span, _line_breaks(said, span, layout)
     new = said if operation.action == "paste" else _written(said, old)
+    if operation.style in ("line", "paragraph"):
+        return span, _line_breaks("\n" if operation.style == "line" else "\n\n", span, layout) + capitalised(
+            new
+        )
     if span:
         is_sentence = (
             old[-1] in ".!?"
@@ -176,6 +178,8 @@ def _written(said: str, old: str) -> str:
     if not re.search(r"\b[ap]\.? ?m\b", bare, re.IGNORECASE):
         bare = _RUN_OF_LETTERS.sub(lambda run: _cased_like(spelt(run[0], {}) or run[0], old), bare)
     new = in_written_form(punctuated(bare))
+    if old[:1].isdecimal():  # digits stay digits
+        new = in_written_form(f"at {new}").removeprefix("at ") if ":" in old else str(SMALL.get(new, new))
     return re.sub(r"\b[a-z]+\b(?![.@/]\w)", lambda word: _with_capital_if_name(word[0], old), new)
 
 
@@ -193,7 +197,7 @@ def _cased_like(letters: str, old: str) -> str:
 
 
 def _closed(new: str, said: str, stop: str) -> str:
-    return new if not new[-1].isalnum() else new + (said[-1] if said[-1] in "?!" else stop)
+    return new if "\n" in new or not new[-1].isalnum() else new + (said[-1] if said[-1] in "?!" else stop)
 
 
 def _inserted(point: Range | None, span: range, new: str, said: str, layout: Layout) -> tuple[range, str]:
@@ -266,8 +270,10 @@ def _rearranged(placed: Placed, layout: Layout) -> list[Change]:
 
 
 def _unit_of(wanted: Range | None, span: range, layout: Layout) -> str:
-    if wanted and wanted.unit in ("sentence", "line", "paragraph", "section"):
-        is_item = wanted.unit == "paragraph" and _MARKER.match(layout.text, span.start)
+    if wanted and wanted.unit in ("sentence", "line", "paragraph", "section", "item"):
+        is_item = wanted.unit == "item" or (
+            wanted.unit == "paragraph" and _MARKER.match(layout.text, span.start)
+        )
         return "line" if is_item else wanted.unit
     return next(
         (unit for unit in ("paragraph", "line", "sentence") if layout.around(unit, span) == span), "word"
@@ -288,20 +294,26 @@ def _joined(operation: Operation, span: range, other: range | None, layout: Layo
             raise UserError("Those are not next to each other. Move one of them first.")
         span = range(first.stop, second.start)
     words = text[span.start : span.stop]
-    if operation.style or ("\n" not in words and operation.range and operation.range.unit == "words"):
+    if operation.style in ("word", "hyphen") or (
+        "\n" not in words and operation.range and operation.range.unit == "words"
+    ):
         return [
             Change(span.start, words, re.sub(r"[ -]+", "-" if operation.style == "hyphen" else "", words))
         ]
-    breaks = list(_LINE_BREAK.finditer(text, span.start, span.stop))
+    breaks = list(takewhile(lambda each: each.start() < span.stop, _LINE_BREAK.finditer(text, span.start)))
     if not breaks:  # one line joins the next, or the one before if it is the last
         inner = list(_LINE_BREAK.finditer(text, 0, len(text.rstrip())))
         breaks = [each for each in inner if each.end() >= span.stop][:1] or inner[-1:]
+    if operation.style == "blank":
+        return [Change(each.start(), each[0], "\n" + each[0].rpartition("\n")[2]) for each in breaks]
     return [Change(each.start(), each[0], " ") for each in breaks]
 
 
 def _restyled(operation: Operation, span: range, layout: Layout) -> list[Change]:
     text, style = layout.text, operation.style
     span = layout.trimmed(span.start, span.stop) or span
+    if (marker := _MARKER.match(text, span.start, span.stop)) and text[span.start - 1 : span.start] in "\n":
+        span = range(marker.end(), span.stop)
     old = text[span.start : span.stop]
     if operation.action == "case":
         return [Change(span.start, old, _in_case(old, style))]
@@ -352,4 +364,4 @@ def _in_case(words: str, style: str) -> str:
     if style == "sentence":
         return re.sub(r"(?:^|(?<=[.!?]\s))\w|\bi\b", lambda letter: letter[0].upper(), words.lower())
     words = words.lower() if words.isupper() else words
-    return re.sub(r"(?<![\w'’])\w", lambda letter: letter[0].upper(), words)
+    return re.sub(r"(?<![\w'’])(?!\Athe )\w", lambda letter: letter[0].upper(), words)

@@ -52,6 +52,8 @@ remark:
   "<range:quoted> [is wrong [it]] <should> (be | say | read | have been) <new:text>": {action: replace, is_tentative: true}
   "<range:range> <should> (say | read) <new:text>": {action: replace, is_tentative: true}
   "[it should (be | say | read) | that should (be | say | read) | its | it is | thats | i (said | meant | mean) | make (it | that) | use | say | write | put] <new:words> (not | instead of | rather than | in place of) <range:quoted>": {action: replace, style: contrast}
+  "<range:quoted> becomes <new:text>": {action: replace, style: contrast}
+  "make <range:quoted> <new:words> | <range:quoted> to <new:words>": {action: replace, style: alike}
   "[its | it is] not <range:quoted> (but | its | it is) <new:text>": {action: replace, style: contrast}
   "(instead of | rather than | in place of | where it says) <range:range> (say | put | write | use | type | make it | it should (be | say)) <new:text>": {action: replace}
   "<range:range> (is | should be) <spelled> [as | like] <new:text>": {action: respell}
@@ -87,7 +89,7 @@ into:
 replace:
   "<change> <range:range> <into> [the (word | words | phrase | name | number) | just] <new:text> [(in | throughout) <scope:structure>]":
   "(swap | switch | exchange | trade | change | replace) [out] <range:range> for [the (word | words)] <new:text>":
-  "(turn | convert | rename) <range:quoted> (into | to) (<new:text> | <mark_name>)": {is_tentative: true}
+  "(turn | convert | rename | set) (<range:quoted> | <range:mark_in_text>) (into | to) (<new:text> | <mark_name>)": {is_tentative: true}
   "(rewrite | reword) <range:range> (as | to (say | read)) <new:text>":
   "<change> <range:all_of> <into> [the (word | words)] <new:text> <everywhere>":
   "(find | select | delete | remove | take out) <range:range> and (replace [it] with | change it to | put [in] | write | say | type | insert) <new:text>":
@@ -104,6 +106,8 @@ mark_in_text:
 insert:
   "<add> [the (word | words | phrase | name | number | text | sentence)] <new:text> [in] <range:place>":
   "[<add>] <mark_name> [in] <range:place>":
+  "<add> <mark_name> (to | on) <range:behind>":
+  "<add> <new:text> (on | in | as) a new <new_block> [<range:place>]": {fallback: {unit: caret}}
   "<range:place> <add> ([the (word | words | phrase)] <new:text> | <mark_name>)":
   "<add> <mark_name> | <break>": {range: {unit: caret}}
   "(start | begin | make) <break> (at | with | from) <range:in_front>":
@@ -130,6 +134,9 @@ break:
   "[a] (new <break_unit> | <break_unit> break)":
   "[a] newline": {new: "\n"}
   "[a | an] (blank | empty) line": {new: "\n\n"}
+new_block:
+  "line": {style: line}
+  "paragraph": {style: paragraph}
 break_unit:
   "paragraph": {new: "\n\n"}
   "line": {new: "\n"}
@@ -189,7 +196,8 @@ join:
   "(make | turn) <range:range> [into] (one | a single) (paragraph | line)":
   "(make | write) <range:range> [as | into] [all] (one | a single) word | (close up | compound) <range:range>": {style: word}
   "(delete | remove | take out | get rid of) the space (between <range:quoted> and <other:quoted> | (in | from) <range:quoted>)": {style: word}
-  "(delete | remove | take out | get rid of) the ((line | paragraph) break | (blank | empty | new) line) <range:place>":
+  "(delete | remove | take out | get rid of) the ((line | paragraph) break | new line) <range:place>":
+  "(delete | remove | take out | get rid of) the (blank | empty) line <range:place>": {style: blank}
   "hyphenate <range:range> | <add> a hyphen in <range:range>": {style: hyphen}
 merge:
   "join | merge | combine":

@@ -8,6 +8,7 @@ from talon_model.language.text import ends_sentence
 from talon_model.language.words import MONTHS, WEEKDAYS
 from talon_model.pipeline.changes.change import Change
 
+MARKER = r"(?:[-*+•]|\d+[.)]|#+)"  # of a list's item or a heading
 _REACH = 200  # characters looked at on each side
 _SPACES = " \t\xa0"
 _STOPS, _PAUSES = tuple(".!?…"), tuple(",;:")
@@ -24,6 +25,8 @@ def spliced(text: str, span: range, new: str) -> Change:
     """The change that puts `new` in place of the span, with whatever beside it must change too."""
     start, stop = max(span.start - _REACH, 0), min(span.stop + _REACH, len(text))
     before, old, after = text[start : span.start], text[span.start : span.stop], text[span.stop : stop]
+    if old.endswith(".m") and re.match(r"\.,? [a-z]", after):  # the stop belongs to "p.m."
+        old, after = old + ".", after[1:]
     left, right = before.rstrip(_SPACES), after.lstrip(_SPACES)
     left_gap, right_gap = before[len(left) :], after[: len(after) - len(right)]
     opened_sentence = (starts_sentence(before + old + right_gap) and bool(left or old)) or not (left or old)
@@ -33,7 +36,7 @@ def spliced(text: str, span: range, new: str) -> Change:
             new = capitalised(new)
         left, right = _without_doubled_marks(left, new, right)
         is_inside_word = bool(old) and not (left_gap or right_gap) and not any(map(str.isalnum, old))
-        if old[:1].isalnum() and new[0].isalnum():
+        if (old[:1].isalnum() and new[0].isalnum()) or left[-1:] in ("", "\n"):
             head = left + left_gap + new
         else:
             head = left + _gap(left, new, left_gap, is_inside_word) + new
@@ -78,7 +81,7 @@ def in_mid_sentence(words: str) -> str:
 
 def _gap(left: str, right: str, present: str, is_inside_word: bool = False) -> str:
     if not left or left.endswith("\n"):
-        return present
+        return ""
     opens = left[-1] in "([{“‘/—" or (left[-1] == '"' and left.rpartition("\n")[2].count('"') % 2 == 1)
     closes = right[:1] in ".,;:!?…)]}”’'%/—\r\n" or (
         right[0] == '"' and left.rpartition("\n")[2].count('"') % 2 == 1
@@ -92,8 +95,10 @@ def _gap(left: str, right: str, present: str, is_inside_word: bool = False) -> s
 def _without_doubled_marks(left: str, new: str, right: str) -> tuple[str, str]:
     """A new mark takes the place of the one that stood there."""
     marks = _STOPS + _PAUSES
-    if new.startswith(marks) and left.endswith(marks):
+    if (new.startswith(marks) and left.endswith(marks)) or (new[0] in "$€£" and left.endswith(new[0])):
         left = left[:-1]
+    if new[-1] == right[:1] == "%":
+        right = right[1:]
     if new.endswith(marks) and right.startswith(marks) and not (new.endswith("m.") and right[0] != "."):
         right = right[1:].lstrip(_SPACES)
     return left, right
@@ -105,19 +110,21 @@ def _closed_up(left: str, old: str, right: str) -> tuple[str, str]:
         left, right = left[:-1].rstrip(_SPACES), right[1:].lstrip(_SPACES)
     if not any(map(str.isalnum, old)):
         return left, right
-    if starts_sentence(left) and right.startswith(_STOPS + _PAUSES):
+    if (starts_sentence(left) or left[-1:] == right[:1] == ".") and right.startswith(_STOPS + _PAUSES):
         return left, right[1:].lstrip(_SPACES)
     if left.endswith(_PAUSES) and right.startswith(_STOPS + _PAUSES):
         is_aside = right[0] == "," and _ASIDE.fullmatch(old)
         return left[:-1], right[1:].lstrip(_SPACES) if is_aside else right
     if left[-1:].isalnum() and old.endswith(_STOPS) and not right[:1].islower() and not old.endswith("m."):
-        return left + old[-1], right
+        return left + (old[0] if old.startswith(_STOPS) else old[-1]), right
     return left, right
 
 
 def _without_line(head: str, indent: str, right: str, old: str) -> str:
     """The deletion touched an end of its line. A line that it emptied goes too."""
-    starts_line, ends_line = not head or head.endswith("\n"), right[:1] in ("", "\r", "\n")
+    if ends_line := right[:1] in ("", "\r", "\n"):
+        head = re.sub(rf"(?m)^ *{MARKER}\Z", "", head)
+    starts_line = not head or head.endswith("\n")
     if not starts_line:
         return head + right
     if not ends_line:

@@ -29,6 +29,9 @@ _CLOSING_COURTESY = re.compile(
     r"(?:[,.]? (?:please|thanks|thank you|for me|instead))+[.?!]*$",
     re.IGNORECASE,
 )
+_SECOND_REQUEST = re.compile(
+    r"\b(?:to|with) .+ and (?:then |also )?(?:delete|remove|change|replace|insert|capitali[sz]e|fix|make it) "
+)
 _QUESTION = re.compile(r"\b(?:can|could|would|will) (?:you|we)\b", re.IGNORECASE)
 _DETERMINER = re.compile(
     r"(?:the|all|any|every|some|my|this|that|these|those|his|her|our|your|their)\b", re.I
@@ -103,7 +106,7 @@ class ExactEdit:
 def read_edit(words: str) -> ExactEdit | None:
     """`words` are those after "model". None if they are no exact edit, whatever the document holds."""
     said = " ".join(words.split())
-    if said.count(" ") >= _LONGEST:
+    if said.count(" ") >= _LONGEST or _SECOND_REQUEST.search(said):
         return None
     if _QUESTION.search(said[:25]):
         said = said.rstrip("?")
@@ -214,6 +217,9 @@ def _is_well_formed(operation: Operation, said: str) -> bool:
             new, old = operation.new.split(), " ".join(operation.quotations).split()
             is_clause = class_of(new[-1]) in ("verb", "conjunction") or re.search("['’](m|s|re)$", new[0])
             return len(new) < 4 and abs(len(new) - len(old)) < 2 and not (is_clause and len(old + new) > 2)
+        case "replace" if operation.style == "alike":  # "make Friday Monday", but not "make Friday shorter"
+            classes = [class_of(word) for word in " ".join([*operation.quotations, operation.new]).split()]
+            return len(classes) == 2 and classes[0] == classes[1] and classes[0] in _VALUES
         case "press":
             return bool(operation.new) and operation.count <= _MOST_PRESSES
         case "move":  # the range must not be the cursor
@@ -227,7 +233,9 @@ def _is_well_formed(operation: Operation, said: str) -> bool:
 
 def _unlikeliness(operation: Operation) -> tuple[int, int, int]:
     """The reading that leaves the least unexplained wins. Of two quotations, the longer is tried first."""
-    new_words = 0 if operation.action == "respell" else len(words_of(operation.new))
+    new_words = len(words_of(operation.new))
+    if operation.action == "respell":  # every letter is explained
+        new_words = -new_words
     quoted = [words for words in operation.quotations if words_of(words)]
     return new_words, len(quoted), -len("".join(quoted))
 
@@ -252,7 +260,7 @@ def _needs_judgement(operation: Operation, said: str) -> bool:
             return _has(new, "manners")
         case "replace":  # "change the meeting to Monday" means its day
             is_value = all(class_of(word) in _VALUES for word in new.split())
-            was_value = any(class_of(word) in _VALUES for word in named[0].split())
+            was_value = any(class_of(word.removesuffix("s")) in _VALUES for word in named[0].split())
             return is_value and not was_value and _describes(named[0], said, "")
         case "insert" if re.match(r"(an?|some|the|more|that|something|another) \w", new, re.IGNORECASE):
             return not named or _has(new, "qualities") or _has(new, "pieces")

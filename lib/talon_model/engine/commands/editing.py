@@ -64,7 +64,7 @@ def edit_phrase(call: Call, command: Command) -> Outcome:
     opening = " ".join(part.words for part in command.parts[:-1])
     everyday = call.vocabulary.grammar.match_everyday(f"{opening} {command.text}")
     assert everyday
-    return exact(call, everyday.text) or carry_out(call, everyday)
+    return carry_out(call, everyday)
 
 
 def _without_document(call: Call, edit: ExactEdit) -> Outcome | None:
@@ -151,10 +151,11 @@ def _search(call: Call, edit: ExactEdit) -> tuple[Layout, list[Placed], str]:
     document = call.editor.whole()
     if not document.whole and not edit.is_local:
         raise UserError("This document is too long to read whole. Name words near the caret.")
-    recent = (
-        call.editor.recent(document) if call.opening.has_editor else _that_in_terminal(call, edit, document)
-    )
-    layout = Layout(document, recent)
+    if call.opening.has_editor:
+        layout = Layout(document, call.editor.recent(document))
+    else:  # the caret is before the line break that ends a file
+        caret = len(document.text.rstrip("\r\n"))
+        layout = Layout(replace(document, start=caret, end=caret), _that_in_terminal(call, edit, document))
     return layout, *place(edit, layout, alphabet)
 
 

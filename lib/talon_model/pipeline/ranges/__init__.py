@@ -22,7 +22,8 @@ _ENDS_TOPIC = re.compile(
 class Range:
     """`asdict` stores it as JSON, and `from_json` reads that back."""
 
-    # that, selection, recent; words; character, word, sentence, line, paragraph, section, heading, function;
+    # that, selection, recent; words; character, word, sentence, line, paragraph, section, heading, item,
+    # function;
     # caret, start, end, before, after; all, email; page, thread
     unit: str
     # this, next, previous, last, nth, every; starting, ending, containing, about; or "" for the nearest words

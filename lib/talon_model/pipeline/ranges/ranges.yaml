@@ -13,8 +13,9 @@ range:
   "[everything] <up_to> <until:edge>": {unit: caret}
   "[everything] from <point> (on | onward | onwards)": {until: {unit: end}}
   "(everything | all the text | the text | the rest) (after | below) <within:point>": {unit: end, until: {unit: end}}
-  "(everything | all the text | the text) (before | above) <until:before>": {unit: start}
+  "(everything | all the text | the text) (before | above | up to | until) <until:before>": {unit: start}
   "[the] (rest | remainder) of <until:end_of>": {unit: caret}
+  "[the] (rest | remainder) of <until:end_of> after <within:quoted>": {unit: end}
   "the rest": {unit: caret, until: {unit: end}}
   "(<unit> | <units>) <number:number> (to | through | and) <until:numbered>": {which: nth}
 
@@ -43,6 +44,8 @@ simple:
   "<unquoted>":
   "<quoted> [(in | from | of | throughout) <within:structure>]":
   "<quoted> (in | from) <within:quoted>":
+  "the <position> (letter | character) (of | in) <within:quoted>": {unit: character}
+  "the two (words | sentences | lines) (of | in) <structure>":
   "<quoted> <side_of> <beside:anchor>":
   "<quoted> at the (end | bottom) [of <within:structure>]": {which: last}
   "<quoted> at the (start | beginning | top) [of <within:structure>]": {which: nth, number: 1}
@@ -117,7 +120,7 @@ part:
   "[the] first <count> <units>": {which: nth, number: 1}
   "(this | that | [the] current | this whole | the (whole | entire) | this entire) <unit>": {which: this}
   "(these | those) <count> <units>": {which: last}
-  "the <position> one | the one <side_of> [it | this]": {unit: same}
+  "the <position> one | the <direction> | the one <side_of> [it | this]": {unit: same}
   "<unit> [number] <number:number>": {which: nth}
   "the <unit> <side_of> [<beside:anchor> | this one]":
   "the <count> <units> <side_of> [<beside:anchor>]":
@@ -154,6 +157,7 @@ holding:
 unit:
   "character | letter": {unit: character}
   "chapter": {unit: section}
+  "bullet [point] | [list] item": {unit: item}
   "method": {unit: function}
   "<text_unit>":
 text_unit:
@@ -172,6 +176,7 @@ units:
   "paragraphs": {unit: paragraph}
   "sections": {unit: section}
   "headings": {unit: heading}
+  "bullets | bullet points | [list] items": {unit: item}
 
 whole:
   "everything | all | it all | all of it | all [of] [the | my] text | [the] field": {unit: all}

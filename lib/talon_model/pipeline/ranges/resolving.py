@@ -22,6 +22,7 @@ _CLEARLY_NEARER = 3  # times
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _WORD = regex.compile(rf"[$€£]?{WHOLE_WORD.pattern}(?:[-_@/.]{WHOLE_WORD.pattern})*+%?", regex.VERSION1)
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|#{1,6}|\|)\s")
+_BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s")
 _WRAP_WIDTHS = range(30, 133)  # characters
 _FUNCTION = re.compile(
     r"(?:\w+ )*(?:def|function|fn|func|fun|sub)\b|(?!(?:if|else|for|while|switch|catch)\b)\w.*\(.*\).*\{$"
@@ -52,19 +53,17 @@ class Layout:
         self.document, self.text, self.recent = document, document.text, recent
         self.selection = range(document.start, document.end)
 
-    def find(self, wanted: Range, scope: range | None = None) -> Found:
+    def find(self, wanted: Range, here: range | None = None) -> Found:
+        """`here` is what "this" and "next" count from, if not the selection."""
+        here = self.selection if here is None else here
         if wanted.until:
-            return self._stretch(wanted, wanted.until)
+            return self._stretch(wanted, wanted.until, here)
         if not (outer := wanted.within or wanted.beside):
-            return self._simple(wanted, range(len(self.text)) if scope is None else scope, self.selection)
-        around = self.find(outer)
+            return self._simple(wanted, range(len(self.text)), here)
+        around = self.find(outer, here)
         inner = [self._inside(wanted, span) for span in around.spans]
         inner = [each for each in inner if each.is_sure] or inner
-        spans = tuple(dict.fromkeys(span for each in inner for span in each.spans))
-        doubts = {around.doubt, *(each.doubt for each in inner)}
-        return Found(
-            spans, "loose" if "loose" in doubts else "several" if any(doubts) and len(spans) > 1 else ""
-        )
+        return _together([span for each in inner for span in each.spans], [around, *inner])
 
     def _inside(self, wanted: Range, outer: range) -> Found:
         if not wanted.beside:
@@ -77,19 +76,22 @@ class Layout:
         gaps = (self.text[min(span.stop, outer.stop) : max(span.start, outer.start)] for span in found.spans)
         return replace(found, doubt="loose") if wanted.unit == "words" and any(map(words_of, gaps)) else found
 
-    def _stretch(self, wanted: Range, until: Range) -> Found:
-        first = self.find(replace(wanted, until=None))
+    def _stretch(self, wanted: Range, until: Range, here: range) -> Found:
+        first = self.find(replace(wanted, until=None), here)
         until = replace(until, unit=wanted.unit) if until.unit == "same" else until
-        spans, doubts = [], [first.doubt]
+        spans, parts = [], [first]
         for start in first.spans:
-            ends = self.find(until, range(start.stop, len(self.text)) if until.unit == "words" else None)
-            if stops := [end.stop for end in ends.spans if end.stop > start.start]:
-                spans.append(self.trimmed(start.start, min(stops)))
-                doubts.append(ends.doubt)
-            elif wanted.unit == "caret" and ends.spans:
-                spans.append(self.trimmed(ends.spans[0].start, start.start))
-        spans = [span for span in spans if span]
-        return Found(tuple(spans), "loose" if "loose" in doubts else "several" if len(spans) > 1 else "")
+            if until.unit == "words" and not until.which:
+                ends = self.find(replace(until, which="next"), start)
+            else:
+                ends = self.find(until, None if until.unit == "caret" else start)
+            for end in ends.spans[:1]:
+                is_backwards = wanted.unit == "caret" and end.start < start.start
+                spans.append(
+                    self.trimmed(*((end.start, start.start) if is_backwards else (start.start, end.stop)))
+                )
+                parts.append(replace(ends, doubt=ends.doubt if ends.doubt == "loose" else ""))
+        return _together([span for span in spans if span], parts)
 
     def _simple(self, wanted: Range, scope: range, here: range) -> Found:
         if wanted.unit == "words":
@@ -154,7 +156,7 @@ class Layout:
             and (is_writing or unit in ("word", "character"))
             and self.text[: here.start].strip()
         ):
-            which = "previous"
+            which, here = "previous", range(here.stop, here.stop)
         skip, backwards = 0, which != "next"
         if which == "next":
             scope = range(
@@ -255,6 +257,13 @@ class Layout:
         match unit:
             case "line" | "word" | "character":
                 return self._lines
+            case "item":
+                marked = {mark.start for mark in self.document.marks if mark.kind == "list item"}
+                return [
+                    each
+                    for each in self._lines
+                    if each.start in marked or _BULLET.match(self.text, each.start)
+                ]
             case "heading":
                 return list(self._headings)
             case "section":
@@ -325,6 +334,14 @@ class Layout:
                 open_functions.append((line.start, indent))
             ends.update((start, line.stop) for start, _ in open_functions)
         return [range(start, end) for start, end in ends.items()]
+
+
+def _together(spans: list[range], parts: list[Found]) -> Found:
+    """A range is as doubtful as the ranges that it was found by."""
+    doubts, distinct = {part.doubt for part in parts}, tuple(dict.fromkeys(spans))
+    return Found(
+        distinct, "loose" if "loose" in doubts else "several" if any(doubts) and len(distinct) > 1 else ""
+    )
 
 
 def _spans(matches: Iterable[re.Match[str] | regex.Match[str]]) -> list[range]:
