@@ -164,6 +164,7 @@ def test_scratch_that_takes_back_the_phrase_before_but_never_typed_text():
 
 def test_a_mark_after_a_pause_takes_the_place_of_the_recognisers_stop():
     assert typed_in("Dear Sam.", "Comma.", last_phrase="Dear Sam.") == "Dear Sam,"
+    assert typed_in("At 5 p.m.", "Comma.", last_phrase="At 5 p.m.") == "At 5 p.m.,"
     assert typed_in("Tu viens.", "Point d'interrogation.", last_phrase="Tu viens.") == "Tu viens\xa0?"
 
 

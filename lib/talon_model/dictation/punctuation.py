@@ -19,7 +19,8 @@ _OPENING = ("open ", "abrir ", "ouvrez ", " auf", " unten")
 _WRITTEN_MARK = re.compile(r"[,.!?;:](?:\s|$)")
 _LONGEST_NOUN_PHRASE = 4  # words before its noun
 _CASING = re.compile(
-    r"(?P<before>[\w']+[ \x1f])?\b(?P<style>snake[ -]?case|camel[ -]?case|all[ -]caps)(?P<mark>[,:]?)[ \x1f]"
+    r"(?<![\w'])(?P<before>[\w']+[ \x1f])?"
+    r"(?P<style>snake[ -]?case|camel[ -]?case|all[ -]caps)(?P<mark>[,:]?)[ \x1f]"
     r"(?P<words>\w[\w'’-]*(?: (?!snake.?case|camel.?case|all.caps)\w[\w'’-]*)*)",
     re.IGNORECASE,
 )

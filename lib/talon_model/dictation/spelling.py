@@ -14,6 +14,7 @@ from talon_model.language.words import class_of
 _WORD = regex.compile(r"(?<![\w@/.&])\p{L}[\p{L}\p{M}]*+(?![\w@/&+#]|\.\w)")
 _MID_SENTENCE_CAPITAL = regex.compile(r"(?<=[\p{L}\d,] )\p{Lu}[\p{L}\p{M}]++|\b\p{L}\p{Ll}++\p{Lu}\p{L}*+")
 _PLAIN_NAME = regex.compile(r"[\p{L}\p{M}]++(?:[ '’-][\p{L}\p{M}]++)*+")
+_PIECE = re.compile(r"[^\W\d_]+|\d+")
 _SAID_SYMBOLS = {"+": "plus", "#": "sharp", "&": "and", ".": "dot", "/": "slash"}
 _NEAR = 2000  # characters
 _MOST_ALTERNATIVES = 6
@@ -30,8 +31,9 @@ def names_near(text: str, caret: int) -> list[str]:
 def respelt(text: str, names: Sequence[str], language: str = "en") -> str:
     """Words that sound just like one of the names become it, unless they are ordinary words."""
     plain = [name for name in names if _PLAIN_NAME.fullmatch(name)]
+    lower = text.lower()
     for term in names:
-        if not _PLAIN_NAME.fullmatch(term):
+        if not _PLAIN_NAME.fullmatch(term) and all(piece in lower for piece in _PIECE.findall(term.lower())):
             text = _with_term(text, term)
     by_sound = {spelling_key(other): name for name in reversed(plain) for other in homophones(name.lower())}
     by_sound |= {spelling_key(name): name for name in reversed(plain)}
@@ -55,7 +57,7 @@ def _with_term(text: str, term: str) -> str:
     """A term with symbols or digits is known only when all of them were written or said: "c plus plus"."""
     pieces = [
         rf"(?:{re.escape(piece)}|\b{_SAID_SYMBOLS[piece]}\b)" if piece in _SAID_SYMBOLS else re.escape(piece)
-        for piece in re.findall(r"[^\W\d_]+|\d+|[^\s-]", term)
+        for piece in re.findall(rf"{_PIECE.pattern}|[^\s-]", term)
     ]
     if term[0] in _SAID_SYMBOLS:  # the stop of "the end. Net profit" is not that of `.NET`
         pieces[:2] = [rf"(?:{re.escape(term[0])}|{_SAID_SYMBOLS[term[0]]} ){''.join(pieces[1:2])}"]

@@ -17,6 +17,8 @@ _LONGEST_CUE = 4  # words
 _LONGEST_MISTAKE = 5
 _LONGEST_SENTENCE = 200
 _SERIES = ("number", "day", "month", "name")
+_IN_NOUN_PHRASES = {"", "determiner", *_SERIES}
+_ARTICLES = ("the", "a", "an")
 _LEAD_ON = ("determiner", "preposition", "conjunction", "verb")
 
 
@@ -48,11 +50,8 @@ def _without_fillers(words: list[str], language: str) -> list[str]:
     kept: list[str] = []
     for word, following in zip(words, [*words[1:], ""], strict=True):
         is_abbreviation = word[:2].isupper() or (bool(kept) and kept[-1].isdigit())  # "the ER", "5 um"
-        is_filler = filler.fullmatch(word.rstrip(_MARKS + "…").lower()) and key_of(following) not in (
-            "oh",
-            "huh",
-        )
-        if is_abbreviation or not is_filler:
+        is_exclamation = key_of(following) in ("oh", "huh")
+        if is_abbreviation or is_exclamation or not filler.fullmatch(word.rstrip(_MARKS + "…").lower()):
             kept += [word] if word else []
         elif kept and (stop := _STOP.search(word)) and not _STOP.search(kept[-1]):
             kept[-1] = kept[-1].rstrip(",") + stop[0]
@@ -75,9 +74,8 @@ class _Line:
     kept: list[str] = field(default_factory=list)
 
     def tidied(self) -> list[str]:
-        cues = {
-            each: kind for kind in ("weak", "strong", "scratch") for each in _phrases(kind, self.language)
-        }
+        kinds = ("weak", "strong", "scratch")
+        cues = {each: kind for kind in kinds for each in _phrases(kind, self.language)}
         keys, place = [key_of(word) for word in self.words], 0
         while place < len(self.words):
             said = (" ".join(keys[place : place + length]) for length in range(_LONGEST_CUE, 0, -1))
@@ -96,9 +94,8 @@ class _Line:
         """Removes the mistake before a cue, if there is one."""
         sentence, repair = self._last_sentence(), self._sentence_from(end)
         if not sentence:
-            is_scratch = (
-                kind == "scratch" and self.follows_dictation and end == len(cue) and cue[-1][-1] in ",.!"
-            )
+            opens_phrase = end == len(cue) and cue[-1][-1] in ",.!"
+            is_scratch = kind == "scratch" and opens_phrase and self.follows_dictation
             self.result.scratches_last |= is_scratch
             return is_scratch
         length = self._length_of_mistake(kind, sentence, cue, repair)
@@ -116,11 +113,9 @@ class _Line:
             if leads_into_cue or (self.is_punctuated and kind != "strong"):
                 return 0
         if kind == "scratch":
-            starts_anew = not repair or class_of(repair[0]) or key_of(repair[0]) == key_of(sentence[0])
-            if is_set_off or (not self.is_punctuated and starts_anew):
-                is_fragment = 0 < len(repair) < len(sentence) and not _closes_sentence(last)
-                return (is_fragment and self._mirrored(sentence, repair)) or len(sentence)
-            return 0
+            return (
+                self._scratched(sentence, repair) if is_set_off or _starts_anew(sentence, cue, repair) else 0
+            )
         if not repair or last.endswith("?"):
             return 0
         if kind == "weak":
@@ -129,6 +124,11 @@ class _Line:
             starts_over = len(repair) > 2 and [*map(key_of, sentence[:2])] == [*map(key_of, repair[:2])]
             return len(sentence) if starts_over else self._same_series(sentence, repair, must_end=True)
         return self._mirrored(sentence, repair) or self._one_for_one(sentence, repair)
+
+    def _scratched(self, sentence: list[str], repair: list[str]) -> int:
+        """The whole sentence, unless a shorter repair shows which part it replaces."""
+        is_fragment = 0 < len(repair) < len(sentence) and not _closes_sentence(sentence[-1])
+        return (self._mirrored(sentence, repair) if is_fragment else 0) or len(sentence)
 
     def _weakly_mirrored(self, sentence: list[str], cue: list[str], repair: list[str]) -> int:
         """Prose has a use for these cues, so nothing but the replacement may follow them."""
@@ -160,16 +160,11 @@ class _Line:
         kind = new_kinds[0]
         old = _run_length(old_kinds[::-1], kind)
         new = _run_length(new_kinds, kind)
-        if (
-            kind not in _SERIES
-            or not 0 < old <= _LONGEST_MISTAKE
-            or key_of(sentence[-1]) == key_of(repair[0])
-        ):
+        is_repeated = key_of(sentence[-1]) == key_of(repair[0])
+        if kind not in _SERIES or is_repeated or not 0 < old <= _LONGEST_MISTAKE:
             return 0
-        first = key_of(sentence[0])
-        if (
-            kind == "name" and old == len(sentence) and not is_usually_a_name(first)
-        ):  # it has a capital anyway
+        first = key_of(sentence[0])  # which has a capital even if it is no name
+        if kind == "name" and old == len(sentence) and not is_usually_a_name(first):
             old = old - 1 if is_verb(first) or first in listed("openers", "en") else 0
         # "A hundred and five" and "Anna, Tom" are longer than they seem, or are two things.
         goes_further = [key_of(word) for word in sentence[-old - 1 : -old]] in (["and"], ["point"], ["oh"])
@@ -188,11 +183,7 @@ class _Line:
             return len(sentence) if is_broken_off else 0
         for length in range(2, min(len(sentence), _LONGEST_MISTAKE) + 1):
             first, *others = self._kinds(sentence[-length:])
-            is_one_phrase = first in ("preposition", "determiner") and set(others) <= {
-                "",
-                "determiner",
-                *_SERIES,
-            }
+            is_one_phrase = first in ("preposition", "determiner") and set(others) <= _IN_NOUN_PHRASES
             is_unbroken = all(word[-1] not in _MARKS for word in sentence[-length:-1])
             opens_clause = first == "determiner" and "verb" in self._kinds(repair) and length < len(sentence)
             if keys[-length] == new[0] and is_unbroken:
@@ -224,9 +215,8 @@ class _Line:
 
     def _last_sentence(self) -> list[str]:
         words = self.kept[-_LONGEST_SENTENCE:]
-        return words[
-            max((at + 1 for at, word in enumerate(words[:-1]) if _closes_sentence(word)), default=0) :
-        ]
+        starts = [at + 1 for at, word in enumerate(words[:-1]) if _closes_sentence(word)]
+        return words[max(starts, default=0) :]
 
     def _sentence_from(self, start: int) -> list[str]:
         words = self.words[start : start + _LONGEST_SENTENCE]
@@ -249,19 +239,25 @@ class _Line:
                 return
 
 
+def _starts_anew(sentence: list[str], cue: list[str], repair: list[str]) -> bool:
+    """For a "scratch that" which no marks set off, since cats may scratch that post."""
+    if not repair:
+        return cue[-1][-1] not in _MARKS
+    return class_of(repair[0]) in ("pronoun", "day", "number") or key_of(repair[0]) == key_of(sentence[0])
+
+
 def _run_length(kinds: list[str], kind: str) -> int:
     return next((at for at, each in enumerate(kinds) if each != kind), len(kinds))
 
 
 def _is_stutter(before: str, repeated: list[str], following: str) -> bool:
-    """ "Very very", "had had", "A A R O N", "I do, I do" and "a friend of a friend of mine" are meant."""
-    kinds, first = [class_of(word) for word in repeated], repeated[0]
+    """Most repetitions are meant: "had had", "A A R O N", "I do, I do", "a friend of a friend of mine"."""
+    first, last = repeated[0], repeated[-1]
     if len(repeated) == 1:
-        # As in "H A W A I I" and "after World War I I moved".
-        is_spelt = first == "I" and (
-            len(key_of(following)) == 1 or (before[:1].isupper() and before.isalpha())
-        )
-        return first.replace("’", "'") in _phrases("never_doubled", "en") and not is_spelt
+        follows_name = before[:1].isupper() and before.isalpha()  # "after World War I I moved"
+        is_a_letter = first == "I" and (follows_name or len(key_of(following)) == 1)
+        return first.replace("’", "'") in _phrases("never_doubled", "en") and not is_a_letter
+    if len(repeated) == 2 and class_of(first) == "preposition":
+        return last in _ARTICLES
     opens_clause = not before or before[-1] in _MARKS or class_of(before) == "conjunction"
-    is_restart = opens_clause and kinds[0] == "pronoun" and kinds[-1] in ("preposition", "determiner")
-    return is_restart or kinds == ["preposition", "determiner"]
+    return opens_clause and class_of(first) == "pronoun" and last in (*_ARTICLES, "to")

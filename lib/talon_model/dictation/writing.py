@@ -18,13 +18,13 @@ from talon_model.pipeline.prose import Markup, protected_spans
 _CONTEXT = 200  # characters before the caret
 _STOP_BEFORE = regex.compile(r"""(\p{Sentence_Terminal}["”“’'»)\xa0]*)[\s"“„«‘(¿¡]*\Z""")
 _LINE_BEGINS = re.compile(r"""(?:\A|\n)[\s"“„«‘(¿¡*•#>-]*(?:\d+[.)] +)?\Z""")
-_TAKES_NO_SPACE_AFTER = regex.compile(
-    rf"(?:\A|[\s([{{‘„«¿¡/—@_{UNSPACED}\u3000-\u303f\uff00-\uff65-]|(?<!\S)“)\Z"
-)
-_TAKES_NO_SPACE_BEFORE = regex.compile(rf"\Z|[\s.,;:!?…)\]}}”’»—{UNSPACED}\u3000-\u303f\uff00-\uff65-]")
+_WIDE = rf"{UNSPACED}\u3000-\u303f\uff00-\uff65"  # scripts without spaces, and their marks
+_TAKES_NO_SPACE_AFTER = regex.compile(rf"(?:\A|[\s([{{‘„«¿¡/—@_{_WIDE}-]|(?<!\S)“)\Z")
+_TAKES_NO_SPACE_BEFORE = regex.compile(rf"\Z|[\s.,;:!?…)\]}}”’»—{_WIDE}-]")
 _ADDRESS = re.compile(
     r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|(?:https?://)?[\w-]{2,}(?:\.[\w-]+)*\.[a-z]{2,}(?:/\S*\w)?"
 )
+_OPENS_WITH_MARK = re.compile(r"\xa0?[,;:.!?](?!\w)")
 _BEFORE_MEMBER = re.compile(r"(?:^\s*|[=(] ?|return )[\w.]+\.\Z", re.MULTILINE)  # as in `x = user.`
 _NEVER_LAST = ("the", "a", "an", "my", "your", "our", "their", "its", "and", "or", "but", "because", "than")
 _SELDOM_LAST = ("to", "with", "of", "for", "from", "at", "by", "into")
@@ -61,7 +61,7 @@ def write(said: str, caret: Caret, pauses: Collection[int] | None = None) -> Wri
     removed, replaces = tidy.removed, 0
     if tidy.scratches_last:
         removed, replaces = [caret.last_phrase.strip(), *removed], len(caret.last_phrase)
-    elif re.match(r"\xa0?[,;:.!?]", phrase) and caret.last_phrase.endswith("."):
+    elif _OPENS_WITH_MARK.match(phrase) and caret.last_phrase.endswith(".") and ends_sentence(before, "a"):
         replaces = 1  # the recogniser's stop, from the pause before the mark was said
     elif re.match(r"\.(?: |$)", phrase) and before.endswith("."):
         phrase = phrase[2:]
@@ -162,12 +162,12 @@ def _opens_quotation(before: str) -> bool:
 
 
 def _spaced(phrase: str, before: str, after: str) -> str:
-    opens_quote = _opens_quotation(before) or (before.endswith("`") and after.startswith("`"))
-    is_joined = (
-        opens_quote or _TAKES_NO_SPACE_AFTER.search(before[-2:]) or _TAKES_NO_SPACE_BEFORE.match(phrase)
-    )
-    closes_quote = opens_quote and after.startswith(before[-1])
-    is_apart = (
-        closes_quote or _TAKES_NO_SPACE_BEFORE.match(after) or _TAKES_NO_SPACE_AFTER.search(phrase[-2:])
-    )
-    return ("" if is_joined else " ") + phrase + ("" if is_apart else " ")
+    is_enclosed = _opens_quotation(before) or (before.endswith("`") and after.startswith("`"))
+    if not is_enclosed and _need_a_space(before, phrase):
+        phrase = f" {phrase}"
+    closes = is_enclosed and after.startswith(before[-1])
+    return f"{phrase} " if not closes and _need_a_space(phrase, after) else phrase
+
+
+def _need_a_space(left: str, right: str) -> bool:
+    return not _TAKES_NO_SPACE_AFTER.search(left[-2:]) and not _TAKES_NO_SPACE_BEFORE.match(right)

@@ -54,7 +54,7 @@ _STREET = re.compile(rf"(?: (?!the |a |of |on |in |to )\w+){{1,2}} (?i:{_any(_EN
 _PART = r"(?:(?:[^\W_] ){1,30}[^\W_]\b|g mail|(?:[b-hj-z] )?\w[\w-]*)"  # of an address; it may be spelt
 _ENDING = _any(_ENGLISH["domains"])
 _WEB_ADDRESS = re.compile(
-    rf"\b(?<!['’])(?!(?:the|a|polka) dot){_PART}(?: dot {_PART}){{0,4}}?"
+    rf"(?<![\w'’-])(?!(?:the|a|polka) dot){_PART}(?: dot {_PART}){{0,4}}?"
     rf"(?: dot {_ENDING}\b)+(?: slash \w[\w-]*)*",
     re.IGNORECASE,
 )
