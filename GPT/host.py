@@ -16,6 +16,7 @@ from .lane import Lane
 from .notices import Notices
 from .panel import Panel
 from .preferences import chosen_settings
+from .shared.applications import is_code_editor
 from .wakeup import POLL_SECONDS, Wakeup
 from .words import Words
 
@@ -93,6 +94,7 @@ class Host:
             "application": focus.application,
             "window": focus.window_id,
             "in_terminal": focus.kind == "terminal",
+            "in_code_editor": is_code_editor(focus.kind, focus.application),
             "is_markdown": focus.is_markdown,
             "columns": settings.get("user.model_window_char_width"),
             "rows": settings.get("user.model_window_rows"),

@@ -62,6 +62,11 @@ def kind_of(*names: str) -> Kind:
     return "ordinary"
 
 
+def is_code_editor(kind: Kind | None, application: str) -> bool:
+    """Obsidian is a workbench too, but for prose."""
+    return kind == kind_of(application) == "workbench" and "obsidian" not in application.casefold()
+
+
 def shows_markdown(title: str) -> bool:
     """By a window's title."""
     return bool(re.search(r"\w\.(md|markdown|mdx|qmd|rmd)\b| - Obsidian\b", title, re.IGNORECASE))

@@ -1,4 +1,4 @@
-"""Wayland's tools, played by scripts: missing, failing, or claiming success without effect."""
+"""The tools that Sway needs, played by scripts: missing, failing, or claiming success without effect."""
 
 import pytest
 
@@ -21,14 +21,14 @@ def wayland(tools, monkeypatch):
 
 
 def test_a_missing_tool_is_named_and_the_clipboard_is_kept(wayland, tools):
-    with pytest.raises(HostError, match="Install wtype or ydotool"):
+    with pytest.raises(HostError, match="xdg-desktop-portal, or else wtype"):
         wayland.paste("answer")
     assert wayland.read("clipboard") == "OLD"
     (tools.folder / "wl-paste").unlink()
     remedies = {finding.subject: finding.remedy for finding in findings()}
     assert "wtype" in remedies["keys"]
     assert "wl-clipboard" in remedies["clipboard"]
-    assert "Stay in the window" in remedies["display"]
+    assert "at-spi2-core" in remedies["display"]
 
 
 def test_a_failing_tool_is_quoted(wayland, tools):
@@ -46,22 +46,8 @@ def test_keys_without_effect_read_nothing_and_claim_no_paste(wayland, tools):
     assert wayland.read("clipboard") == "answer"
 
 
-def test_gnome_uses_ydotool_and_never_ctrl_c_in_a_window_it_cannot_name(wayland, tools, monkeypatch):
-    monkeypatch.setenv("XDG_CURRENT_DESKTOP", "ubuntu:GNOME")
+def test_a_window_that_cannot_be_named_never_gets_ctrl_c(wayland, tools):
     tools.add("wtype")
-    tools.add("ydotool")
     wayland.read()
     keys = [call for call in tools.calls() if not call.startswith("wl-")]
-    assert keys == ["ydotool key --key-delay 2 29:1 110:1 110:0 29:0"]
-
-
-def test_gnome_never_runs_wl_clipboard_which_would_take_the_focus(x_server, wayland, tools, monkeypatch):
-    monkeypatch.setenv("XDG_CURRENT_DESKTOP", "ubuntu:GNOME")
-    monkeypatch.setenv("DISPLAY", x_server.variables["DISPLAY"])  # as XWayland
-    tools.add("ydotool")
-    hands = Hands()
-    hands.do("copy", text="OLD")
-    assert (hands.read(), hands.read("clipboard")) == ("", "OLD")
-    assert [call for call in tools.calls() if call.startswith("wl-")] == []
-    hands.desktop.clipboard.restore({})
-    hands.close()
+    assert keys == ["wtype -M ctrl -k Insert -m ctrl -p VoidSymbol"]

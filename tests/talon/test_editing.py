@@ -35,7 +35,7 @@ def test_with_no_selection_the_paragraph_is_corrected_undone_and_redone_with_its
     assert mail.html == before
     talon.do("model redo")
     assert mail.html == FIXED_MAIL
-    assert ("ctrl-c" in mail.keys) == (talon.platform == "linux")
+    assert any(key.startswith("shift-") for key in mail.keys) == (talon.platform == "linux")
 
 
 @on(MAC, WINDOWS)
@@ -90,7 +90,7 @@ def test_a_rewrite_that_would_lose_a_link_waits(talon, server, mail):
 
 @on(MAC, WINDOWS)
 def test_on_a_web_page_the_answer_is_shown(talon, server):
-    page = talon.desktop.open(RichWindow, role="page")
+    page = talon.desktop.open(RichWindow, "Firefox", role="page")
     page.show("«teh cat» sat")
     server.script("The cat")
     talon.do("model fix grammar")

@@ -59,8 +59,8 @@ def _with_desktop(check: Callable[[Desktop], str]) -> str:
 def _display(desktop: Desktop) -> str:
     if not desktop.focused().id and desktop.session == "wayland":
         raise HostError(
-            "This Wayland desktop does not say which window has the focus. "
-            "Stay in the window until an answer arrives, or use an X11 session."
+            "The focused window is not known, since it offers no accessibility. "
+            "Install at-spi2-core, and restart its program."
         )
     return _SESSION_NAMES[desktop.session]
 

@@ -15,7 +15,7 @@ from talon_model.hosts.desktop.effects import Caller, Effects
 from talon_model.hosts.link import EngineGone, Link, Message, model_variables, open_link
 from talon_model.hosts.os.current_desktop import open_desktop
 from talon_model.hosts.os.desktop import Area
-from talon_model.hosts.shared.applications import shows_markdown
+from talon_model.hosts.shared.applications import is_code_editor, shows_markdown
 from talon_model.hosts.shared.steps import Refusal
 
 _QUICK_SECONDS = 1
@@ -93,6 +93,7 @@ class DesktopHost:
             "application": caller.window.application,
             "window": caller.window.id,
             "in_terminal": caller.window.kind == "terminal",
+            "in_code_editor": is_code_editor(caller.window.kind, caller.window.application),
             "is_markdown": shows_markdown(self.desktop.title(caller.window)),
             "columns": columns,
             "rows": rows,

@@ -55,7 +55,7 @@ def _open_clipboard() -> Clipboard[Any]:
 
             return MacClipboard()
         case "wayland":
-            from talon_model.hosts.os.wayland.clipboard import open_wayland_clipboard
+            from talon_model.hosts.os.wayland.desktop import open_wayland_clipboard
 
             return open_wayland_clipboard()
         case "x11":

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from talon_model.base.errors import HostError
 from talon_model.hosts.os.programs import Session
-from talon_model.hosts.shared.applications import Kind, kind_of
+from talon_model.hosts.shared.applications import Kind, copies_with_shift, kind_of
 
 
 class NamedKey(NamedTuple):
@@ -65,7 +65,7 @@ class Keys:
     paste_replaces: bool = True
 
 
-def keys_for(kind: Kind | None, session: Session) -> Keys:
+def keys_for(kind: Kind | None, session: Session, application: str = "") -> Keys:
     """A kind of None is a window that could be anything."""
     if session == "macos":
         return Keys(("cmd+c",), ("cmd+v",), ("cmd+a",), "cmd+Left", "cmd+Right")
@@ -77,6 +77,10 @@ def keys_for(kind: Kind | None, session: Session) -> Keys:
         emacs = Keys(paste=("shift+Insert",), select_all=("ctrl+x", "h"), paste_replaces=False)
         # After any command, such as the harmless `C-x =`, Emacs puts an active region in PRIMARY.
         return replace(emacs, copy=("ctrl+x", "=") if session != "windows" else (), copies_to_primary=True)
+    if kind == "terminal" and session == "wayland":
+        # There the last highlight may be another window's, and nothing says whose it is.
+        copy = ("ctrl+shift+c",) if copies_with_shift(application) else cautious.copy
+        return Keys(copy=copy, paste=("ctrl+shift+v",))
     if kind == "terminal":
         pasting = replace(cautious, paste=("shift+Insert",))
         return pasting if session == "windows" else replace(pasting, copy=(), pastes_from_primary=True)

@@ -15,6 +15,7 @@ from talon_model.hosts.os.atspi.field import LINE_START, AtspiField
 from talon_model.hosts.os.atspi.web import WebField
 from talon_model.hosts.os.atspi.writer import WriterField
 from talon_model.hosts.os.desktop import Accessibility, Area, Window
+from talon_model.hosts.os.keys import kind_of_process
 from talon_model.hosts.os.programs import session
 from talon_model.hosts.shared.applications import WEB_TERMINAL_CLASS
 from talon_model.hosts.shared.page import read_page
@@ -29,12 +30,12 @@ _ALL, _IN_ORDER = 1, 1
 _IS_FOCUSED: object = ([1 << State.FOCUSED, 0], _ALL, {}, _ALL, [0, 0, 0, 0], _ALL, [], _ALL, False)
 # A browser builds its tree only once it has been asked for it.
 _TREE_SECONDS, _POLL_SECONDS = 2, 0.05
-_MOST_DEPTH = 200
+_MOST_DEPTH, _MOST_WIDGETS = 200, 2000
 # Editors that draw their own text take keys through a hidden field, which holds none or only some of it.
 _KEY_CATCHERS = {"ace_text-input", "inputarea", "native-edit-context", WEB_TERMINAL_CLASS}
 _LEAST_PIXELS, _FAR_PIXELS = 5, 5000
 _ON_SCREEN, _IN_WINDOW = 0, 1
-_TERMINAL = 60
+_TERMINAL, _HEADING = 60, 83
 _PARTS_AT_A_TIME = 200
 _OFFERS_NOTHING = "This window offers no text to read. If it is a browser, restart it. Or select the text."
 
@@ -52,6 +53,7 @@ class Atspi(Accessibility):
         self._processes: dict[str, int] = {}  # by program
         self._toolkits: dict[str, str] = {}  # of the programs that have been asked for their trees
         self._lineage: tuple[Node | None, list[tuple[Node, int]]] = None, []  # of the last focus
+        self._active: tuple[Node, Window] | None = None
         self._primed: set[str] = set()
         self._families: web.Families = {}
         with suppress(Refusal):  # Each use tries again.
@@ -60,6 +62,27 @@ class Atspi(Accessibility):
     def check(self) -> str:
         self._connected()
         return "AT-SPI"
+
+    def active_window(self) -> tuple[Window, str]:
+        """With its title, for a desktop that does not say. It is empty if its program offers nothing."""
+        bus = self._connected()
+        if self._active:
+            frame, window = self._active
+            states, title = bus.ask_all([frame.call("Accessible.GetState"), frame.get("Accessible.Name")])
+            if State.ACTIVE.is_in(states):
+                return window, title or ""
+        self._active = None
+        for frame in self._active_frames(Window()):
+            name, title = bus.ask_all(
+                each.get("Accessible.Name") for each in (Node(frame.program, _ROOT_PATH), frame)
+            )
+            process = self._process_of(frame.program)
+            window = Window(
+                frame.program + frame.path, name or "", kind_of_process([name or ""], process), process
+            )
+            self._active = frame, window
+            return window, title or ""
+        return Window(), ""
 
     def is_secret(self, window: Window) -> bool:
         focus = self._focus(window)
@@ -102,7 +125,9 @@ class Atspi(Accessibility):
             if toolkit == "Gecko" and focus.node.program not in self._primed:
                 self._prime(focus.node)
             return None if window.kind == "workbench" else self._web_field(focus, toolkit, whole, hands)
-        if focus.role == Role.PARAGRAPH and (document := self._ancestor(focus.node, Role.TEXT_DOCUMENT)):
+        if focus.role in (Role.PARAGRAPH, _HEADING) and (
+            document := self._ancestor(focus.node, Role.TEXT_DOCUMENT)
+        ):
             return WriterField(bus, document, focus.states, hands, focus.node, whole)
         if focus.role not in (Role.TEXT, Role.ENTRY, Role.PASSWORD):
             return None
@@ -184,14 +209,17 @@ class Atspi(Accessibility):
         """Whether it may be the window's. A Flatpak joins the bus through a process that is not its own."""
         if window.process is None:
             return True
+        if (process := self._process_of(program)) == window.process:
+            return True
+        with suppress(OSError):
+            return Path(f"/proc/{process}/comm").read_bytes() == b"xdg-dbus-proxy\n"
+        return False
+
+    def _process_of(self, program: str) -> int:
         if program not in self._processes:
             question = DAEMON.call("org.freedesktop.DBus.GetConnectionUnixProcessID", "s", program)
             self._processes[program] = self._connected().ask_all([question])[0] or 0
-        if self._processes[program] == window.process:
-            return True
-        with suppress(OSError):
-            return Path(f"/proc/{self._processes[program]}/comm").read_bytes() == b"xdg-dbus-proxy\n"
-        return False
+        return self._processes[program]
 
     def _active_frames(self, window: Window) -> list[Node]:
         bus = self._connected()
@@ -219,9 +247,26 @@ class Atspi(Accessibility):
         question = container.call_once(
             "Collection.GetMatches", "(aiia{ss}iaiiasib)uib", _IS_FOCUSED, _IN_ORDER, 0, True
         )
-        matches = self._connected().ask_all([question])[0] or []
+        if (matches := self._connected().ask_all([question])[0]) is None:
+            matches = self._walk_to_focus(container)
         found = [focus for match in reversed(matches) if (focus := self._confirmed(Node(*match)))]
         return next(filter(_is_text, found), found[0] if found else None)
+
+    def _walk_to_focus(self, container: Node) -> list[Node]:
+        """GTK 4 cannot be asked to search. This goes through its widgets a level at a time."""
+        bus, level, count = self._connected(), [container], 0
+        focused: list[Node] = []
+        while level and (count := count + len(level)) <= _MOST_WIDGETS:
+            families = bus.ask_all(node.call_once("Accessible.GetChildren") for node in level)
+            level = [Node(*child) for family in families for child in family or ()]
+            states = bus.ask_all(node.call_once("Accessible.GetState") for node in level)
+            found = [
+                (node, each) for node, each in zip(level, states, strict=True) if State.FOCUSED.is_in(each)
+            ]
+            focused += [node for node, _ in found]
+            if any(State.EDITABLE.is_in(each) for _, each in found):
+                break
+        return focused
 
     def _confirmed(self, node: Node) -> _Focus | None:
         """A program's other windows each remember a focus of their own."""

@@ -1,35 +1,56 @@
-"""Wayland, through wl-clipboard and wtype or ydotool. Only Sway and Hyprland say what has the focus."""
+"""Wayland. Keys go through the compositor's remote desktop or wtype, and AT-SPI says what has the focus."""
 
 import json
 import os
 import shutil
 import socket
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
+from Xlib import XK
+
 from talon_model.base.errors import HostError
 from talon_model.hosts.os.atspi.focus import Atspi
+from talon_model.hosts.os.clipboard import Clipboard
 from talon_model.hosts.os.desktop import Desktop, Window
 from talon_model.hosts.os.programs import output_of
-from talon_model.hosts.os.wayland.clipboard import open_wayland_clipboard
+from talon_model.hosts.os.wayland.clipboard import RemoteClipboard, WaylandClipboard
+from talon_model.hosts.os.wayland.remote import MutterRemote, Stroke, open_remote
+from talon_model.hosts.os.x11.clipboard import X11Clipboard
+from talon_model.hosts.os.x11.connection import Connection
 from talon_model.hosts.shared.applications import kind_of
+from talon_model.hosts.shared.steps import Refusal
 
-# From linux/input-event-codes.h. They are places on the keyboard, so the letters assume QWERTY.
-_KERNEL_CODES = {"ctrl": 29, "shift": 42, "a": 30, "c": 46, "h": 35, "v": 47, "x": 45, "=": 13}
-_KERNEL_CODES |= {"Home": 102, "Prior": 104, "Left": 105, "Right": 106, "End": 107, "Next": 109}
-_KERNEL_CODES |= {"Up": 103, "Insert": 110, "Delete": 111, "BackSpace": 14}
-# These compositors lack the virtual keyboard protocol that wtype needs.
-_WITHOUT_WTYPE = ("GNOME", "KDE")
+_MODIFIER_KEYS = {"ctrl": "Control_L", "shift": "Shift_L", "alt": "Alt_L", "super": "Super_L"}
+# The kernel's code for the first key of each row of letters. X adds eight to a code.
+_QWERTY_ROWS, _FIRST_X_CODE = {16: "qwertyuiop", 30: "asdfghjkl", 44: "zxcvbnm"}, 8
+_QWERTY = {letter: first + at for first, row in _QWERTY_ROWS.items() for at, letter in enumerate(row)}
+
+
+def open_wayland_clipboard() -> Clipboard[Any]:
+    """For a host that sends no keys, and so has no reason to ask for remote control."""
+    remote = open_remote(may_use_portal=False)
+    return RemoteClipboard(remote) if remote else WaylandClipboard()
 
 
 class WaylandDesktop(Desktop):
     session = "wayland"
 
     def __init__(self) -> None:
-        self.clipboard, self.primary = open_wayland_clipboard(), open_wayland_clipboard(primary=True)
+        self._remote = remote = open_remote(may_use_portal=not _has_wtype())
+        self.clipboard = RemoteClipboard(remote) if remote and remote.has_clipboard else WaylandClipboard()
+        self.primary = WaylandClipboard(primary=True)
+        if isinstance(remote, MutterRemote) and self._xwayland:
+            # On GNOME, each run of wl-clipboard would take the focus for a moment.
+            self.primary = X11Clipboard("PRIMARY")
+        # Any thread may ask what has the focus, so that has a connection of its own.
+        self._windows, self._windows_lock = Atspi(), threading.Lock()
+        self._title = ""
 
     def accessibility(self) -> Atspi:
         return Atspi()
@@ -39,40 +60,50 @@ class WaylandDesktop(Desktop):
             for node in _descendants(json.loads(output_of(["swaymsg", "-t", "get_tree"]))):
                 if node.get("focused"):
                     name = node.get("app_id") or node.get("window_properties", {}).get("class", "")
+                    self._title = node.get("name") or ""
                     return Window(str(node["id"]), name, kind_of(name))
-        elif os.environ.get("HYPRLAND_INSTANCE_SIGNATURE") and (
-            node := json.loads(output_of(["hyprctl", "-j", "activewindow"]))
-        ):
-            return Window(node["address"], node["class"], kind_of(node["class"]))
+        elif os.environ.get("HYPRLAND_INSTANCE_SIGNATURE"):
+            if node := json.loads(output_of(["hyprctl", "-j", "activewindow"])):
+                self._title = node["title"]
+                return Window(node["address"], node["class"], kind_of(node["class"]))
+        else:
+            with self._windows_lock, suppress(Refusal):
+                window, self._title = self._windows.active_window()
+                return window
         return Window()
+
+    def title(self, window: Window) -> str:
+        return self._title if window.id else ""
 
     def activate(self, window: Window) -> None:
         if os.environ.get("SWAYSOCK"):
             output_of(["swaymsg", f"[con_id={window.id}]", "focus"])
-        else:
+        elif os.environ.get("HYPRLAND_INSTANCE_SIGNATURE"):
             output_of(["hyprctl", "dispatch", "focuswindow", f"address:{window.id}"])
+        else:
+            raise HostError("This desktop lets no program change windows. Say 'model press alt tab'.")
 
     def press(self, chords: Sequence[str]) -> None:
-        if _key_tool() == "wtype":
+        self.check_keys()
+        if self._remote:
+            self._remote.send_keys([stroke for chord in chords for stroke in self._strokes(chord)])
+        else:
             # GTK 3 overlooks the last key of wtype's keymap, so an idle one is given that place.
             output_of(["wtype", *chain(*map(_for_wtype, chords)), "-p", "VoidSymbol"])
-        else:
-            output_of(["ydotool", "key", "--key-delay", "2", *chain(*map(_for_ydotool, chords))])
 
     def type(self, text: str) -> None:
         output_of(["wtype", "-"], text.encode())
 
     def can_type(self, text: str, is_read_back: bool = False) -> bool:
-        return self.knows_layout()
-
-    def knows_layout(self) -> bool:
-        """ydotool would type the wrong letters under most layouts."""
-        with suppress(HostError):
-            return _key_tool() == "wtype"
-        return False
+        """A remote desktop silently drops a letter that the layout lacks."""
+        return _has_wtype() and not self._remote
 
     def check_keys(self) -> str:
-        return f"sent through {_key_tool()}"
+        if not (self._remote or _has_wtype()):
+            raise HostError(
+                "Keys cannot be sent on this Wayland desktop. Install its xdg-desktop-portal, or else wtype."
+            )
+        return f"sent through {self._remote.name if self._remote else 'wtype'}"
 
     def wait_until_gone(self) -> None:
         if sys.platform == "win32":
@@ -84,24 +115,38 @@ class WaylandDesktop(Desktop):
             with suppress(ConnectionError):
                 compositor.recv(1)
 
+    @cached_property
+    def _xwayland(self) -> Connection | None:
+        with suppress(HostError):
+            return Connection()
+        return None
 
-def _key_tool() -> str:
-    desktop = os.environ.get("XDG_CURRENT_DESKTOP", "")
-    tools = ["ydotool"] if any(name in desktop for name in _WITHOUT_WTYPE) else ["wtype", "ydotool"]
-    if tool := next(filter(shutil.which, tools), None):
-        return tool
-    raise HostError(f"Keys cannot be sent on this Wayland desktop. Install {' or '.join(tools)}.")
+    def _strokes(self, chord: str) -> list[Stroke]:
+        keys = [self._key(_MODIFIER_KEYS.get(name, name)) for name in chord.split("+")]
+        return [(*key, True) for key in keys] + [(*key, False) for key in reversed(keys)]
+
+    def _key(self, name: str) -> tuple[str, int]:
+        """Under a Russian layout the letter V is dropped, but a program still knows Ctrl+V by its place.
+
+        So a letter goes by its place wherever the user's layouts, which XWayland knows, agree on one.
+        """
+        if name in _QWERTY and self._xwayland:
+            rows = self._xwayland.display.get_keyboard_mapping(_FIRST_X_CODE, 60)
+            places = [code for code, row in enumerate(rows) if ord(name) in row]
+            if len(places) <= 1:
+                return "Keycode", places[0] if places else _QWERTY[name]
+        return "Keysym", ord(name) if len(name) == 1 else XK.string_to_keysym(name)
+
+
+def _has_wtype() -> bool:
+    # KDE lacks the virtual keyboard that it needs.
+    return bool(shutil.which("wtype")) and "KDE" not in os.environ.get("XDG_CURRENT_DESKTOP", "")
 
 
 def _for_wtype(chord: str) -> list[str]:
-    *modifiers, key = chord.split("+")
+    *modifiers, key = chord.replace("super+", "logo+").split("+")
     down, up = ([word for name in modifiers for word in (flag, name)] for flag in ("-M", "-m"))
-    return [*down, "-k", "equal" if key == "=" else key, *up]
-
-
-def _for_ydotool(chord: str) -> list[str]:
-    codes = [_KERNEL_CODES[key] for key in chord.split("+")]
-    return [f"{code}:1" for code in codes] + [f"{code}:0" for code in reversed(codes)]
+    return [*down, "-k", hex(ord(key)) if len(key) == 1 and not key.isalnum() else key, *up]
 
 
 def _descendants(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
