@@ -73,7 +73,7 @@ class _Mention:
             return bool(self.following) and (leads_on or (self._reads_as_prose and self.following.islower()))
         if self.name == "colon":
             return self.following.islower() and (leads_on or (self._reads_as_prose and not self.before))
-        if not self._sentence_follows:
+        if not self._sentence_follows or self._last in ("of", "and", "or", "which", "per"):
             return True
         # "The harvest period." may be a compound, but none has a plural or an adverb before its noun.
         if self._modifiers is None or (self._modifiers and re.search(r"[^su']s$|ly$", self._last)):
@@ -88,7 +88,8 @@ class _Mention:
         if self._reads_as_prose and (self._modifiers is not None or kind == "number"):
             return False
         if kind in ("verb", "preposition", "conjunction"):
-            return self._modifiers is None and bool(self.before) and not class_of(self._last)
+            ends_clause = self._modifiers is None and bool(self.before) and not class_of(self._last)
+            return ends_clause and not self._reads_as_prose
         is_command = is_verb(word) and is_plain(word) and not word.endswith(("s", "ed"))
         is_subject = is_usually_a_name(word) or (self.is_among_marks and not is_verb(word))
         return bool(kind) or is_command or is_subject or word in GRAMMAR_WORDS | listed("openers", "en")
@@ -137,7 +138,9 @@ class _Mention:
         words = self.before[-_LONGEST_NOUN_PHRASE:]
         for at in reversed(range(len(words))):
             kind = class_of(words[at], self.language)
-            if kind == "determiner" or (key_of(words[at]).endswith("'s") and kind != "pronoun"):
+            is_possessive = key_of(words[at]).endswith("'s") and kind != "pronoun"
+            is_bare_phrase = words[at] in ("of", "during") and self._reads_as_prose
+            if kind == "determiner" or is_possessive or is_bare_phrase:
                 return words[at + 1 :]
             if kind not in ("", "name", "number", "month") or key_of(words[at]) in ("me", "them", "up"):
                 return None

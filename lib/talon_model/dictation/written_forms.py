@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from text_to_num import text2num
+from text_to_num import text2num  # type: ignore[attr-defined,unused-ignore]
 
 from talon_model.language.lexicon import is_english, is_usually_a_name
 from talon_model.language.numbers import DIGITS, ORDINAL, ORDINALS, SCALES, SMALL, TEENS, TENS, read_ordinal
