@@ -177,9 +177,9 @@ def _written(said: str, old: str) -> str:
         return bare
     if not re.search(r"\b[ap]\.? ?m\b", bare, re.IGNORECASE):
         bare = _RUN_OF_LETTERS.sub(lambda run: _cased_like(spelt(run[0], {}) or run[0], old), bare)
-    new = in_written_form(punctuated(bare))
+    new = in_written_form(punctuated(bare)) if " " in bare else punctuated(bare)
     if old[:1].isdecimal():  # digits stay digits
-        new = in_written_form(f"at {new}").removeprefix("at ") if ":" in old else str(SMALL.get(new, new))
+        new = in_written_form(f"at {new}").removeprefix("at ") if ":" in old else str(SMALL.get(new.lower(), new))
     return re.sub(r"\b[a-z]+\b(?![.@/]\w)", lambda word: _with_capital_if_name(word[0], old), new)
 
 
