@@ -11,7 +11,7 @@ import json
 from pathlib import Path
 
 from talon_model.language.text import words_of
-from talon_model.pipeline.ranges.finding import FAINTLY, SURELY, resembling, same_words
+from talon_model.pipeline.ranges.finding import FAINTLY, SURELY, Search
 
 
 def is_set_aside(text: str) -> bool:
@@ -19,11 +19,9 @@ def is_set_aside(text: str) -> bool:
 
 
 def found(row: dict[str, str]) -> str:
-    text, said = row["text"], row["said"].strip('"')
-    everything, caret = range(len(text)), len(text)
-    is_correction = row["kind"] == "correction"
-    spans = same_words(text, everything, said, caret)[::-1]
-    spans = spans or resembling(text, everything, said, caret, FAINTLY if is_correction else SURELY)
+    text = row["text"]
+    search = Search(text, range(len(text)), row["said"].strip('"'), caret=len(text))
+    spans = search.same[::-1] or search.resembling(FAINTLY if row["kind"] == "correction" else SURELY)
     return text[spans[0].start : spans[0].stop] if spans else ""
 
 

@@ -1,6 +1,6 @@
 # Ways to say an exact edit. Model-written and model-labelled.
 # Each group turns `old` into `new` in the text, with the caret at its end. With no `old`, nothing may change.
-# A phrase whose CRC-32 is odd is set aside: benchmarks/exact_wordings.py scores it, and nothing is tuned on it.
+# A phrase whose CRC-32 is odd is set aside: benchmarks/exact_edits.py scores it, and nothing is tuned on it.
 text: |-
   Dear Priya
 

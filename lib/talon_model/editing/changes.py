@@ -16,8 +16,8 @@ from talon_model.language.numbers import SMALL
 from talon_model.language.words import class_of
 from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.ranges import Range
-from talon_model.pipeline.ranges.finding import FAINTLY, SURELY, resembling
-from talon_model.pipeline.ranges.resolving import MOST_OFFERS, Found, Layout
+from talon_model.pipeline.ranges.finding import FAINTLY, SURELY
+from talon_model.pipeline.ranges.resolving import MOST_OFFERS, OUT_OF_SIGHT, Found, Layout
 
 _RUN_OF_LETTERS = re.compile(r"(?<![\w'’])(?:(?:capital|cap) )?[^\W\d_](?:[ ,.-]+[^\W\d_](?![\w'’]))+")
 _LINE_BREAK = re.compile(r"[ \t]*(?:\r?\n[ \t]*)+(?:(?:[-*+•]|\d+[.)]) )?")
@@ -70,40 +70,45 @@ def place(edit: ExactEdit, layout: Layout, alphabet: Mapping[str, str]) -> tuple
 
 
 def _find(operation: Operation, layout: Layout) -> Found:
-    wanted, everything = operation.range, range(len(layout.text))
+    wanted = operation.range
+    if wanted is None or (operation.action == "respell" and wanted.unit in ("that", "caret")):
+        return _corrected(operation, layout)
     if wanted == Range("caret") and operation.action == "paste":
         return Found((layout.selection,))
-    if wanted and operation.action == "select" and (found := layout.find(wanted)).doubt:
-        return _surer(wanted, found, layout)
-    if wanted and not (operation.action == "respell" and wanted.unit in ("that", "caret")):
-        found = layout.find(wanted)
-        if found.doubt == "loose" and (written := in_written_form(wanted.words)) != wanted.words:
-            return layout.find(replace(wanted, words=written))  # "fifteen percent" for "15%"
-        return found
-    # The new words themselves say which words they correct.
-    if (same := layout.find(Range("words", words=operation.new))).doubt != "loose" and not layout.selection:
-        return same
-    that = layout.selection or layout.recent
-    if wanted and wanted.unit == "caret":
-        return Found((layout.selection,))
-    if wanted and that and len(layout.text[that.start : that.stop].split()) == 1:
+    found = layout.find(wanted)
+    if found.doubt == "loose" and (written := in_written_form(wanted.words)) != wanted.words:
+        in_digits = layout.find(replace(wanted, words=written))  # "15%" for "fifteen percent"
+        found = in_digits if in_digits.spans else found
+    return _for_selecting(wanted, found, layout) if operation.action == "select" and found.doubt else found
+
+
+def _corrected(operation: Operation, layout: Layout) -> Found:
+    """The new words themselves say which words they correct."""
+    new, caret, that = operation.new, layout.selection.start, layout.selection or layout.recent
+    if operation.range == Range("caret"):  # letters by themselves are written, unless they mend a spelling
+        same = [
+            span
+            for span in layout.search(new).same
+            if layout.text[span.start : span.stop].lower() != new.lower()
+        ]
+        return Found((same[0] if len(same) == 1 and not layout.selection else layout.selection,))
+    if operation.range and that and len(layout.text[that.start : that.stop].split()) == 1:
         return Found((layout.trimmed(that.start, that.stop),))
-    caret = layout.selection.start
-    spans = resembling(layout.text, that, operation.new, caret, SURELY) if that else []
-    spans = spans or resembling(layout.text, everything, operation.new, caret, SURELY)
-    if not spans:
-        return Found(tuple(resembling(layout.text, everything, operation.new, caret, FAINTLY)), "loose")
-    return Found(tuple(spans), "several" if len(spans) > 1 else "")
+    for scope in filter(None, [that, range(max(caret - OUT_OF_SIGHT, 0), caret + OUT_OF_SIGHT)]):
+        search = layout.search(new, scope)
+        if spans := search.same[::-1] or search.resembling(SURELY):
+            return Found(tuple(spans), "several" if len(spans) > 1 else "")
+    return Found(tuple(layout.search(new).resembling(FAINTLY)), "loose")
 
 
-def _surer(wanted: Range, found: Found, layout: Layout) -> Found:
-    """Selecting changes nothing, so a close likeness will do, and so will a match that is clearly nearest."""
-    caret = layout.selection.start
-    spans = list(found.spans)
+def _for_selecting(wanted: Range, found: Found, layout: Layout) -> Found:
+    """It changes nothing, so a close likeness will do, and so will a match that is clearly the nearest."""
+    caret, spans = layout.selection.start, list(found.spans)
     if found.doubt == "loose":
-        is_plain = wanted == Range("words", words=wanted.words)
         spans = (
-            resembling(layout.text, range(len(layout.text)), wanted.words, caret, SURELY) if is_plain else []
+            layout.search(wanted.words).resembling(SURELY)
+            if wanted == Range("words", words=wanted.words)
+            else []
         )
     distances = [max(span.start - caret, caret - span.stop, _A_FEW_WORDS) for span in spans]
     is_clear = len(spans) == 1 or (spans and min(distances[1:]) >= 3 * distances[0])
@@ -179,7 +184,11 @@ def _written(said: str, old: str) -> str:
         bare = _RUN_OF_LETTERS.sub(lambda run: _cased_like(spelt(run[0], {}) or run[0], old), bare)
     new = in_written_form(punctuated(bare)) if " " in bare else punctuated(bare)
     if old[:1].isdecimal():  # digits stay digits
-        new = in_written_form(f"at {new}").removeprefix("at ") if ":" in old else str(SMALL.get(new.lower(), new))
+        new = (
+            in_written_form(f"at {new}").removeprefix("at ")
+            if ":" in old
+            else str(SMALL.get(new.lower(), new))
+        )
     return re.sub(r"\b[a-z]+\b(?![.@/]\w)", lambda word: _with_capital_if_name(word[0], old), new)
 
 

@@ -9,7 +9,7 @@ from talon_model.language.words import MONTHS, WEEKDAYS
 from talon_model.pipeline.changes.change import Change
 
 MARKER = r"(?:[-*+•]|\d+[.)]|#+)"  # of a list's item or a heading
-_REACH = 200  # characters looked at on each side
+_REACH = 100  # characters looked at on each side
 _SPACES = " \t\xa0"
 _STOPS, _PAUSES = tuple(".!?…"), tuple(",;:")
 _PAIRS = ("()", "[]", '""', "“”", "‘’")

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -16,10 +16,11 @@ from talon_model.language.text import WHOLE_WORD, unaccented
 SURELY, PERHAPS, FAINTLY = 0, 75, 62  # see `resembling`
 _SURE_LIKENESS = {1: 89, 2: 80, 3: 76}  # by the number of words
 _WRONG_WORD, _EXTRA_WORD, _SKIPPED_WORD, _SPLIT_WORD = 0.6, 1.0, 0.5, 0.25  # the most that each costs
-_MOST_ALIGNED = 30  # runs
+_MOST_ALIGNED = 15  # runs
 _CLOSE = 4  # percent by which a match may trail the best and still be offered
 _NEAR = 1500  # characters on each side of the caret in which every word is compared
 _MOST_STRETCHES = 40  # further off
+_BETWEEN_WORDS = r"(?:[^\w\n]{0,3}\n?[^\w\n]{0,3}|_)"
 _DIGIT_NAMES = {str(value): name for name, value in SMALL.items()}
 _MARK_FORMS = {"'": "['’]", "—": "[—–]|(?<= )-+(?= )", "…": r"…|\.{3}", '"': '["“”]'}
 
@@ -31,48 +32,71 @@ class _Word(NamedTuple):
     end: int
 
 
-def same_words(text: str, scope: range, spoken: str, caret: int, plural: bool = False) -> list[range]:
-    """In document order. What is spelt as it was said has no rival that only sounds so."""
-    said = WHOLE_WORD.findall(spoken)
-    if not said:
-        mark = spoken.strip()
-        pattern = _MARK_FORMS.get(mark) or rf"(?<!\d){re.escape(mark)}|{re.escape(mark)}(?!\d)"
-        return _search(pattern, text, scope) if mark else []
-    letters = r"(?:[^\w\n]{0,3}\n?[^\w\n]{0,3}|_)".join(
-        re.sub("['’]", "['’]?", re.escape(each)) for each in said
-    )
-    symbol = re.escape(spoken[0]) + "?" if spoken[0] in "$€£#@" else ""
-    spelt = _search(symbol + letters + ("%?" if "%" in spoken else ""), text, scope)
-    if whole := [span for span in spelt if _is_whole(text, span)]:
-        return whole
-    if (marked := re.sub(r",? (?:comma|period|full stop)\W*$", "", spoken)) != spoken:
-        spans = same_words(text, scope, marked, caret)
-        return [range(each.start, each.stop + 1) for each in spans if text.startswith((",", "."), each.stop)]
-    if plural and (singular := re.sub(r"['’]?s\W*$", "", spoken)) not in (spoken, ""):
-        return same_words(text, scope, singular, caret)
-    wanted = _words(spoken, range(len(spoken)))
-    runs = list(_runs(text, scope, wanted, caret))
-    spelling = "".join(word.spelling for word in wanted)
-    same = [run for run in runs if "".join(word.spelling for word in run) == spelling]
-    same = same or [run for run in runs if len(run) == len(wanted) and all(map(_sound_same, run, wanted))]
-    return [range(run[0].start, run[-1].end) for run in sorted(same, key=lambda run: run[0].start)]
+class Search:
+    """For some spoken words, in a part of a text."""
 
+    def __init__(self, text: str, scope: range, spoken: str, caret: int) -> None:
+        self.text, self.scope, self.spoken, self.caret = text, scope, spoken, caret
+        self._wanted = _words(spoken, range(len(spoken)))
 
-def resembling(text: str, scope: range, spoken: str, caret: int, least: int = PERHAPS) -> list[range]:
-    """The likeliest first. `SURELY` is enough to select, and `FAINTLY` lets a whole word be another."""
-    wanted = _words(spoken, range(len(spoken)))
-    least = least or _SURE_LIKENESS.get(len(wanted), _SURE_LIKENESS[3])
-    whole = _joined(wanted)
-    runs = sorted(_runs(text, scope, wanted, caret), key=lambda run: -_alike(_joined(run), whole))
-    scored = [(_likeness(run, wanted), range(run[0].start, run[-1].end)) for run in runs[:_MOST_ALIGNED]]
-    scored.sort(key=lambda each: (-each[0], len(each[1]), abs(each[1].start - caret)))
-    matches: list[range] = []
-    for likeness, span in scored:
-        if likeness < max(least, scored[0][0] - _CLOSE):
-            break
-        if all(span.stop <= other.start or other.stop <= span.start for other in matches):
-            matches.append(span)
-    return matches
+    @cached_property
+    def same(self) -> list[range]:
+        """In document order. What is spelt as it was said has no rival that only sounds so."""
+        text, spoken, wanted = self.text, self.spoken.strip(), self._wanted
+        if not wanted:
+            mark = re.escape(spoken)
+            return (
+                _search(_MARK_FORMS.get(spoken) or rf"(?<!\d){mark}|{mark}(?!\d)", text, self.scope)
+                if mark
+                else []
+            )
+        words = [re.sub("['’]", "['’]?", re.escape(word)) for word in WHOLE_WORD.findall(spoken)]
+        symbol = re.escape(spoken[0]) + "?" if spoken[0] in "$€£#@" else ""
+        pattern = symbol + _BETWEEN_WORDS.join(words) + ("%?" if "%" in spoken else "")
+        if spelt := [span for span in _search(pattern, text, self.scope) if _is_whole(text, span)]:
+            return spelt
+        if (unmarked := re.sub(r",? (?:comma|period|full stop)\W*$", "", spoken)) != spoken:
+            spans = Search(text, self.scope, unmarked, self.caret).same
+            return [
+                range(each.start, each.stop + 1) for each in spans if text.startswith((",", "."), each.stop)
+            ]
+        spelling = _joined(wanted)[0]
+        runs = [run for run in self._runs if _joined(run)[0] == spelling]
+        runs = runs or [
+            run for run in self._runs if len(run) == len(wanted) and all(map(_sound_same, run, wanted))
+        ]
+        return sorted((range(run[0].start, run[-1].end) for run in runs), key=lambda span: span.start)
+
+    def resembling(self, least: int = PERHAPS) -> list[range]:
+        """The likeliest first. `SURELY` is enough to select, and `FAINTLY` lets a whole word be another."""
+        least = least or _SURE_LIKENESS.get(len(self._wanted), _SURE_LIKENESS[3])
+        matches: list[range] = []
+        for likeness, span in self._ranked:
+            if likeness < max(least, self._ranked[0][0] - _CLOSE):
+                break
+            if all(span.stop <= other.start or other.stop <= span.start for other in matches):
+                matches.append(span)
+        return matches
+
+    @cached_property
+    def _ranked(self) -> list[tuple[float, range]]:
+        whole = _joined(self._wanted)
+        runs = sorted(self._runs, key=lambda run: -_alike(_joined(run), whole))[:_MOST_ALIGNED]
+        scored = [(_likeness(run, self._wanted), range(run[0].start, run[-1].end)) for run in runs]
+        return sorted(scored, key=lambda each: (-each[0], len(each[1]), abs(each[1].start - self.caret)))
+
+    @cached_property
+    def _runs(self) -> list[list[_Word]]:
+        """Those that sound roughly right, of about as many words, since `note book` may be `notebook`."""
+        sound, count, found = _joined(self._wanted)[1], len(self._wanted), []
+        for stretch in _stretches(self.text, self.scope, self._wanted, self.caret) if count else ():
+            words = _words(self.text, stretch)
+            sounds = [word.sound for word in words]
+            for length in range(max(1, count - 2), count + 3):
+                runs = ["".join(sounds[start : start + length]) for start in range(len(words) - length + 1)]
+                alike = process.extract_iter(sound, runs, scorer=fuzz.ratio, score_cutoff=55)
+                found += [words[start : start + length] for _, _, start in alike]
+        return found
 
 
 def _search(pattern: str, text: str, scope: range) -> list[range]:
@@ -123,18 +147,6 @@ def _joined(words: list[_Word]) -> tuple[str, str]:
 def _alike(one: tuple[str, str], other: tuple[str, str]) -> float:
     by_spelling, by_sound = map(fuzz.ratio, one, other)
     return max(by_spelling, (2 * by_sound + by_spelling) / 3)
-
-
-def _runs(text: str, scope: range, wanted: list[_Word], caret: int) -> Iterator[list[_Word]]:
-    """Those that sound roughly right. They may be longer or shorter, since `note book` may be `notebook`."""
-    sound = "".join(word.sound for word in wanted)
-    for stretch in _stretches(text, scope, wanted, caret) if wanted else ():
-        words = _words(text, stretch)
-        sounds = [word.sound for word in words]
-        for length in range(max(1, len(wanted) - 2), len(wanted) + 3):
-            runs = ["".join(sounds[start : start + length]) for start in range(len(words) - length + 1)]
-            for _, _, start in process.extract_iter(sound, runs, scorer=fuzz.ratio, score_cutoff=55):
-                yield words[start : start + length]
 
 
 def _stretches(text: str, scope: range, wanted: list[_Word], caret: int) -> list[range]:

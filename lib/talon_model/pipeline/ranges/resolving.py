@@ -13,10 +13,11 @@ from talon_model.language.lexicon import stems_of
 from talon_model.language.text import WHOLE_WORD, sentence_ends, words_of
 from talon_model.pipeline.document import Document
 from talon_model.pipeline.ranges import Range
-from talon_model.pipeline.ranges.finding import resembling, same_words
+from talon_model.pipeline.ranges.finding import Search
 
 MOST_OFFERS = 9
-_OUT_OF_SIGHT = 1000  # characters from the caret
+_MOST_MATCHES = 500  # whose sentences are looked at
+OUT_OF_SIGHT = 1000  # characters from the caret
 _CLEARLY_NEARER = 3  # times
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
@@ -52,6 +53,13 @@ class Layout:
     def __init__(self, document: Document, recent: range | None = None) -> None:
         self.document, self.text, self.recent = document, document.text, recent
         self.selection = range(document.start, document.end)
+        self._searches: dict[tuple[str, range], Search] = {}
+
+    def search(self, words: str, scope: range | None = None) -> Search:
+        scope = range(len(self.text)) if scope is None else scope
+        return self._searches.setdefault(
+            (words, scope), Search(self.text, scope, words, self.selection.start)
+        )
 
     def find(self, wanted: Range, here: range | None = None) -> Found:
         """`here` is what "this" and "next" count from, if not the selection."""
@@ -112,10 +120,12 @@ class Layout:
         return Found((span,) if span else ())
 
     def _words(self, wanted: Range, scope: range, here: range) -> Found:
-        spans = same_words(self.text, scope, wanted.words, here.start, plural=wanted.which == "every")
+        search = self.search(wanted.words, scope)
+        spans = search.same
+        if not spans and wanted.which == "every":  # "all Tuesdays"
+            spans = self.search(re.sub(r"['’]?s\W*$", "", wanted.words), scope).same
         if not spans:
-            loose = () if wanted.which else resembling(self.text, scope, wanted.words, here.start)
-            return Found(tuple(loose)[:MOST_OFFERS], "loose")
+            return Found(() if wanted.which else tuple(search.resembling()[:MOST_OFFERS]), "loose")
         match wanted.which:
             case "every":
                 return Found(tuple(spans))
@@ -139,7 +149,7 @@ class Layout:
         if len(spans) > 1:
             nearest, second = map(distance, spans[:2])
             is_selected = bool(here) and nearest == 0 < second
-            if not is_selected and second < max(_OUT_OF_SIGHT, _CLEARLY_NEARER * nearest):
+            if not is_selected and second < max(OUT_OF_SIGHT, _CLEARLY_NEARER * nearest):
                 return Found(tuple(spans[:MOST_OFFERS]), "several")
         return Found(tuple(spans[:1]))
 
@@ -176,29 +186,29 @@ class Layout:
     def _by_content(self, wanted: Range, scope: range) -> Found:
         if wanted.which == "about":
             return self._about(wanted, scope)
-        caret = self.selection.start
-        exact = same_words(self.text, scope, wanted.words, caret)
-        spans = []
-        for match in exact or resembling(self.text, scope, wanted.words, caret):
+        search, spans = self.search(wanted.words, scope), []
+        for match in (search.same or search.resembling())[:_MOST_MATCHES]:
             if not (span := self.around(wanted.unit, match)):
                 continue
             before, after = self.text[span.start : match.start], self.text[match.stop : span.stop]
             if not words_of({"starting": before, "ending": after}.get(wanted.which, "")):
                 spans.append(span)
         spans = list(dict.fromkeys(spans))
-        return self._nearest(spans) if exact else Found(tuple(spans[:MOST_OFFERS]), "loose")
+        return self._nearest(spans) if search.same else Found(tuple(spans[:MOST_OFFERS]), "loose")
 
     def _about(self, wanted: Range, scope: range) -> Found:
         """A heading that names the topic wins, then the unit that has all its words most often."""
         topic = [word for word in words_of(wanted.words) if word not in ("the", "a", "an", "our", "my", "of")]
         roots = [min(stems_of(word) | {word}, key=len).rstrip("ey") or word for word in topic]
-        patterns = [re.compile(rf"\b{re.escape(root)}\w{{0,4}}\b", re.IGNORECASE) for root in roots]
+        patterns = [re.compile(rf"\b{re.escape(root)}\w{{0,4}}\b") for root in roots]
         unit = "paragraph" if wanted.unit == "section" and not self._headings else wanted.unit
         scores = {}
         for span in self.units(unit, scope):
-            counts = [len(pattern.findall(self.text, span.start, span.stop)) for pattern in patterns]
-            if any(counts):
-                title = self.text[span.start : span.stop].partition("\n")[0]
+            part = self.text[span.start : span.stop].casefold()
+            if any(root in part for root in roots) and any(
+                counts := [len(each.findall(part)) for each in patterns]
+            ):
+                title = part.partition("\n")[0]
                 is_titled = unit in ("section", "function") and all(each.search(title) for each in patterns)
                 scores[span] = (is_titled, sum(map(bool, counts)), 0 if is_titled else sum(counts))
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_OFFERS]
