@@ -35,6 +35,7 @@ SIGNS = [
     "Match ^[a-z0-9](-?[a-z0-9])*$ and call handlers[name](event), or ![a](b).",
     "> 38 C: call the doctor",
     "007. Bond",
+    "It`s here and that`s that.",
     "## Press #",
     "| a | b |\n|---|---|\n| x | string | number |",
     "| a |\n|---|\n| x | - |",

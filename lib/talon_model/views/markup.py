@@ -14,12 +14,12 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+import pygments
 import yaml
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup, escape
-from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
@@ -33,8 +33,10 @@ Links = Callable[[str], str]  # the address of the page of the note that a link 
 _LONGEST_RENDERED = 200_000
 _LONGEST_YAML_SAMPLE = 200  # lines
 _PAGE_HEADING_LEVELS = 2
+_FORMATTER = HtmlFormatter(nowrap=True)
 _OPENS_EMPHASIS = re.compile(r"""(?:(?<![^\s(\[—–/])|(?<=[^\x00-\x7f]))\*++[\w"'“‘`\[($€£]|(?<=["“])\*++\w""")
 _CLOSES_EMPHASIS = re.compile(r"(?<![/(\[{=*])\*++(?![A-Za-z0-9(]|\.\w)")
+_ENDS_LATIN_WORD = re.compile(r"(?<=[A-Za-z0-9])")
 _FRONT_MATTER = re.compile(r"\A(?:---|\+\+\+)\n[\s\S]*?\n(?:---|\+\+\+)\n")
 _WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _LINK = re.compile(
@@ -213,6 +215,7 @@ def _cautious_parser() -> MarkdownIt:
     """For what people and models write, where a backslash or an asterisk is often meant as it is."""
     parser = _new_parser().disable(["escape", "entity", "newline"])
     parser.inline.ruler.at("emphasis", _cautious_emphasis)
+    parser.inline.ruler.at("backticks", _cautious_code)
     parser.inline.ruler.at("link", _cautious_link)
     return parser
 
@@ -226,6 +229,11 @@ def _cautious_emphasis(state: StateInline, silent: bool) -> bool:
         delimiter.open &= bool(_OPENS_EMPHASIS.match(state.src, start))
         delimiter.close &= bool(_CLOSES_EMPHASIS.match(state.src, start))
     return True
+
+
+def _cautious_code(state: StateInline, silent: bool) -> bool:
+    """A backtick inside a word is an apostrophe."""
+    return not _ENDS_LATIN_WORD.match(state.src, state.pos) and rules_inline.backtick(state, silent)
 
 
 def _cautious_link(state: StateInline, silent: bool) -> bool:
@@ -258,10 +266,10 @@ def _code_block(renderer: Any, tokens: Sequence[Token], index: int, options: Any
 def _code(code: str, language: str) -> Markup:
     inner = escape(code)
     with suppress(ClassNotFound):
-        lexer = get_lexer_by_name(language, stripnl=False, ensurenl=False)
+        tokens = list(get_lexer_by_name(language, stripnl=False, ensurenl=False).get_tokens(code))
         # Some lexers skip what they do not understand.
-        if "".join(text for _, text in lexer.get_tokens(code)) == code.replace("\r\n", "\n"):
-            inner = Markup(highlight(code, lexer, HtmlFormatter(nowrap=True)))
+        if "".join(text for _, text in tokens) == code.replace("\r\n", "\n"):
+            inner = Markup(pygments.format(tokens, _FORMATTER))
     return Markup('<pre tabindex="0" dir="ltr"><code>{}</code></pre>').format(inner)
 
 

@@ -175,6 +175,8 @@ def _is_rewrite(run: Run) -> bool:
 def _answer(run: Run) -> Markup:
     """An edit is in the format of the user's own text, which may be anything."""
     language = run.language or _LANGUAGES.get(run.attempt.recipe.request, "")
+    if language in ("md", "markdown"):
+        return render_reply(run.answer)
     if language or compares_with_source(run):
         return render_text(run.answer, language)
     return render_reply(run.answer, is_talk=run.intent == "tell")

@@ -74,6 +74,7 @@ def answer_from_help(call: Call, command: Command) -> Outcome | None:
     may_ask = command.name == "everyday" or command.value("modelRequest") == "ask"
     if not (may_ask and (tips := tips_answering(command.text, call.vocabulary))):
         return None
+    call.await_phrase_end()
     panel = popups.answer_from_help(tips, call.vocabulary.grammar.prefix)
     call.result.intent, call.result.route = "tell", "help"
     call.result.answer = f"Say `{tips[0].say}`. {tips[0].does}"

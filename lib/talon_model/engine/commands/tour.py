@@ -73,9 +73,10 @@ def follow(call: Call, outcome: Outcome) -> Outcome:
     lesson, heard = call.engine.pages.tour.lesson, f"{call.result.heard} {call.result.say}"
     if not lesson or call.opening.dry_run or outcome.status != "done":
         return outcome
-    if not lesson.is_done_by(heard, has_written=outcome.pasted is not None):
+    # A rewrite that finds nothing to change has been practised all the same.
+    if not lesson.is_done_by(heard, has_written=outcome.pasted is not None or call.result.intent == "edit"):
         return outcome
-    return replace(outcome, message=f"{outcome.message} {_advance(call)}".strip())
+    return replace(outcome, message=f"{outcome.message}\n{_advance(call)}".strip())
 
 
 def _advance(call: Call) -> str:
