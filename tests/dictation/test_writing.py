@@ -48,6 +48,11 @@ def test_only_the_last_phrase_is_ever_replaced(said, before, pauses):
     ("said", "meant"),
     [
         ("I sent the report / period / people like it.", "I sent the report. People like it."),
+        ("Thanks for the file period, / I will read it.", "Thanks for the file. I will read it."),
+        ("I sent the report period.", "I sent the report."),
+        ("He missed the entry period.", "He missed the entry period."),
+        ("I liked that period.", "I liked that period."),
+        ("I think. / Um we should wait.", "I think. We should wait."),
         ("I sent the report / period.", "I sent the report."),
         ("I sent the report period / people like it.", "I sent the report. People like it."),
         ("Turnover fell in the harvest period.", "Turnover fell in the harvest period."),

@@ -38,7 +38,7 @@ class _Mention:
     closing: str  # the recogniser's marks after it
     pause_before: bool
     pause_after: bool
-    is_heard_mid_phrase: bool  # there is sound, and more words follow
+    has_sound: bool
     has_written_marks: bool  # the phrase has marks of the recogniser's own
     is_among_marks: bool = False  # the phrase has other spoken marks
 
@@ -78,7 +78,7 @@ class _Mention:
         # "The harvest period." may be a compound, but none has a plural or an adverb before its noun.
         if self._modifiers is None or (self._modifiers and re.search(r"[^su']s$|ly$", self._last)):
             return False
-        return self._may_be_a_time if self.is_heard_mid_phrase else self._reads_as_prose
+        return self._may_be_a_time if self.has_sound else self._reads_as_prose
 
     @property
     def _sentence_follows(self) -> bool:
@@ -99,7 +99,7 @@ class _Mention:
         """As in "during the harvest" and "the onboarding"."""
         phrase = self.before[-len(self._modifiers or []) - 2 :]
         is_an_event = re.search(r"(?:ing|ion|ment)$|-|^[A-Z]", self.before[-1])
-        return bool(is_an_event) or phrase[0].lower() in self._listed("before_periods")
+        return bool(is_an_event) or not self._modifiers or phrase[0].lower() in self._listed("before_periods")
 
     @property
     def _has_article(self) -> bool:
@@ -212,7 +212,7 @@ def _mention(found: re.Match[str], language: str, has_sound: bool, has_written_m
         following="" if meets_mark or not rest.split() else rest.split()[0].rstrip(",.!?"),
         pause_before=_PAUSE in found["before"],
         pause_after=rest.startswith(_PAUSE),
-        is_heard_mid_phrase=has_sound and bool(rest),
+        has_sound=has_sound,
         closing=found["after"].strip(),
         has_written_marks=has_written_marks,
     )

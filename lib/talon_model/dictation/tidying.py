@@ -7,6 +7,7 @@ unmistakable and the repair shows plainly what it replaces. Otherwise every word
 import re
 from dataclasses import dataclass, field
 
+from talon_model.dictation.punctuation import capitalised
 from talon_model.language.lexicon import is_adjective, is_usually_a_name, is_verb
 from talon_model.language.text import ends_sentence
 from talon_model.language.words import GRAMMAR_WORDS, class_of, key_of, listed, table
@@ -48,11 +49,15 @@ def tidied(text: str, language: str = "en", *, follows_dictation: bool = False) 
 def _without_fillers(words: list[str], language: str) -> list[str]:
     filler = re.compile(table(language).get("dictation", {}).get("filler", "(?!)"))
     kept: list[str] = []
+    opens_sentence = False  # the next word does, in place of a filler
     for word, following in zip(words, [*words[1:], ""], strict=True):
         is_abbreviation = word[:2].isupper() or (bool(kept) and kept[-1].isdigit())  # "the ER", "5 um"
         is_exclamation = key_of(following) in ("oh", "huh")
         if is_abbreviation or is_exclamation or not filler.fullmatch(word.rstrip(_MARKS + "…").lower()):
-            kept += [word] if word else []
+            kept += [capitalised(word) if opens_sentence else word] if word else []
+            opens_sentence = False
+        elif word[0].isupper() and kept and _STOP.search(kept[-1]):
+            opens_sentence = True
         elif kept and (stop := _STOP.search(word)) and not _STOP.search(kept[-1]):
             kept[-1] = kept[-1].rstrip(",") + stop[0]
         elif kept and word.endswith(",") and class_of(kept[-1], language) in (*_LEAD_ON, "pronoun"):
