@@ -99,7 +99,8 @@ class _Mention:
         """As in "during the harvest" and "the onboarding"."""
         phrase = self.before[-len(self._modifiers or []) - 2 :]
         is_an_event = re.search(r"(?:ing|ion|ment)$|-|^[A-Z]", self.before[-1])
-        return bool(is_an_event) or not self._modifiers or phrase[0].lower() in self._listed("before_periods")
+        is_known = self._last in self._listed("kinds_of_period") or not self._modifiers
+        return bool(is_an_event) or is_known or phrase[0].lower() in self._listed("before_periods")
 
     @property
     def _has_article(self) -> bool:
