@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from talon_model.notes.ingest.reading import read_note
-from talon_model.notes.passage import Document
+from talon_model.notes.passage import NoteContent
 from talon_model.views.markup import render_note, render_reply, render_text
 
 CODE = {
@@ -49,7 +49,7 @@ def shown(markup):
 
 
 def render_markdown(text):
-    return render_note(Document(text=text, layout="markdown"), lambda target: "")
+    return render_note(NoteContent(text=text, layout="markdown"), lambda target: "")
 
 
 @pytest.mark.parametrize("language", CODE)

@@ -31,7 +31,7 @@ class PaperCard(card.Card):
         return card.Appearance(10, is_dark=False)
 
     def _paint(self, shapes):
-        self.text = "\n".join(shape.text for shape in shapes if isinstance(shape, card.Label))
+        self.text = "\n".join(shape.text for shape in shapes if isinstance(shape, card.Caption))
 
     def _appear(self, place):
         self.place = place

@@ -155,7 +155,8 @@ def _excerpts(query: str, texts: Sequence[str], tokens: int) -> list[str]:
     kept: defaultdict[int, list[int]] = defaultdict(list)
     for position in sorted(range(len(pieces)), key=worth, reverse=True):
         rank, sentence = pieces[position]
-        if (cost := estimate_tokens(f"{sentence}\n") + _WRAPPING_TOKENS * (rank not in kept)) <= tokens:
+        cost = estimate_tokens(f"{sentence}\n") + (0 if rank in kept else _WRAPPING_TOKENS)
+        if cost <= tokens:
             kept[rank].append(position)
             tokens -= cost
     return ["\n".join(pieces[position][1] for position in sorted(kept[rank])) for rank in sorted(kept)]

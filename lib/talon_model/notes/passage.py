@@ -18,7 +18,7 @@ _BREAKS = (regex.compile(r"\n\s*\n"), SENTENCE_END, regex.compile(r"\n"), regex.
 
 
 @dataclass(frozen=True)
-class Place:
+class PlaceInNote:
     """Where in its file a passage stands."""
 
     page: int | None = None  # counted from 1
@@ -27,10 +27,10 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Document:
+class NoteContent:
     title: str = ""
     passages: tuple[str, ...] = ()
-    places: tuple[Place, ...] = ()  # one for each passage
+    places: tuple[PlaceInNote, ...] = ()  # one for each passage
     labels: str = ""  # aliases, tags and dates: words that find every passage without being in its text
     problem: str = ""  # why it has no passages
     changed: date | None = None  # stands in for the day of a passage that names none

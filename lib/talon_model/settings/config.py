@@ -10,11 +10,11 @@ from pydantic_core import PydanticCustomError
 EMBEDDED = "local"
 
 
-class Table(BaseModel):
+class ConfigTable(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
 
-class ModelConfig(Table):
+class ModelConfig(ConfigTable):
     """A `[models.NAME]` table. With `gguf`, or under the name `local` with no `base_url`, it is embedded."""
 
     base_url: str | None = None
@@ -31,7 +31,7 @@ class ModelConfig(Table):
     options: dict[str, Any] = {}  # merged over the request's body
 
 
-class ShowMeta(Table):
+class ShowMeta(ConfigTable):
     popup: bool = True
     browser: bool = True
     help: bool = True
@@ -46,7 +46,7 @@ def _language_code(written: str) -> str:
     return code
 
 
-class ListenConfig(Table):
+class ListenConfig(ConfigTable):
     # Empty means English and the system's language.
     languages: tuple[Annotated[str, AfterValidator(_language_code)], ...] = ()
     model: Literal["tiny", "base", "small"] = "base"
@@ -54,7 +54,7 @@ class ListenConfig(Table):
     sounds: bool = False
 
 
-class Config(Table):
+class Config(ConfigTable):
     default_model: str | None = None
     clarify_model: str | None = None
     timeout_seconds: float = Field(default=60, gt=0, allow_inf_nan=False)

@@ -11,13 +11,17 @@ from pydantic import ValidationError
 from talon_model.base.errors import UserError
 from talon_model.base.files import STRAY_SPACES, read_text
 from talon_model.base.nearest import did_you_mean, nearest
-from talon_model.settings.config import Config, ListenConfig, ModelConfig, ShowMeta, Table
+from talon_model.settings.config import Config, ConfigTable, ListenConfig, ModelConfig, ShowMeta
 
 Key = tuple[str, ...]
 
 TOO_DEEP = "its lists or tables are nested too deeply. Remove the extra brackets or levels."
 
-_TABLE_KEYS: dict[str, type[Table]] = {"models": ModelConfig, "show_meta": ShowMeta, "listen": ListenConfig}
+_TABLE_KEYS: dict[str, type[ConfigTable]] = {
+    "models": ModelConfig,
+    "show_meta": ShowMeta,
+    "listen": ListenConfig,
+}
 _KEYS_THAT_GUARD_TEXT = ("default_model", "clarify_model", "models", "private_tags")
 _TABLE_LINE = re.compile(r"\s*\[+([^\[\]=]+)\]+\s*(#.*)?$")
 _KEY_LINE = re.compile(r"""\s*([\w."' -]+?)\s*[=:]""")

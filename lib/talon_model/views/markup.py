@@ -25,7 +25,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from talon_model.notes.ingest.reading import table_rows
-from talon_model.notes.passage import Document
+from talon_model.notes.passage import NoteContent
 
 Links = Callable[[str], str]  # the address of the page of the note that a link names, or ""
 
@@ -73,7 +73,7 @@ def render_reply(text: str, is_talk: bool = True) -> Markup:
     return _laid_out(text, tokens) if is_known or (is_talk and not may_have_comments) else render_text(text)
 
 
-def render_note(note: Document, links: Links) -> Markup:
+def render_note(note: NoteContent, links: Links) -> Markup:
     text = note.text
     if len(text) > _LONGEST_RENDERED or note.layout in ("plain", "fixed"):
         return as_written(text, is_fixed=note.layout == "fixed")

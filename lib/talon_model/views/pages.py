@@ -16,7 +16,7 @@ from markupsafe import Markup, escape
 
 from talon_model.base.shortening import preview
 from talon_model.grammar.vocabulary import Vocabulary
-from talon_model.notes.passage import Document
+from talon_model.notes.passage import NoteContent
 from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.run import Output, Run
 from talon_model.providers.discovery import Provider
@@ -54,7 +54,7 @@ class SettingsView:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TourLesson:
     title: str
     say: str  # without the prefix
     remark: str
@@ -65,33 +65,35 @@ class Lesson:
 
 
 LESSONS = (
-    Lesson(
+    TourLesson(
         "Check the microphone",
         "can you hear me",
         "If nothing happens, choose another microphone in your system's sound settings.",
         "hear me",
     ),
-    Lesson(
+    TourLesson(
         "Dictate", "dictate hey can we meet on Tuesday about the budget", "Your words go in at the caret."
     ),
-    Lesson("Repair", "change Tuesday to Thursday", "You can also delete, insert and select by naming words."),
-    Lesson(
+    TourLesson(
+        "Repair", "change Tuesday to Thursday", "You can also delete, insert and select by naming words."
+    ),
+    TourLesson(
         "Rewrite",
         "make this more formal",
         "Any instruction works. The first may download a model. If the answer is held, say `paste response`.",
     ),
-    Lesson("Undo", "undo that", "Every change can be taken back.", "undo"),
+    TourLesson("Undo", "undo that", "Every change can be taken back.", "undo"),
 )
-LOGIN_LESSON = Lesson("Listen from login on", "start at login", "You then never type to begin.", "login")
+LOGIN_LESSON = TourLesson("Listen from login on", "start at login", "You then never type to begin.", "login")
 
 
 @dataclass(frozen=True)
 class Tour:
-    lessons: tuple[Lesson, ...]
+    lessons: tuple[TourLesson, ...]
     done: int = 0
 
     @property
-    def lesson(self) -> Lesson | None:
+    def lesson(self) -> TourLesson | None:
         return self.lessons[self.done] if self.done < len(self.lessons) else None
 
     def prompt(self, prefix: str) -> str:
@@ -144,7 +146,7 @@ class Frame:
     def settings(self, view: SettingsView) -> str:
         return self._render("settings.html", view=view)
 
-    def note(self, path: Path, note: Document, links: Links) -> str:
+    def note(self, path: Path, note: NoteContent, links: Links) -> str:
         return self._render("note.html", note=path, rendered=render_note(note, links))
 
     def tour(self, tour: Tour) -> str:
@@ -213,9 +215,8 @@ def _excerpt(text: str, words: Sequence[str]) -> Markup:
     start = first - _WORDS_BEFORE if first > 2 * _WORDS_BEFORE else 0
     shown = list(islice(pieces(), start, start + _WORDS_IN_EXCERPT + 1))
     marked = [Markup("<mark>{}</mark>").format(each) if is_found(each) else each for each in shown]
-    return Markup(" ").join(
-        ["…"] * bool(start) + marked[:_WORDS_IN_EXCERPT] + ["…"] * len(shown[_WORDS_IN_EXCERPT:])
-    )
+    before, after = "… " if start else "", " …" if len(shown) > _WORDS_IN_EXCERPT else ""
+    return before + Markup(" ").join(marked[:_WORDS_IN_EXCERPT]) + after
 
 
 def _with_phrases(text: str) -> Markup:

@@ -16,8 +16,8 @@ from talon_model.engine.run import browser, intake, popup
 from talon_model.engine.run.model_names import is_named, is_partly_named, names_a_family
 from talon_model.engine.run.popup import CHOICE_BUTTONS, saying
 from talon_model.engine.run.setup import (
-    Offer,
-    Setup,
+    ModelOffer,
+    SetupSteps,
     folder_named,
     likely_note_folders,
     make_default,
@@ -46,9 +46,9 @@ class SetupMenu:
     """The subject of these panels. A step that fails leaves its panel open, to be chosen again."""
 
 
-def _setup(call: Call) -> Setup:
+def _setup(call: Call) -> SetupSteps:
     engine = call.engine
-    return Setup(call.caller, call.job, engine.pages, engine.files, engine.models, engine.notes)
+    return SetupSteps(call.caller, call.job, engine.pages, engine.files, engine.models, engine.notes)
 
 
 def _menu(call: Call, title: str, remark: str, entries: Sequence[tuple[str, Step]]) -> Outcome:
@@ -187,7 +187,7 @@ def _mend(call: Call, table: str, model: str, attempt: Attempt | None) -> Outcom
     return _run_again(call, model, attempt)
 
 
-def _switch(call: Call, offer: Offer, attempt: Attempt | None) -> Outcome:
+def _switch(call: Call, offer: ModelOffer, attempt: Attempt | None) -> Outcome:
     """The model had no table. One that was picked by its own word leaves the default as it is."""
     if attempt and attempt.recipe.model:
         return intake.rerun(call, replace(attempt, recipe=replace(attempt.recipe, model=offer.model)))
@@ -222,17 +222,17 @@ def _no_such_model(words: str) -> UserError:
 
 
 def _matching(
-    words: str, known: Sequence[tuple[str, Offer]], test: Callable[[str, str], bool]
-) -> list[Offer]:
+    words: str, known: Sequence[tuple[str, ModelOffer]], test: Callable[[str, str], bool]
+) -> list[ModelOffer]:
     """Each model once, from where it was first found."""
-    offers: dict[str, Offer] = {}
+    offers: dict[str, ModelOffer] = {}
     for name, offer in known:
         if test(words, name):
             offers.setdefault(offer.model, offer)
     return list(offers.values())
 
 
-def _at_hand(setup: Setup, settings: Settings) -> list[tuple[str, Offer]]:
+def _at_hand(setup: SetupSteps, settings: Settings) -> list[tuple[str, ModelOffer]]:
     """The models that are known without asking a server, under each of their names."""
     config, embedded = settings.config, PROVIDERS[EMBEDDED]
     offers = []
@@ -240,9 +240,9 @@ def _at_hand(setup: Setup, settings: Settings) -> list[tuple[str, Offer]]:
         offers += [(model, offer_from(provider, model, config)) for model in setup.pages.setup.listed]
     for name, table in config.models.items():
         if table.model or table.gguf or name not in PROVIDERS:  # otherwise it only says where a provider is
-            offer = Offer(table.model or table.gguf or name, name)
+            offer = ModelOffer(table.model or table.gguf or name, name)
             offers += [(each, offer) for each in (name, table.spoken, offer.model) if each]
-    offers += [(name, Offer(EMBEDDED, EMBEDDED)) for name in (EMBEDDED, "embedded")]
+    offers += [(name, ModelOffer(EMBEDDED, EMBEDDED)) for name in (EMBEDDED, "embedded")]
     offers += [
         (model, offer_from(embedded, model, config)) for model in list_models(embedded, config, setup.caller)
     ]
@@ -254,7 +254,7 @@ def _at_hand(setup: Setup, settings: Settings) -> list[tuple[str, Offer]]:
     return offers
 
 
-def _listed(setup: Setup) -> list[Offer]:
+def _listed(setup: SetupSteps) -> list[ModelOffer]:
     offers = []
     with suppress(UserError):  # the words may be no model's, and a request then meets the same fault
         offers += _beside_default(setup)
@@ -263,7 +263,7 @@ def _listed(setup: Setup) -> list[Offer]:
     return offers
 
 
-def _beside_default(setup: Setup) -> list[Offer]:
+def _beside_default(setup: SetupSteps) -> list[ModelOffer]:
     load_settings().require_usable(None)
     config = setup.config
     default = choose(None, config, setup.caller)
@@ -295,11 +295,11 @@ def _offer_listed(call: Call, news: str) -> Outcome:
     return _menu(call, "Key", news, [("Store the key from the clipboard", saying("store key"))])
 
 
-def _offer(call: Call, remark: str, offers: Sequence[Offer]) -> Outcome:
+def _offer(call: Call, remark: str, offers: Sequence[ModelOffer]) -> Outcome:
     return _menu(call, "Model", remark, [(offer.model, partial(_use, offer=offer)) for offer in offers])
 
 
-def _use(call: Call, offer: Offer) -> Outcome:
+def _use(call: Call, offer: ModelOffer) -> Outcome:
     return _close(call, _setup(call).use(offer))
 
 

@@ -16,7 +16,7 @@ from talon_model.engine.report import Outcome
 from talon_model.engine.state.pages import HISTORY, NEWEST, SCRATCH, Pages, Visit
 from talon_model.notes.ingest.reading import read_note
 from talon_model.notes.opening import addresses_of
-from talon_model.notes.passage import Document
+from talon_model.notes.passage import NoteContent
 from talon_model.pipeline.run import Output, Run
 from talon_model.settings.loading import Settings
 from talon_model.store.history import History
@@ -95,7 +95,7 @@ def search_words(spoken: str) -> str:
     return re.sub(r"^(?:for|about) (?=\S)", "", preview(spoken).rstrip(".?!…"), flags=re.IGNORECASE)
 
 
-def note_now(path: Path, settings: Settings) -> Document:
+def note_now(path: Path, settings: Settings) -> NoteContent:
     """As it is now, without what is private."""
     if settings.blocker:
         raise UserError(f"The note is not shown, because of a mistake in {settings.blocker}")

@@ -35,7 +35,7 @@ _Arguments = ParamSpec("_Arguments")
 
 
 @dataclass(frozen=True)
-class Offer:
+class ModelOffer:
     """A model that could become the default."""
 
     model: str
@@ -62,41 +62,41 @@ def providers_in_force(config: Config) -> dict[str, Provider]:
     return providers
 
 
-def offer_from(provider: Provider, model: str, config: Config) -> Offer:
+def offer_from(provider: Provider, model: str, config: Config) -> ModelOffer:
     return _offer(provider.table(model), model, config, provider.name)
 
 
-def offer_beside(table: ModelConfig, model: str, config: Config) -> Offer:
+def offer_beside(table: ModelConfig, model: str, config: Config) -> ModelOffer:
     """Another model on the same server."""
     server = table.model_dump(include=_SERVER_FIELDS, exclude_none=True)
     return _offer({**server, "model": model}, model, config, model)
 
 
-def make_default(offer: Offer, files: UserFiles) -> None:
+def make_default(offer: ModelOffer, files: UserFiles) -> None:
     for key, value in (offer.table or {}).items():
         files.set_config(("models", offer.name, key), value)
     files.set_config("default_model", offer.name)
 
 
-def _offer(fields: dict[str, str], model: str, config: Config, preferred_name: str) -> Offer:
+def _offer(fields: dict[str, str], model: str, config: Config, preferred_name: str) -> ModelOffer:
     """A table that names a model is never changed, since it may be the user's own work."""
     for name, table in config.models.items():
         if all(getattr(table, key) == fields.get(key) for key in ("base_url", "model", "gguf")):
-            return Offer(model, name)
+            return ModelOffer(model, name)
     own = config.models.get(preferred_name)
     if own is None or (own.base_url == fields.get("base_url") and not (own.model or own.gguf)):
-        return Offer(model, preferred_name, fields)
+        return ModelOffer(model, preferred_name, fields)
     names = (f"{model}-{number}" if number > 1 else model for number in range(1, len(config.models) + 2))
-    return Offer(model, next(name for name in names if name not in config.models), fields)
+    return ModelOffer(model, next(name for name in names if name not in config.models), fields)
 
 
 def _step(
-    work: Callable[Concatenate["Setup", _Arguments], str],
-) -> Callable[Concatenate["Setup", _Arguments], str]:
+    work: Callable[Concatenate["SetupSteps", _Arguments], str],
+) -> Callable[Concatenate["SetupSteps", _Arguments], str]:
     """An open settings page shows how each step ended, whether it was spoken or clicked."""
 
     @wraps(work)
-    def reported(setup: "Setup", /, *arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> str:
+    def reported(setup: "SetupSteps", /, *arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> str:
         try:
             news = work(setup, *arguments, **keywords)
         except UserError as error:
@@ -109,7 +109,7 @@ def _step(
 
 
 @dataclass
-class Setup:
+class SetupSteps:
     caller: Caller
     job: Job
     pages: Pages
@@ -227,10 +227,10 @@ class Setup:
     def use_own(self, name: str) -> str:
         if name not in self.config.models:
             raise UserError(f"config.toml has no [models.{preview(name, 60)}].")
-        return self.use(Offer(name, name))
+        return self.use(ModelOffer(name, name))
 
     @_step
-    def use(self, offer: Offer) -> str:
+    def use(self, offer: ModelOffer) -> str:
         load_settings().require_usable(offer.name)
         make_default(offer, self.files)
         if self._default_provider() != self.provider:

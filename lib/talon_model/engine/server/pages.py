@@ -15,7 +15,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from talon_model.base.errors import UserError
 from talon_model.base.job import Job
 from talon_model.engine.run.browser import Gone, listed_runs, note_now, source_of, subject_of
-from talon_model.engine.run.setup import Setup
+from talon_model.engine.run.setup import SetupSteps
 from talon_model.engine.server.routes import body_within
 from talon_model.engine.state.engine import Engine
 from talon_model.engine.state.pages import HELP, NEWEST, NOTE, SCRATCH, SETTINGS, TOUR, Visit
@@ -106,9 +106,9 @@ class PageRoutes:
         self._engine.notes.prepare_embedding().result()
         self._help.learn(settings.vocabulary)
 
-    def _setup(self) -> Setup:
+    def _setup(self) -> SetupSteps:
         engine = self._engine
-        return Setup(engine.keys.caller(), Job(), self._pages, engine.files, engine.models, engine.notes)
+        return SetupSteps(engine.keys.caller(), Job(), self._pages, engine.files, engine.models, engine.notes)
 
     def _render(self, visit: Visit, frame: Frame, settings: Settings) -> str:
         query, shows_meta = visit.query.get("q", ""), settings.config.show_meta.browser

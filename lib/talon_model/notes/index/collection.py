@@ -14,7 +14,7 @@ from talon_model.base.errors import UserError
 from talon_model.language.dates import Span, day_labels
 from talon_model.notes.index.searcher import Query, Searcher, stored_passage
 from talon_model.notes.index.words import indexed_form
-from talon_model.notes.passage import Document, Passage, Place
+from talon_model.notes.passage import NoteContent, Passage, PlaceInNote
 from talon_model.store.database import erase_journal, open_database
 
 # A change to the stored format is a new script at the end.
@@ -91,11 +91,13 @@ class Collection:
         self._searcher = Searcher()
         self._holds_traces = False  # of text that has become private
 
-    def put(self, path: str, origin: str, document: Document) -> None:
+    def put(self, path: str, origin: str, document: NoteContent) -> None:
         """Replaces what was under `path`. A passage that the collection has already keeps its vector."""
         rows = [
             (_digest(document.title, text), text, place, _words(document, text, place))
-            for text, place in zip(document.passages, chain(document.places, repeat(Place())), strict=False)
+            for text, place in zip(
+                document.passages, chain(document.places, repeat(PlaceInNote())), strict=False
+            )
         ]
         with self._database() as database:
             vectors = [_known_vector(database, digest) for digest, *_ in rows]
@@ -234,7 +236,7 @@ def _iso(day: date | None) -> str | None:
     return day.isoformat() if day else None
 
 
-def _words(document: Document, text: str, place: Place) -> str:
+def _words(document: NoteContent, text: str, place: PlaceInNote) -> str:
     return indexed_form(
         f"{document.title} {document.labels} {day_labels(place.day) if place.day else ''} {text}"
     )

@@ -19,7 +19,7 @@ from talon_model.notes.index.collection import Collection
 from talon_model.notes.index.embedder import Embedder
 from talon_model.notes.index.searcher import Query, subject_of
 from talon_model.notes.index.words import search_terms
-from talon_model.notes.passage import Document, Passage, split_passages
+from talon_model.notes.passage import NoteContent, Passage, split_passages
 
 Scope = Literal["notes", "records"]
 
@@ -62,7 +62,7 @@ class NotesIndex:
         """Returns at once: the next search of the records embeds it."""
         text = text.encode(errors="replace").decode()
         record = json.dumps({"text": text, "tags": list(tags), **fields})
-        self.records.put(f"record:{uuid.uuid4()}", record, Document(passages=split_passages(text)))
+        self.records.put(f"record:{uuid.uuid4()}", record, NoteContent(passages=split_passages(text)))
 
     def forget_records(self) -> None:
         self.records.erase()

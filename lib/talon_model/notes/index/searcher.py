@@ -70,7 +70,7 @@ def _expression(word: str, neighbours: list[str]) -> str:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Contender:
     id: int
     document: int
     keywords: float  # BM25, as a share of the best passage's
@@ -81,7 +81,7 @@ class Candidate:
 Likeness = Callable[[dict[int, float]], dict[int, float]]
 
 
-def ranked(candidates: list[Candidate], likeness: Likeness | None) -> list[tuple[float, Candidate]]:
+def ranked(candidates: list[Contender], likeness: Likeness | None) -> list[tuple[float, Contender]]:
     """Best first, with scores from 0 to 1."""
     scores = {candidate.id: _fused(candidate) for candidate in candidates}
     if likeness and any(scores.values()):
@@ -94,7 +94,7 @@ def ranked(candidates: list[Candidate], likeness: Likeness | None) -> list[tuple
     return sorted(scored, key=lambda pair: -pair[0])
 
 
-def coverage_needed(candidate: Candidate, passages: int, nearest: float) -> float:
+def coverage_needed(candidate: Contender, passages: int, nearest: float) -> float:
     """The share of the query's words that the passage must hold to be relevant.
 
     None are needed if it is close in meaning, and all if it is not close at all.
@@ -108,7 +108,7 @@ def coverage_needed(candidate: Candidate, passages: int, nearest: float) -> floa
     return math.sqrt(min(1.0, max(0.0, 1 - candidate.similarity / close)))
 
 
-def _fused(candidate: Candidate) -> float:
+def _fused(candidate: Contender) -> float:
     # A passage that still waits for its vector is taken to be as close as its keywords suggest.
     similarity = candidate.keywords / 2 if candidate.similarity is None else max(0.0, candidate.similarity)
     return _KEYWORD_WEIGHT * candidate.keywords + (1 - _KEYWORD_WEIGHT) * similarity
@@ -147,7 +147,7 @@ class Searcher:
             f"SELECT id, document FROM passages WHERE id {_IN_LIST}", (json.dumps([*keywords, *cosines]),)
         )
         candidates = [
-            Candidate(passage, document, keywords.get(passage, 0.0), cosines.get(passage))
+            Contender(passage, document, keywords.get(passage, 0.0), cosines.get(passage))
             for passage, document in owners
         ]
         nearest = max(cosines.values(), default=0.0)
@@ -202,7 +202,7 @@ def _affordable(database: sqlite3.Connection, terms: tuple[str, ...]) -> list[st
     ]
 
 
-def _covers(database: sqlite3.Connection, candidate: Candidate, query: Query, needed: float) -> bool:
+def _covers(database: sqlite3.Connection, candidate: Contender, query: Query, needed: float) -> bool:
     if not needed or not candidate.keywords:
         return not needed
     sql = "SELECT count(*) FROM keywords WHERE keywords MATCH ? AND rowid = ?"

@@ -41,7 +41,7 @@ _CODE = re.compile(r"(^```.*\n(?s:.*?)^```|(?<![\\`])`[^`\n]+`)", re.M)
 _BROKEN_WORD = re.compile(r"(?<!\w)(\w*+)\ufffe\s*(\w*)")
 
 
-class Part(TypedDict):
+class ConvertedPart(TypedDict):
     text: str  # "converted" Markdown, unless it is a page or a message
     page: NotRequired[int]
     heading: NotRequired[str]
@@ -49,7 +49,7 @@ class Part(TypedDict):
 
 
 class Converted(TypedDict):
-    parts: list[Part]
+    parts: list[ConvertedPart]
     properties: list[tuple[str, str]]
 
 
@@ -77,7 +77,7 @@ def read_pdf(path: Path) -> Converted:
             packed = data[start.end() : start.end() + _LONGEST_XMP]
             packets.append(zlib.decompressobj().decompress(packed, _LONGEST_XMP))
     properties = [("keywords", keywords), *(pair for xmp in packets for pair in _xmp_keywords(xmp))]
-    parts = [Part(text=text, page=number) for number, text in enumerate(rejoined(pages), 1)]
+    parts = [ConvertedPart(text=text, page=number) for number, text in enumerate(rejoined(pages), 1)]
     return Converted(parts=parts, properties=properties)
 
 
@@ -120,12 +120,12 @@ def read_office(path: Path) -> Converted:
         raise Unreadable("it unpacks to more than can be read safely") from error
     except (anydoc.ConvertError, zipfile.BadZipFile, ElementTree.ParseError) as error:
         raise Unreadable(f"it is damaged, or is not a {path.suffix} file") from error
-    return Converted(parts=[Part(text=re.sub(r"<a id=[^>]*></a>", "", text))], properties=properties)
+    return Converted(parts=[ConvertedPart(text=re.sub(r"<a id=[^>]*></a>", "", text))], properties=properties)
 
 
 def read_html(path: Path) -> Converted:
     text, properties = _from_html(path.read_bytes())
-    return Converted(parts=[Part(text=text)], properties=properties)
+    return Converted(parts=[ConvertedPart(text=text)], properties=properties)
 
 
 def read_message(path: Path) -> Converted:
@@ -224,7 +224,7 @@ def _from_html(source: bytes | str) -> tuple[str, list[tuple[str, str]]]:
     return converter.convert_soup(page), properties
 
 
-def _message(data: bytes) -> Part:
+def _message(data: bytes) -> ConvertedPart:
     """Its attachments are named, and not read."""
     message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
     if not message.keys():
@@ -245,7 +245,7 @@ def _message(data: bytes) -> Part:
             markdown, in_page = _from_html(text)
             text = unescaped(markdown)
             properties += [(name, value) for name, value in in_page if name in ("keywords", "tags")]
-    return Part(
+    return ConvertedPart(
         text="\n".join([*lines, "", text]), heading=str(message["subject"] or ""), properties=properties
     )
 

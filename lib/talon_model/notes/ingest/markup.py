@@ -191,7 +191,7 @@ def _folded(tags: Iterable[str]) -> frozenset[str]:
 def _logseq_tags(text: str, properties: Properties) -> frozenset[str]:
     """To Logseq a link and a tag are the same, and its "Make it private" writes `public:: false`."""
     unpublished = any(name == "public" and value.strip().lower() == "false" for name, value in properties)
-    return _folded([*_LINK.findall(text), *["private"] * unpublished])
+    return _folded(_LINK.findall(text) + (["private"] if unpublished else []))
 
 
 def _outline(

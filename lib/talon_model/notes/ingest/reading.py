@@ -21,7 +21,7 @@ from talon_model.notes.ingest import markup
 from talon_model.notes.ingest.converting_process import Unreadable, unescaped
 from talon_model.notes.ingest.markup import Note, Section
 from talon_model.notes.ingest.scanning import format_of, logseq_graph
-from talon_model.notes.passage import Document, Place, split_passages
+from talon_model.notes.passage import NoteContent, PlaceInNote, split_passages
 
 PRIVATE = "it is tagged as private"
 PERHAPS_PRIVATE = "its front matter cannot be read, and mentions a private tag"
@@ -49,23 +49,23 @@ def converter() -> Child:
     return Child("talon_model.notes.ingest.converting_process")
 
 
-def read_note(path: Path, private_tags: frozenset[str], worker: Child | None = None) -> Document:
+def read_note(path: Path, private_tags: frozenset[str], worker: Child | None = None) -> NoteContent:
     """A file that cannot be used gives a document with a `problem`. Many files may share one `converter`."""
     if not (kind := format_of(path.name)):
-        return Document(problem="it is not a kind of file that can be read")
+        return NoteContent(problem="it is not a kind of file that can be read")
     try:
         status = path.stat()
         if status.st_size > kind.most_megabytes * 1_000_000:
-            return Document(problem=f"it is larger than {kind.most_megabytes} MB")
+            return NoteContent(problem=f"it is larger than {kind.most_megabytes} MB")
         if kind.needs_extra:
             with closing(converter()) as own:
                 note = _converted(path, kind.reader, worker or own)
         else:
             note = _read_text(path, kind.reader)
     except OSError as error:
-        return Document(problem=f"it cannot be read: {error.strerror}")
+        return NoteContent(problem=f"it cannot be read: {error.strerror}")
     except Unreadable as error:
-        return Document(problem=str(error))
+        return NoteContent(problem=str(error))
     note = replace(note, tags=note.tags | markup.tags_in([("tags", tag) for tag in _file_system_tags(path)]))
     document = _document(path, note, frozenset(filter(None, map(markup.tag_form, private_tags))))
     return replace(document, changed=date.fromtimestamp(max(0, status.st_mtime)))
@@ -146,7 +146,7 @@ def _rows(text: str) -> Iterator[Section]:
     rows = table_rows(text)
     _, width = _evenness(rows)
     # The header is the first row that is mostly filled. Its first cell is often empty.
-    filled = [sum(map(bool, row)) * (len(row) >= width) for row in rows[:_MOST_TITLE_ROWS]]
+    filled = [sum(map(bool, row)) if len(row) >= width else 0 for row in rows[:_MOST_TITLE_ROWS]]
     header = next((number for number, cells in enumerate(filled) if cells * 2 > max(filled)), 0)
     # A header may take two rows.
     headers = [[name.strip().casefold() for name in row] for row in rows[header : header + 2]]
@@ -200,13 +200,13 @@ def _converted(path: Path, reader: str, worker: Child) -> Note:
     return Note(sections, properties, tags, written=written, layout="converted" if written else "plain")
 
 
-def _document(path: Path, note: Note, private_tags: frozenset[str]) -> Document:
+def _document(path: Path, note: Note, private_tags: frozenset[str]) -> NoteContent:
     def is_private(tags: Iterable[str]) -> bool:
         return any(f"{tag}/".startswith(f"{private}/") for tag in tags for private in private_tags)
 
     slip = markup.tag_form(note.unreadable)
     if any(re.search(rf"\b{re.escape(tag)}\b", slip) for tag in private_tags):
-        return Document(problem=PERHAPS_PRIVATE, withheld=True)
+        return NoteContent(problem=PERHAPS_PRIVATE, withheld=True)
     named = _NAME_TAGS.search(path.stem)
     in_name = markup.tags_in([("tags", (named[1] or named[2].replace("_", " ")) if named else "")])
     sections = [section for section in note.sections if not is_private(section.tags)]
@@ -214,11 +214,11 @@ def _document(path: Path, note: Note, private_tags: frozenset[str]) -> Document:
     if is_private(note.tags | in_name | markup.hashtags(path.stem)) or (
         withheld and not any(section.text.strip() for section in sections)
     ):
-        return Document(problem=PRIVATE, withheld=True)
+        return NoteContent(problem=PRIVATE, withheld=True)
 
     day = day_in("/".join(path.with_suffix("").parts[-3:])) or _day(note.properties)
     placed = [
-        (passage, Place(section.page, section.heading, day or section.day))
+        (passage, PlaceInNote(section.page, section.heading, day or section.day))
         for section in _gathered([Section(_printable(f"{note.facts}\n")), *sections])
         for passage in split_passages(section.text)
     ]
@@ -233,7 +233,7 @@ def _document(path: Path, note: Note, private_tags: frozenset[str]) -> Document:
     text = whole or "\n\n".join(section.text.strip("\n") for section in sections).strip("\n")
     problem = "" if passages else EMPTY
     layout = note.layout if whole else "plain"
-    return Document(title, passages, places, " ".join(labels), problem, None, withheld, text, layout)
+    return NoteContent(title, passages, places, " ".join(labels), problem, None, withheld, text, layout)
 
 
 def _gathered(sections: list[Section]) -> Iterator[Section]:

@@ -22,7 +22,7 @@ _ADDED = "note-folders.txt"
 NO_FOLDERS = "No notes are indexed. Run `model index FOLDER`, or list folders under `notes` in config.toml."
 
 
-class Format(NamedTuple):
+class FileKind(NamedTuple):
     reader: str
     suffixes: str
     most_megabytes: int
@@ -30,20 +30,20 @@ class Format(NamedTuple):
 
 
 _FORMATS = (
-    Format("markdown", ".md .markdown .mdx .txt .text .rst", 20, needs_extra=False),
-    Format("org", ".org", 20, needs_extra=False),
-    Format("canvas", ".canvas", 20, needs_extra=False),
-    Format("table", ".csv .tsv", 5, needs_extra=False),
-    Format("pdf", ".pdf", 200),
-    Format("office", ".docx .doc .odt .rtf .xlsx .xls .ods .pptx .ppt .odp .epub", 100),
-    Format("html", ".html .htm .xhtml", 20),
-    Format("message", ".eml .mht .mhtml", 50),
-    Format("mailbox", ".mbox", 200),
+    FileKind("markdown", ".md .markdown .mdx .txt .text .rst", 20, needs_extra=False),
+    FileKind("org", ".org", 20, needs_extra=False),
+    FileKind("canvas", ".canvas", 20, needs_extra=False),
+    FileKind("table", ".csv .tsv", 5, needs_extra=False),
+    FileKind("pdf", ".pdf", 200),
+    FileKind("office", ".docx .doc .odt .rtf .xlsx .xls .ods .pptx .ppt .odp .epub", 100),
+    FileKind("html", ".html .htm .xhtml", 20),
+    FileKind("message", ".eml .mht .mhtml", 50),
+    FileKind("mailbox", ".mbox", 200),
 )
 _BY_SUFFIX = {suffix: kind for kind in _FORMATS for suffix in kind.suffixes.split()}
 
 
-def format_of(name: str) -> Format | None:
+def format_of(name: str) -> FileKind | None:
     return _BY_SUFFIX.get(os.path.splitext(name)[1].lower())
 
 
@@ -149,7 +149,7 @@ class Exclusions:
     def exclude(self, path: Path, is_folder: bool = False) -> bool:
         """Every vault above the file has a say, even when only a part of that vault is indexed."""
         return any(
-            pattern.search(path.relative_to(vault).as_posix() + "/" * is_folder)
+            pattern.search(path.relative_to(vault).as_posix() + ("/" if is_folder else ""))
             for vault, pattern in self._in_force(path.parent)
         )
 

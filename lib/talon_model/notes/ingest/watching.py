@@ -28,7 +28,7 @@ class Watcher:
     def __init__(self, on_change: Callable[[Path], None]) -> None:
         self.refused: dict[Path, str] = {}  # what cannot be watched, and why
         self._on_change = on_change
-        self._watches: dict[Path, tuple[ObservedWatch, _Handler]] = {}
+        self._watches: dict[Path, tuple[ObservedWatch, _FolderEvents]] = {}
         self._observer = Observer()
         self._observer.start()
 
@@ -46,7 +46,7 @@ class Watcher:
         for path in paths:
             if path not in self._watches:
                 try:
-                    handler = _Handler(path, self._on_change)
+                    handler = _FolderEvents(path, self._on_change)
                     watch = self._observer.schedule(handler, path, recursive=True, event_filter=_CHANGES)
                     self._watches[path] = watch, handler
                 except OSError as error:
@@ -58,7 +58,7 @@ class Watcher:
         self._observer.join()
 
 
-class _Handler(events.FileSystemEventHandler):
+class _FolderEvents(events.FileSystemEventHandler):
     def __init__(self, root: Path, on_change: Callable[[Path], None]) -> None:
         self._root = root
         self._on_change = on_change

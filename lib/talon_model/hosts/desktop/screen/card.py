@@ -59,7 +59,7 @@ STRUCK, UNDERLINED = Face(fixed=True, struck=True), Face(fixed=True, bold=True, 
 
 
 @dataclass(frozen=True)
-class Label:
+class Caption:
     left: int
     top: int
     text: str
@@ -83,7 +83,7 @@ class Card(ABC):
     """`clear`, draw, and `show`. `unit` is a line's height, so sizes follow the screen's density."""
 
     def __init__(self) -> None:
-        self._shapes: list[Label | Plate] = []
+        self._shapes: list[Caption | Plate] = []
         self._hovered: Plate | None = None
         self._next_look = 0.0
         self.clear()
@@ -102,7 +102,7 @@ class Card(ABC):
     def _system_appearance(self) -> Appearance: ...
 
     @abstractmethod
-    def _paint(self, shapes: Sequence[Label | Plate]) -> None:
+    def _paint(self, shapes: Sequence[Caption | Plate]) -> None:
         """The hindmost comes first."""
 
     @abstractmethod
@@ -122,7 +122,7 @@ class Card(ABC):
         self, left: int, top: int, text: str, face: Face, colour: str, wrap: int = 0
     ) -> tuple[int, int]:
         """Returns its right and bottom edges."""
-        self._shapes.append(Label(left, top, text, face, colour, wrap))
+        self._shapes.append(Caption(left, top, text, face, colour, wrap))
         width, height = self.size_of(text, face, wrap)
         return left + width, top + height
 

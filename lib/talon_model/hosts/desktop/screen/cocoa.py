@@ -14,9 +14,9 @@ from talon_model.hosts.desktop.screen.card import (
     BORDER,
     TEXT,
     Appearance,
+    Caption,
     Card,
     Face,
-    Label,
     Plate,
     Surface,
     Work,
@@ -60,7 +60,7 @@ class TalonModelCardView(AppKit.NSView):  # type: ignore[misc]
     """Objective-C has one namespace for all classes, hence the long name."""
 
     card: Card
-    shapes: Sequence[Label | Plate] = ()
+    shapes: Sequence[Caption | Plate] = ()
 
     def isFlipped(self) -> bool:
         return True
@@ -84,7 +84,7 @@ class TalonModelCardView(AppKit.NSView):  # type: ignore[misc]
         _colour(self.card.themed(BACKGROUND)).set()
         AppKit.NSRectFill(self.bounds())
         for shape in self.shapes:
-            if isinstance(shape, Label):
+            if isinstance(shape, Caption):
                 place = (shape.left, shape.top), (shape.wrap or _ENDLESS, _ENDLESS)
                 styled = _styled(self.card, shape.text, shape.face, shape.colour)
                 styled.drawWithRect_options_(place, _FROM_THE_TOP)
@@ -140,7 +140,7 @@ class _CocoaCard(Card):
         style = AppKit.NSUserDefaults.standardUserDefaults().stringForKey_("AppleInterfaceStyle")
         return Appearance(AppKit.NSFont.systemFontSize(), style == "Dark")
 
-    def _paint(self, shapes: Sequence[Label | Plate]) -> None:
+    def _paint(self, shapes: Sequence[Caption | Plate]) -> None:
         self._view.shapes = tuple(shapes)
         self._view.setNeedsDisplay_(True)
 

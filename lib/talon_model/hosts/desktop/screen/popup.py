@@ -58,7 +58,9 @@ class Popup:
         self._card.plate(Area(0, 0, width, unit // 4), card.ACCENT)
         y = self._write(panel["title"], card.HEADING, card.TEXT, unit, inner) + unit // 2
         for style, group in groupby(_with_quoted_phrases(panel["lines"]), key=itemgetter("style")):
-            top, y = y, y + unit // 3 * (style == "alert")
+            top = y
+            if style == "alert":
+                y += unit // 3
             for phrase, lines in groupby(group, key=itemgetter("say")):
                 first = y - 3
                 for line in lines:

@@ -20,9 +20,9 @@ from talon_model.hosts.desktop.screen.card import (
     FIXED,
     TEXT,
     Appearance,
+    Caption,
     Card,
     Face,
-    Label,
     Plate,
     Surface,
     Work,
@@ -80,7 +80,7 @@ class _TkCard(Card):
         if not wrap:
             return self._font(face).measure(text), self._font(face).metrics("linespace")
         _, _, right, bottom = self._canvas.bbox(
-            trial := self._draw_label(Label(0, 0, text, face, TEXT, wrap))
+            trial := self._draw_label(Caption(0, 0, text, face, TEXT, wrap))
         )
         self._canvas.delete(trial)
         return right, bottom
@@ -103,16 +103,16 @@ class _TkCard(Card):
         self._window.deiconify()
         self._window.lift()
 
-    def _paint(self, shapes: Sequence[Label | Plate]) -> None:
+    def _paint(self, shapes: Sequence[Caption | Plate]) -> None:
         self._canvas.delete("all")
         self._canvas.configure(background=self.themed(BACKGROUND), highlightbackground=self.themed(BORDER))
         for shape in shapes:
-            if isinstance(shape, Label):
+            if isinstance(shape, Caption):
                 self._draw_label(shape)
             else:
                 self._draw_plate(shape)
 
-    def _draw_label(self, label: Label) -> int:
+    def _draw_label(self, label: Caption) -> int:
         return self._canvas.create_text(
             label.left,
             label.top,
