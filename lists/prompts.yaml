@@ -20,13 +20,13 @@ group: {intent: edit, allowance: new_text, text: "Sort the items into a few cate
 join: {intent: edit, allowance: layout cuts, text: "Merge the parts into one coherent whole, saying each thing once."}
 explain: {intent: tell, text: "Explain the text in plain language to someone who is new to the subject."}
 summarize: {intent: tell, text: "Summarise the text briefly, as for one's own notes. Keep decisions, names and figures."}
-add context: {intent: edit, allowance: layout, text: "Expand the text with the background and detail that a reader would need. Keep what it already says."}
+add context: {intent: edit, allowance: additions layout, text: "Expand the text with the background and detail that a reader would need. Keep what it already says."}
 fit schema: {intent: edit, allowance: new_text quotes, text: "Work out the schema that the well-formed entries share, and rewrite every entry to fit it."}
 answer: {allowance: new_text, text: "Answer the question, or carry out the request, that the text contains."}
 shell: {allowance: new_text, text: "Write a shell script that does what the text describes. Give the script alone."}
 add emoji: {intent: edit, kind: edit, text: "Add a few fitting emoji to the text. Leave its words unchanged."}
 make softer: {intent: edit, kind: edit, text: "Reword the text to sound gentler and more considerate. Keep its message."}
-make stronger: {intent: edit, kind: edit, text: "Reword the text to sound firm and confident, without hedging or rudeness. Keep its message."}
+make stronger: {intent: edit, kind: edit, allowance: firmness, text: "Reword the text to sound firm and confident, without hedging or rudeness. Keep its message."}
 convert to jason: {intent: edit, allowance: new_text quotes, text: "Convert the data to valid JSON. Give the JSON alone."}
 convert to markdown: {intent: edit, allowance: new_text markdown, text: "Convert the text to Markdown, keeping its words and its structure."}
 convert to python: {intent: edit, allowance: new_text quotes, text: "Convert the data to a Python dictionary literal. Give the literal alone."}
@@ -45,7 +45,7 @@ add questions: {allowance: new_text, text: "Write follow-up questions about the 
 
 proofread: {intent: edit, kind: proofread, text: "Correct the spelling, grammar and punctuation. Keep the wording, meaning and tone, and change nothing that is already right."}
 shorten: {intent: edit, kind: edit, text: "Make the text clearly shorter. Keep its point, its tone, and every name, date and figure that matters."}
-expand: {intent: edit, kind: edit, text: "Develop the text into a fuller version, in the same voice. Invent no names, dates or figures."}
+expand: {intent: edit, kind: edit, allowance: additions, text: "Develop the text into a fuller version, in the same voice. Invent no names, dates or figures."}
 simplify: {intent: edit, kind: edit, text: "Reword the text with everyday words and short sentences. Keep every fact."}
 more formal: {intent: edit, kind: edit, text: "Reword the text to sound more formal and professional. Keep every fact, and add no greeting or sign-off."}
 more casual: {intent: edit, kind: edit, text: "Reword the text to sound relaxed and conversational. Keep every fact, and add no emoji."}

@@ -53,12 +53,10 @@ def test_changes_are_not_left_in_bold():
     [
         ("ok we meets at noon", "Okay!\n\nWe meet at noon."),
         ("dear sam\nwe meets at noon", "Dear Sam:\nWe meet at noon."),
-        ("a: it are four", "Answer: It is four."),
         ("it work. i fixed teh bug", "It works.\nI fixed the bug."),
         ("it work\n\nwud u like tea", "It works.\n\nWould you like tea?"),
         (f"It work.{LONG}\nnote it are so", f"It works.{LONG}\nNote: It is so."),
         ("# Log\n\n## Fixes\n- teh bug", "# Log\n\n## Fixes\n- the bug"),
-        ("title: x\n---\nteh body", "---\ntitle: x\n---\nthe body"),
         ("y = (a)^2 + (b)^2", "y = (a)**2 + (b)**2"),
         ("it **are** so", "It **is** so."),
         ('Teh sum."""', '"""The sum."""'),
@@ -66,6 +64,14 @@ def test_changes_are_not_left_in_bold():
 )
 def test_the_users_own_stays(source, answer):
     assert read(answer, source) == (answer, "")
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [("a: it are four", "Answer: It is four."), ("title: x\n---\nteh body", "---\ntitle: x\n---\nthe body")],
+)
+def test_what_may_be_the_users_own_stays_for_the_check_to_judge(source, answer):
+    assert read(answer, source)[0] == answer
 
 
 @pytest.mark.parametrize("reply", [f"Mistakes:\n{CHANGES}", f"{FIXED}\n\nWhat was wrong:\n{CHANGES}"])

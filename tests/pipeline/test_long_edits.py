@@ -5,7 +5,7 @@ import pytest
 from support.scripted_chat import ScriptedChat
 from talon_model.base.errors import ModelError, TooLongError
 from talon_model.base.job import Job
-from talon_model.pipeline.prompt.splitting import request_tokens, split_to_fit
+from talon_model.pipeline.prompt.fitting import request_tokens, split_to_fit
 from talon_model.pipeline.session import PromptSession
 from talon_model.pipeline.task import Kind, Task
 
@@ -37,7 +37,7 @@ def test_a_long_edit_is_split_and_rejoined(source):
     result = session(source, chat, Job(progress.append)).execute(on_answer=answers.append)
     assert result.presentation.paste_text == source.replace("teh", "the")
     assert (result.meta, result.concern, answers) == ("A typo.", "", [result])
-    assert chat.requests == planned
+    assert sorted(map(sent_source, chat.requests)) == sorted(map(sent_source, planned))
     assert all(request_tokens(request) < WINDOW for request in planned)
     assert [step.done for step in progress] == list(range(len(planned) + 1))
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from support.scripted_chat import ScriptedChat
 from talon_model.base.errors import ModelError
-from talon_model.pipeline.prompt.splitting import split_to_fit
+from talon_model.pipeline.prompt.fitting import split_to_fit
 from talon_model.pipeline.session import PromptSession
 from talon_model.pipeline.task import Kind, Task
 

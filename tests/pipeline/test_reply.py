@@ -83,7 +83,7 @@ def test_removed(template, kind):
         ("<think> are a tag", "<think> is a tag."),
         ("teh plan\n</think>\nit work", "The plan\n</think>\nIt works."),
         ("```py\nx=1\n```", "```py\nx = 1\n```"),
-        ("```\na=1\n```\nteh text\n```\nb=2\n```", "```\na = 1\n```\nThe text\n```\nb = 2\n```"),
+        ("```\na=1\n```\nteh text\n```\nb=2\n```", "```\na=1\n```\nThe text\n```\nb=2\n```"),
         ("```py\nx=1", "```py\nx = 1\n```"),
         ('"teh cat"', '"The cat."'),
         ('"teh cat"', "“The cat.”"),

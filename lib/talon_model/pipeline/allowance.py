@@ -22,6 +22,8 @@ class Allowance:
     names: bool = False
     claims: bool = False  # what the text says, and not only how
     cuts: bool = False  # parts may be left out
+    additions: bool = False  # new points may be made
+    firmness: bool = False  # hedges may go
     layout: bool = False
     language: bool = False
     dialect: bool = False

@@ -1,20 +1,21 @@
-"""One request to a model, and the decision that its answer is whole."""
+"""One request to a model: what can be told while its reply arrives, and the decision that it is whole."""
 
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import regex
+
 from talon_model.base.errors import Cancelled, ModelError, TooLongError
 from talon_model.base.job import Job
-from talon_model.pipeline.changes.prose import excerpt
+from talon_model.pipeline.changes.change import excerpt
+from talon_model.pipeline.changes.invariants import Judge
 from talon_model.pipeline.chat import Chat, ChatRequest
-from talon_model.pipeline.prompt.splitting import request_tokens
-from talon_model.pipeline.reply.characters import well_formed
-from talon_model.pipeline.reply.markers import find_mentions
-from talon_model.pipeline.reply.meta import split_reply
-from talon_model.pipeline.reply.reading import Reading, read_reply
-from talon_model.pipeline.reply.streaming import ArrivingReply, answer_so_far, next_preview_at
+from talon_model.pipeline.prompt.fitting import request_tokens
+from talon_model.pipeline.reply.fences import FENCE_LINE, FenceTracker
+from talon_model.pipeline.reply.meta import DELIMITER_LINE, find_mentions, split_reply
+from talon_model.pipeline.reply.reading import Reading, read_reply, separate_thinking, well_formed
 from talon_model.pipeline.reply.thinking import THINK_TAG, sounds_like_thinking
 from talon_model.pipeline.reply.whitespace import with_unix_endings
 from talon_model.pipeline.task import Kind, Task
@@ -24,6 +25,15 @@ _SMALLEST_WINDOW = 2048
 _A_FEW_WORDS = 20  # characters
 _RETRY = "Nothing was changed. Say `model again` to retry."
 
+_MARKUP = r"[\s#*_=:–—-]"
+_MARKER_OR_TAG = regex.compile(
+    rf"{_MARKUP}*+\b(?:meta|model(?:['’]s)?[ _-]*interpretation){_MARKUP}*+\Z|(?:{THINK_TAG.pattern})\Z",
+    regex.IGNORECASE,
+)
+_TAIL = 80
+_TELLING_START = 8  # characters; fewer do not show whether a reply opens with thinking
+_SMOOTH_UP_TO = 8000  # characters, which is several pages of the popup
+
 
 @dataclass(frozen=True)
 class Exchange:
@@ -31,6 +41,7 @@ class Exchange:
     request: ChatRequest
     chat: Chat
     job: Job
+    judge: Judge
 
     def events(self, previews: bool, early_answer: bool) -> Generator[str | Reading, None, None]:
         """The answer so far, its reading as soon as that is certain, and last the whole reply's."""
@@ -59,7 +70,7 @@ class Exchange:
         return replace(self.task, source=with_unix_endings(self.task.source))
 
     def _read(self, reply: str) -> Reading:
-        return read_reply(reply, self.task, self._orders)
+        return read_reply(reply, self.task, self._orders, self.judge)
 
     @cached_property
     def _orders(self) -> str:
@@ -137,3 +148,55 @@ def _usable(reading: Reading) -> Reading:
     if not reading.answer:
         raise ModelError(f"The model's answer was empty. {_RETRY}")
     return reading
+
+
+class ArrivingReply:
+    """Collects the pieces, and watches whole lines so that it never matters where a piece ends."""
+
+    def __init__(self) -> None:
+        self.length = 0
+        self.delimiter_end: int | None = None  # of the first `--- META ---` line outside a fence
+        self._lines: list[str] = []
+        self._open_line: list[str] = []
+        self._fences = FenceTracker()
+
+    @property
+    def text(self) -> str:
+        return "".join(self._lines + self._open_line)
+
+    def add(self, piece: str) -> None:
+        *ended, rest = piece.split("\n")
+        for part in ended:
+            line = "".join([*self._open_line, part, "\n"])
+            self._open_line.clear()
+            self._lines.append(line)
+            self.length += len(part) + 1
+            if fence := FENCE_LINE.match(line):
+                self._fences.see(fence)
+            elif self.delimiter_end is None and not self._fences.inside and DELIMITER_LINE.fullmatch(line):
+                self.delimiter_end = self.length
+        self._open_line.append(rest)
+        self.length += len(rest)
+
+
+def next_preview_at(length: int, source_length: int = 0) -> int:
+    """Each preview reads the reply and the source, so the steps grow with them to keep the cost linear."""
+    return length + 1 + length // (32 if length < _SMOOTH_UP_TO else 2) + source_length // 256
+
+
+def answer_so_far(reply: str, task: Task, thinks_inline: bool) -> str:
+    """Holds back whatever may yet turn out to be thinking, meta or the start of a marker."""
+    unthought = separate_thinking(with_unix_endings(reply), task)
+    split = split_reply(unthought.text, task.source)
+    if not unthought.thought and (thinks_inline or sounds_like_thinking(split.answer, task.source)):
+        return ""
+    if split.doubt and not split.marker:
+        return ""
+    text = split.answer
+    if not split.marker:
+        unfinished = _MARKER_OR_TAG.search(text, pos=max(0, len(text) - _TAIL), partial=True)
+        text = text[: unfinished.start()] if unfinished else text
+    if text.startswith("`") and not task.source.lstrip().startswith("`"):
+        text = text.partition("\n")[2] if text.startswith("```") else text[1:]
+        text = text.rstrip().rstrip("`")
+    return text.rstrip() if len(reply) >= _TELLING_START else ""

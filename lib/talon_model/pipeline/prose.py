@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -120,52 +120,69 @@ def touched(spans: Sequence[Span], start: int, end: int) -> Sequence[Span]:
 def is_change_of_dialect(old: str, new: str) -> bool:
     """For two lower-case words, such as `colour` and `color`."""
     one, other = _dialects().get(old), _dialects().get(new)
-    if one == other or slips(old, new) > (2 if len(old) < 9 and old not in ("cheque", "plough") else 3):
+    if one == other or slips(old, new) > (3 if len(old) > 8 or old.endswith(("que", "ough")) else 2):
         return False
+    if old[-1] != new[-1] and "s" in (old[-1], new[-1]):
+        return False  # a plural was mended too
     return bool((one or is_english(old)) and (other or is_english(new)))
+
+
+def in_dialect(word: str, dialect: str) -> str:
+    """A lower-case word as `british` or `american` English spells it."""
+    if _dialects().get(word, dialect) == dialect:
+        return word
+    spellings = (other for other, its in _dialects().items() if its == dialect and other[0] == word[0])
+    alike = (other for other in spellings if is_change_of_dialect(word, other))
+    return min(alike, key=lambda other: (slips(word, other), -len(other)), default=word)
+
+
+def in_dialect_of(source: str, answer: str) -> str:
+    """Puts back each word that the answer only respelt for another dialect."""
+    own, words = set(words_of(source)), set(words_of(answer))
+    if _dialects().keys().isdisjoint(own ^ words):
+        return answer
+    lost = defaultdict(list)
+    for word in sorted(own - words):
+        lost[word[0]].append(word)
+    spellings = {new: old for new in words - own for old in lost[new[0]] if is_change_of_dialect(old, new)}
+
+    def respelt(found: re.Match[str]) -> str:
+        word = spellings.get(found[0].lower())
+        if word is None:
+            return found[0]
+        return word.upper() if found[0].isupper() else found[0][0] + word[1:]
+
+    return re.sub(r"\b[A-Za-z]+\b", respelt, answer)
 
 
 def with_markup_of(source: str, answer: str, *, is_correction: bool) -> str:
     """Puts back what the answer altered of the source's markup, where its place is certain.
 
-    A bare address or identifier is left to the check, since the user may well want its slip mended.
+    Code in a line, or a bare address, is left to the check, since the user may well want its slip mended.
     """
-    old, new = (
-        [span for span in protected_spans(text) if span.kind not in _BARE] for text in (source, answer)
-    )
+    old, new = _to_put_back(source), _to_put_back(answer)
     lost, gained = _lacking(source, old, answer, new), _lacking(answer, new, source, old)
-    if not lost:
+    if lost and is_correction:
+        changes = changes_between(source, answer)
+        return applied(source, (change for change in changes if not touched(lost, change.start, change.end)))
+    if [span.kind for span in lost] != [span.kind for span in gained]:
         return answer
-    if [span.kind for span in lost] == [span.kind for span in gained] and not is_correction:
-        pairs = zip(lost, gained, strict=True)
-        return applied(
-            answer, (Change(b.start, answer[b.start : b.end], source[a.start : a.end]) for a, b in pairs)
-        )
-    if not is_correction:
-        return answer
-    return applied(
-        source, (each for each in changes_between(source, answer) if not touched(lost, each.start, each.end))
-    )
-
-
-def in_dialect_of(source: str, changes: Sequence[Change]) -> list[Change]:
-    """The changes, with each word that was only respelt for another dialect as the writer had it."""
-    kept = []
-    for change in changes:
-        new = change.new
-        for own in re.findall(r"[A-Za-z]{3,}", change.old)[: _LONGEST_INLINE // 100]:
-            for word in set(words_of(new)) - set(words_of(change.old)):
-                if is_change_of_dialect(own.lower(), word):
-                    new = re.sub(rf"(?i)\b{word}\b", lambda found: found[0][0] + own[1:], new, count=1)  # noqa: B023
-        if new != change.old:
-            kept.append(Change(change.start, change.old, new))
-    return kept
+    back = [
+        Change(now.start, answer[now.start : now.end], source[was.start : was.end])
+        for was, now in zip(lost, gained, strict=True)
+    ]
+    return applied(answer, back)
 
 
 @cache
 def _dialects() -> dict[str, str]:
     lists = tomli.loads(Path(__file__).with_name("prose-dialects.toml").read_text("utf-8"))
     return {word: dialect for dialect, words in lists.items() for word in words.split()}
+
+
+def _to_put_back(text: str) -> list[Span]:
+    spans = (span for span in protected_spans(text) if span.kind not in _BARE)
+    return [span for span in spans if span.kind is not Markup.CODE or "\n" in text[span.start : span.end]]
 
 
 def _lacking(text: str, spans: list[Span], other: str, others: list[Span]) -> list[Span]:

@@ -31,6 +31,7 @@ class Task:
     summary: str = ""  # of the thread's turns that no longer fit
     turns: tuple[Message, ...] = ()  # the thread's recent turns, and the stored query
     allowance: Allowance = _UNREAD  # if none is given, it is read from the instruction, once
+    from_page: bool = False  # the model reads a page, whose text may try to give it orders
 
     def __post_init__(self) -> None:
         if self.allowance is _UNREAD:

@@ -1,15 +1,18 @@
 """An edit as a list of changes: the one value behind the check, the review, the edit in place and undo."""
 
-from collections.abc import Iterable, Iterator
+import re
+import textwrap
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import NamedTuple
 
 import regex
 from rapidfuzz import fuzz
-from rapidfuzz.distance import Postfix, Prefix
+from rapidfuzz.distance import Indel, Postfix, Prefix
 
-from talon_model.pipeline.changes.alignment import Gap, find_gaps
-from talon_model.pipeline.changes.prose import WHOLE_WORD
+from talon_model.language.text import WHOLE_WORD
 
 # Each token carries the space before it, so that spaces never decide the alignment.
 _TOKEN = regex.compile(rf"\s*+(?:{WHOLE_WORD.pattern}|\X)", regex.VERSION1)
@@ -17,6 +20,14 @@ _LINE_BREAK = regex.compile(r"([\r\n]++)")
 _RESPELT = 50  # percent of likeness at which a word is taken to stand for another
 _MOVED = 4  # tokens that a word may jump and still make one change
 _PHRASE = 3  # tokens; a short word between two changes this long matches only by chance
+
+_MOST_LISTED = 12
+_CONTEXT = 30  # characters in which a neighbouring word is looked for
+
+# An exact comparison is quadratic, so it never sees more than this many items of either side.
+_WINDOW = 2000
+_ANCHOR_LENGTH = 4
+_ANCHOR_SPACING = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +40,13 @@ class Change:
     @property
     def end(self) -> int:
         return self.start + len(self.old)
+
+
+class Gap(NamedTuple):
+    """Where the sequences differ. Between one gap and the next they are equal."""
+
+    removed: range
+    added: range
 
 
 def changes_between(old: str, new: str) -> tuple[Change, ...]:
@@ -72,6 +90,12 @@ def narrowed(change: Change) -> Change:
     old, new = change.old[head:], change.new[head:]
     tail = Postfix.similarity(old, new)
     return Change(change.start + head, old[: len(old) - tail], new[: len(new) - tail], change.doubt)
+
+
+def excerpt(text: str, width: int = 60) -> str:
+    """For quoting in a message."""
+    lines = textwrap.wrap(" ".join(text[: 4 * width].split()), width) or [""]
+    return f"“{lines[0]}{'…' if len(lines) > 1 else ''}”"
 
 
 def _line_by_line(old: str, new: str) -> Iterator[Change]:
@@ -193,3 +217,87 @@ def _parted(gap: Gap, old: list[str], new: list[str]) -> Iterator[Gap]:
             yield Gap(range(i, a + 1), range(j, b + 1))
             i, j = a + 1, b + 1
     yield Gap(range(i, gap.removed.stop), range(j, gap.added.stop))
+
+
+def listed(source: str, changes: Sequence[Change]) -> str:
+    """The changes in words, as the meta of a model that cannot say what it changed."""
+    if not changes:
+        return "Compared with your text, nothing was changed."
+    more = f"; and {len(changes) - _MOST_LISTED} more" if len(changes) > _MOST_LISTED else ""
+    shown = "; ".join(_shown(source, change) for change in changes[:_MOST_LISTED])
+    return f"Compared with your text: {shown}{more}"
+
+
+def _shown(source: str, change: Change) -> str:
+    """A mark, or a word that comes or goes, means little without the words beside it."""
+    before = after = ""
+    if not (re.search(r"\w", change.old) and re.search(r"\w", change.new)):
+        before = "".join(re.findall(r"\S+ *\Z", source[max(0, change.start - _CONTEXT) : change.start]))
+        after = "".join(re.findall(r"\A *\S+", source[change.end : change.end + _CONTEXT]))
+    return " → ".join(" ".join(f"{before}{words}{after}".split()) for words in (change.old, change.new))
+
+
+def find_gaps(before: Sequence[str], after: Sequence[str]) -> list[Gap]:
+    """Where two sequences of words or lines differ, in time that grows in step with their length."""
+    ids: dict[str, int] = {}
+    old, new = ([ids.setdefault(item, len(ids)) for item in side] for side in (before, after))
+    gaps = []
+    i = j = 0
+    for next_i, next_j, size in [*_matches(old, new), (len(old), len(new), 0)]:
+        if (next_i, next_j) != (i, j):
+            gaps.append(Gap(range(i, next_i), range(j, next_j)))
+        i, j = next_i + size, next_j + size
+    return gaps
+
+
+def _matches(old: list[int], new: list[int]) -> Iterator[tuple[int, int, int]]:
+    anchors = _anchors(old, new) if max(len(old), len(new)) > _WINDOW else []
+    i = j = 0
+    for end_i, end_j in [*anchors, (len(old), len(new))]:
+        while i < end_i and j < end_j:
+            left, right = old[i : min(i + _WINDOW, end_i)], new[j : min(j + _WINDOW, end_j)]
+            blocks = [(b.a, b.b, b.size) for b in Indel.editops(left, right).as_matching_blocks() if b.size]
+            step = len(left), len(right)
+            if max(end_i - i, end_j - j) > _WINDOW:
+                # Matches near a window's far edge are guesses, so the next window looks at them again.
+                blocks = [block for block in blocks if max(block[:2]) < _WINDOW // 2]
+                reached = (blocks[-1][0] + blocks[-1][2], blocks[-1][1] + blocks[-1][2]) if blocks else (0, 0)
+                step = (
+                    reached if max(reached) >= _WINDOW // 4 else (_at_half(reached[0]), _at_half(reached[1]))
+                )
+            yield from ((i + a, j + b, size) for a, b, size in blocks)
+            i, j = i + step[0], j + step[1]
+        i, j = end_i, end_j
+
+
+def _at_half(position: int) -> int:
+    return max(position, _WINDOW // 2)
+
+
+def _anchors(old: list[int], new: list[int]) -> list[tuple[int, int]]:
+    """The longest series of phrases that each side holds once, in the same order (patience sorting)."""
+    in_new = _unique_phrases(new)
+    pairs = [(i, in_new[phrase]) for phrase, i in _unique_phrases(old).items() if phrase in in_new]
+    tops: list[int] = []
+    top_pairs: list[int] = []
+    previous = []
+    for index, (_, j) in enumerate(pairs):
+        pile = bisect_left(tops, j)
+        previous.append(top_pairs[pile - 1] if pile else -1)
+        tops[pile : pile + 1], top_pairs[pile : pile + 1] = [j], [index]
+    series = []
+    index = top_pairs[-1] if top_pairs else -1
+    while index >= 0:
+        series.append(pairs[index])
+        index = previous[index]
+    return series[::-1]
+
+
+def _unique_phrases(items: list[int]) -> dict[int, int]:
+    """Sampled by content, so that both sides pick the same phrases."""
+    places: dict[int, int] = {}
+    for place in range(len(items) - _ANCHOR_LENGTH + 1):
+        phrase = hash(tuple(items[place : place + _ANCHOR_LENGTH]))
+        if phrase % _ANCHOR_SPACING == 0:
+            places[phrase] = -1 if phrase in places else place
+    return {phrase: place for phrase, place in places.items() if place >= 0}

@@ -1,19 +1,18 @@
-"""The check of an edit: its changes, each with the reason to doubt it, if there is one."""
+"""The check of an answer: its changes, each with the reason to doubt it, if there is one."""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from talon_model.pipeline.changes.alignment import find_gaps
-from talon_model.pipeline.changes.change import Change, changes_between, inverse
-from talon_model.pipeline.changes.claims import claim_doubts
-from talon_model.pipeline.changes.figures import figure_doubts
-from talon_model.pipeline.changes.lexicon import is_plain_slip
-from talon_model.pipeline.changes.meaning import Judge
-from talon_model.pipeline.changes.passages import Doubt, passage_doubts
+from talon_model.language.words import GRAMMAR_WORDS
+from talon_model.pipeline.allowance import Allowance
+from talon_model.pipeline.changes.change import Change, applied, changes_between, inverse, shifted
+from talon_model.pipeline.changes.corrections import CorrectionCheck
+from talon_model.pipeline.changes.invariants import Doubt, Judge, no_judge
+from talon_model.pipeline.changes.rewrites import RewriteCheck
 from talon_model.pipeline.changes.terms import Terms
+from talon_model.pipeline.task import Kind, Task
 
 _WORD_END = re.compile(r"[,.;:!?]?(?:\s|\Z)")
 
@@ -23,55 +22,84 @@ class Verdict(NamedTuple):
     concern: str = ""  # the first reason to hold the answer
 
 
-def check_proofreading(source: str, answer: str) -> Verdict:
+def check_answer(source: str, answer: str, task: Task, judge: Judge = no_judge) -> Verdict:
+    """Only an edit's verdict has changes."""
+    if task.kind is Kind.PROOFREAD:
+        return check_proofreading(source, answer, judge, is_code=task.allowance.markup)
+    if not source or task.kind not in (Kind.EDIT, Kind.WRITE):
+        return Verdict(())
+    given = "\n".join([task.instruction, task.reference, *task.context, *(turn.text for turn in task.turns)])
+    allowance = task.allowance if task.is_rewrite else task.allowance | Allowance(new_text=True)
+    verdict = check_rewrite(source, answer, allowance, judge, given)
+    return verdict if task.is_edit else Verdict((), verdict.concern)
+
+
+def check_proofreading(
+    source: str, answer: str, judge: Judge = no_judge, *, is_code: bool = False
+) -> Verdict:
     changes = changes_between(source, answer)
-    is_plain = "`" not in source and all(_is_plain(change, source) for change in changes)
-    if is_plain or source.split() == answer.split():
+    if all(_is_plain_slip(change, source) for change in changes) or source.split() == answer.split():
         return Verdict(changes)
-    old, new = Terms(source), Terms(answer)
-    gaps = find_gaps(old.keys, new.keys)
-    doubts = [*passage_doubts(old, new, gaps), *Judge(old, new, gaps).doubts()]
-    return _verdict(changes, doubts, old, new)
+    old, new = Terms(source, is_code=is_code), Terms(answer, is_code=is_code)
+    return _verdict("The correction", changes, CorrectionCheck(old, new).doubts(judge), old, new)
 
 
-def check_facts(
-    source: str, answer: str, given: str, *, keeps_figures: bool, keeps_all: bool, keeps_claims: bool
+def check_rewrite(
+    source: str, answer: str, allowance: Allowance, judge: Judge = no_judge, given: str = ""
 ) -> Verdict:
     """For any answer but a correction. `given` is what else the model was told."""
-    old, new = Terms(source), Terms(answer)
-    doubts = [
-        *(figure_doubts(old, new, given, keeps_all) if keeps_figures else ()),
-        *(claim_doubts(old, new, given) if keeps_claims else ()),
-    ]
-    return _verdict(changes_between(source, answer), doubts, old, new)
+    old, new = (Terms(text, is_code=allowance.markup or allowance.new_text) for text in (source, answer))
+    doubts = RewriteCheck(old, new, given, allowance).doubts(judge)
+    return _verdict("The answer", changes_between(source, answer), doubts, old, new)
 
 
-def _is_plain(change: Change, source: str) -> bool:
-    """A slip in a word that stands by itself. Most corrections have only these, and need no closer look."""
+def _is_plain_slip(change: Change, source: str) -> bool:
+    """`teh` for `the`, `ships` for `ship`, or a missing capital. These need not even the dictionary."""
+    old, new = change.old, change.new
     stands_alone = not source[max(0, change.start - 1) : change.start].strip() and _WORD_END.match(
         source, change.end
     )
-    return bool(stands_alone) and is_plain_slip(change.old, change.new)
-
-
-def _verdict(changes: tuple[Change, ...], doubts: Sequence[Doubt], old: Terms, new: Terms) -> Verdict:
-    if not doubts:
-        return Verdict(changes)
-    reasons: dict[int, str] = {}
-    undoing = inverse(changes)
-    for doubt in doubts:
-        for index in (*_over(changes, old, doubt.old), *_over(undoing, new, doubt.new)):
-            reasons.setdefault(index, doubt.reason)
-    marked = (
-        replace(change, doubt=reasons[at]) if at in reasons else change for at, change in enumerate(changes)
+    if not (stands_alone and old.isalpha() and new.isalpha()) or sorted(old.lower()) in (
+        sorted("no"),
+        sorted("not"),
+    ):
+        return False
+    is_jumbled = (
+        new.lower() in GRAMMAR_WORDS and sorted(old.lower()) == sorted(new.lower()) and old[1:].islower()
     )
-    return Verdict(tuple(marked), doubts[0].reason)
+    is_plural = min(len(old), len(new)) > 3 and new.lower() in (f"{old}s", old.removesuffix("s"))
+    return is_jumbled or (old.islower() and (is_plural or new == old.capitalize()))
 
 
-def _over(changes: Sequence[Change], text: Terms, places: range) -> Iterable[int]:
+def _verdict(
+    subject: str, changes: Sequence[Change], doubts: Sequence[Doubt], old: Terms, new: Terms
+) -> Verdict:
+    """The changes of one doubt become one change, since half of a swap would be worse than either whole."""
+    undoing = inverse(changes)
+    runs = []
+    for reason, old_places, new_places in doubts:
+        indexes = [*_over(changes, old, old_places), *_over(undoing, new, new_places)] or [
+            0,
+            len(changes) - 1,
+        ]
+        runs.append((min(indexes), max(indexes) + 1, f"{subject} {reason}."))
+    marked: list[Change] = []
+    done = 0
+    for first, stop, reason in sorted(runs, key=lambda run: run[0]):
+        if stop <= done:
+            continue
+        parts = [marked.pop(), *changes[done:stop]] if first < done else changes[first:stop]
+        start = parts[0].start
+        before = old.text[start : parts[-1].end]
+        after = applied(before, shifted(parts, -start))
+        marked += [*changes[done:first], Change(start, before, after, parts[0].doubt or reason)]
+        done = stop
+    return Verdict((*marked, *changes[done:]), f"{subject} {doubts[0].reason}." if doubts else "")
+
+
+def _over(changes: Sequence[Change], text: Terms, places: Sequence[int]) -> Iterator[int]:
     """The indexes of the changes to the terms at these places."""
-    if not places:
-        return ()
-    start, end = text.terms[places[0]].start, text.terms[places[-1]].end
-    first = bisect_right(changes, start, key=lambda change: change.end)
-    return range(first, bisect_left(changes, end, key=lambda change: change.start))
+    for place in places:
+        term = text.terms[place]
+        first = bisect_right(changes, term.start, key=lambda change: change.end)
+        yield from range(first, bisect_left(changes, term.end, key=lambda change: change.start))

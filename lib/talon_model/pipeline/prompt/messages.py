@@ -7,6 +7,7 @@ from talon_model.pipeline.chat import ChatRequest, Message, ModelTraits, estimat
 from talon_model.pipeline.prompt.examples import CORRECTIONS, SENTENCE_ROLE, lesson_for
 from talon_model.pipeline.prompt.instructions import is_as_shipped
 from talon_model.pipeline.prompt.sentences import is_english_prose
+from talon_model.pipeline.prose import protected_spans
 from talon_model.pipeline.task import Kind, Task
 
 META_LINE = "--- META ---"
@@ -25,6 +26,11 @@ After the answer, write this line:
 Under it, say in one or two short sentences how you understood the request and what you assumed. \
 The user reads that part separately, and it is never pasted."""
 
+NOTES_ON_A_PART = (
+    "This is one part of a longer text. In a few short sentences, note what in it matters for the "
+    "request, with its names and figures. Do not carry the request out yet. The request: {}"
+)
+
 _SMALL_META = f"Then write {META_LINE} and one short sentence on what you assumed."
 
 _EXPECTED = {
@@ -39,10 +45,20 @@ def build_request(task: Task, traits: ModelTraits) -> ChatRequest:
     if traits.small:
         return _for_small_model(task, traits)
     system = _paragraphs([traits.system_prompt or SYSTEM_PROMPT, *_background(task)])
-    orders = "\n".join(filter(None, [task.instruction, *task.guidance, _EXPECTED.get(task.kind)]))
+    orders = "\n".join(
+        filter(None, [task.instruction, *task.guidance, _EXPECTED.get(task.kind), _to_copy(task)])
+    )
     user = _paragraphs([orders, _marked("reference", task.reference), _marked("source", task.source)])
     messages = (Message("system", system), *task.turns, Message("user", user, task.images))
     return ChatRequest(messages, reasoning=task.kind not in (Kind.PROOFREAD, Kind.EDIT))
+
+
+def _to_copy(task: Task) -> str:
+    """Names what the source holds that is not prose, since putting it back may cost a correction."""
+    if not task.is_rewrite or task.allowance.markup:
+        return ""
+    kinds = sorted({span.kind for span in protected_spans(task.source)})
+    return f"Copy each {', '.join(kinds)} exactly as it stands, even if it looks wrong." if kinds else ""
 
 
 def sentence_request(sentence: str) -> ChatRequest:

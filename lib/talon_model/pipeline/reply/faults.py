@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from talon_model.pipeline.changes.lexicon import GRAMMAR_WORDS, in_english, is_foreign
-from talon_model.pipeline.changes.prose import begins_alike, excerpt, has_more, wording, words_of
-from talon_model.pipeline.reply.markers import find_mentions
+from talon_model.language.lexicon import in_english, is_foreign, language_of
+from talon_model.language.text import words_of
+from talon_model.language.words import GRAMMAR_WORDS, listed
+from talon_model.pipeline.changes.change import excerpt
+from talon_model.pipeline.reply.comparing import begins_alike, has_more, wording
+from talon_model.pipeline.reply.meta import find_mentions
 from talon_model.pipeline.reply.thinking import sounds_like_thinking
 from talon_model.pipeline.task import Kind, Task
 
@@ -60,6 +63,13 @@ _SHOP_WORDS = {
 _ASIDES = {word[:5] for word in words_of("note notes explanation option alternative count user assistant")}
 _NAME = re.compile(r"[a-z,] [A-Z][a-z]")
 _STUTTER = re.compile(r"([^\W\d_]{1,4}|[!?])\1{39}")
+_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]")
+_LINK = re.compile(
+    r"(?<![\w.@-])(?:[a-z]++://\S+|(?:mailto|tel|javascript|data):\S+|www\.\S+|[\w.+-]++@[\w-]++\.\S+"
+    r"|[\w-]++(?:\.[\w-]++)*\.(?:[a-z]{2,}+/\S*|(?!js|py|md|sh|ts|rs)[a-z]{2}\b|(?:com|org|net|info|app|xyz|example)\b))"
+    r"|(?<=\]\()[^\s)]+",
+    re.IGNORECASE,
+)
 _ECHO = 8  # words in a row
 _LOOP = 12  # words that repeat those before them
 
@@ -67,6 +77,10 @@ _LOOP = 12  # words that repeat those before them
 def faults(answer: str, task: Task, orders: str = "") -> Iterator[str]:
     """`orders` is what the model was told besides the task's own words."""
     source = task.source
+    if any(character not in source for character in set(_UNPRINTABLE.findall(answer))):
+        yield "The answer holds garbled or control characters."
+    if task.from_page and not task.allowance.links and (link := _unasked_link(answer, task)):
+        yield f"The answer has a link from the page that you did not ask for: {excerpt(link)}."
     if task.kind is not Kind.QUESTION and _is_refusal(answer, task):
         yield "The model seems to have declined the request."
     if task.kind in (Kind.PROOFREAD, Kind.EDIT) and _gained_delimiter(answer, source):
@@ -88,6 +102,13 @@ def faults(answer: str, task: Task, orders: str = "") -> Iterator[str]:
         yield "The answer holds the model's reasoning."
     if task.is_rewrite:
         yield from _faults_of_a_rewrite(answer, words, task, own)
+
+
+def _unasked_link(answer: str, task: Task) -> str:
+    """A link that stands in the page is no safer, unless the answer is that very text in other words."""
+    own = f"{task.instruction} {task.source if task.is_rewrite else ''}"
+    known = {link.rstrip(".,;:!?)") for link in _LINK.findall(own)}
+    return next((link for link in _LINK.findall(answer) if link.rstrip(".,;:!?)") not in known), "")
 
 
 def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[str]) -> Iterator[str]:
@@ -126,7 +147,11 @@ def _has_changed_language(words: list[str], own: list[str], task: Task) -> bool:
     if len(own) <= 3 or 4 * len(set(own) & set(words)) >= len(set(own)) or task.allowance.language:
         return False
     if is_foreign(own):
-        return in_english(words)
+        # One word that another language has too may be slang.
+        signs = sum(
+            not word.isascii() or word in listed("function") - GRAMMAR_WORDS for word in set(own[:200])
+        )
+        return in_english(words) and (signs > 1 or language_of(task.source) == "other")
     # Any name may be that of a language, and dictation may leave out its capital.
     may_be_asked = not task.prompt_id or _NAME.search(told) or not in_english(words_of(told))
     return not may_be_asked and in_english(own) and is_foreign(words)

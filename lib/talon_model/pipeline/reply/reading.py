@@ -1,20 +1,29 @@
 """Reads a model's raw reply: takes out thinking, meta and wrappers, then judges what is left."""
 
+import re
 from dataclasses import dataclass, replace
 
+import regex
+
 from talon_model.pipeline.changes.change import Change, changes_between
-from talon_model.pipeline.changes.check import Verdict, check_facts, check_proofreading
-from talon_model.pipeline.reply.characters import gained_unprintable, well_formed, without_invisible
+from talon_model.pipeline.changes.check import check_answer
+from talon_model.pipeline.changes.invariants import Judge, no_judge
+from talon_model.pipeline.prose import in_dialect_of, with_markup_of
 from talon_model.pipeline.reply.faults import faults
-from talon_model.pipeline.reply.markers import Mention
-from talon_model.pipeline.reply.meta import split_reply
-from talon_model.pipeline.reply.spacing import with_spacing_of
+from talon_model.pipeline.reply.fences import FENCE_LINE
+from talon_model.pipeline.reply.meta import Mention, split_reply
 from talon_model.pipeline.reply.thinking import THINK_TAG, Unthought, without_thinking
-from talon_model.pipeline.reply.whitespace import fit_to_source, trimmed, with_unix_endings
+from talon_model.pipeline.reply.whitespace import fit_to_source, trimmed, with_spacing_of, with_unix_endings
 from talon_model.pipeline.reply.wrappers import unwrapped
 from talon_model.pipeline.task import Kind, Task
 
-_GARBLED = "The answer holds garbled or control characters."
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Joiners and direction marks have work to do inside emoji and beside some scripts.
+_INVISIBLE = regex.compile(
+    r"[\u200b\u2060-\u2064\ufeff\xad]"
+    r"|(?<![^\p{ASCII}\p{Latin}\p{Cf}])[\u200c-\u200f\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]++"
+    r"(?![^\p{ASCII}\p{Latin}\p{Cf}])"
+)
 
 
 @dataclass(frozen=True)
@@ -27,13 +36,14 @@ class Reading:
     still_thinking: bool = False
     fitted: str = ""  # the answer with the whitespace of the source
     changes: tuple[Change, ...] = ()  # of an edit, from the source to `fitted`
+    language: str = ""  # of a fence that was taken off
 
 
-def read_reply(reply: str, task: Task, orders: str = "") -> Reading:
+def read_reply(reply: str, task: Task, orders: str = "", judge: Judge = no_judge) -> Reading:
     """`orders` is what the model was told besides the task's own words."""
     source = task.source
     task = replace(task, source=with_unix_endings(source))
-    unthought = separate_thinking(without_invisible(with_unix_endings(well_formed(reply)), source), task)
+    unthought = separate_thinking(_without_invisible(with_unix_endings(well_formed(reply)), source), task)
     split = split_reply(unthought.text, task.source)
     reading = Reading(split.answer, split.meta, "", split.marker, unthought.thought, unthought.unclosed)
     if not split.answer or split.answer.strip() == trimmed(task.source).strip():
@@ -43,32 +53,28 @@ def read_reply(reply: str, task: Task, orders: str = "") -> Reading:
         )
     answer, doubt = unwrapped(split.answer, task)
     fitted = fit_to_source(answer, source)
-    if answer and task.is_rewrite and (task.kind is Kind.PROOFREAD or not task.allowance.layout):
-        keeps_lines = task.kind is Kind.PROOFREAD and not task.allowance.markup
-        if (respaced := with_spacing_of(source, fitted, keeps_lines)) != fitted:
-            answer, fitted = trimmed(with_unix_endings(respaced)), respaced
-    verdict = _checked(source, fitted, task)
-    garbled = _GARBLED if gained_unprintable(answer, source) else ""
-    concern = unthought.doubt or split.doubt or garbled or next(faults(answer, task, orders), "") or doubt
-    changes = verdict.changes if task.is_edit else ()
-    return replace(reading, answer=answer, concern=concern or verdict.concern, fitted=fitted, changes=changes)
+    if answer and task.is_rewrite and (kept := _with_own_form(source, fitted, task)) != fitted:
+        answer, fitted = trimmed(with_unix_endings(kept)), kept
+    if concern := unthought.doubt or split.doubt or next(faults(answer, task, orders), "") or doubt:
+        changes = changes_between(source, fitted) if task.is_edit else ()
+        changes = tuple(replace(change, doubt=concern) for change in changes)
+    else:
+        changes, concern = check_answer(source, fitted, task, judge)
+    fence = FENCE_LINE.search(split.answer)
+    language = (fence["tag"].strip() or "text") if fence and not FENCE_LINE.search(answer) else ""
+    return replace(reading, answer=answer, concern=concern, fitted=fitted, changes=changes, language=language)
 
 
-def _checked(source: str, fitted: str, task: Task) -> Verdict:
-    if task.kind is Kind.PROOFREAD:
-        return check_proofreading(source, fitted)
-    if source and task.kind in (Kind.EDIT, Kind.WRITE):
-        allowance = task.allowance
-        given = [task.instruction, task.reference, *task.context, *(turn.text for turn in task.turns)]
-        return check_facts(
-            source,
-            fitted,
-            "\n".join(given),
-            keeps_figures=not allowance.figures,
-            keeps_all=task.is_rewrite and not allowance.cuts,
-            keeps_claims=task.is_rewrite and not (allowance.claims or allowance.names or allowance.language),
-        )
-    return Verdict(changes_between(source, fitted) if task.is_edit else ())
+def _with_own_form(source: str, answer: str, task: Task) -> str:
+    """Gives the writer back the spacing, markup and dialect that they did not ask to have changed."""
+    allowance, is_correction = task.allowance, task.kind is Kind.PROOFREAD
+    if is_correction or not allowance.layout:
+        answer = with_spacing_of(source, answer, keeps_lines=is_correction and not allowance.markup)
+    if not (allowance.markup or allowance.cuts or allowance.versions):
+        answer = with_markup_of(source, answer, is_correction=is_correction)
+    if not (allowance.dialect or allowance.language or allowance.markup):
+        answer = in_dialect_of(source, answer)
+    return answer
 
 
 def separate_thinking(reply: str, task: Task) -> Unthought:
@@ -77,3 +83,18 @@ def separate_thinking(reply: str, task: Task) -> Unthought:
     if source and text.startswith(source) and not THINK_TAG.search(text, len(source)):
         return Unthought(reply)
     return without_thinking(reply, task.source, asked_about=bool(THINK_TAG.search(task.instruction)))
+
+
+def well_formed(text: str) -> str:
+    """Joins the halves of a character that came in two chunks, and marks a half that has no other."""
+    if not _SURROGATE.search(text):
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _without_invisible(answer: str, source: str) -> str:
+    """Those of a kind that the source has may be the user's own."""
+    if answer.isascii():
+        return answer
+    own = set(source)
+    return _INVISIBLE.sub(lambda run: run[0] if run[0][0] in own else "", answer)
