@@ -55,6 +55,7 @@ def review(rig: Rig, words: int) -> tuple[float, float, float]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TALON_MODEL_HOME"] = str(Path(folder, "home"))
+        os.environ["TALON_MODEL_ENTAILMENT"] = "off"  # plain slips never reach it
         with running_rig(Path(folder, "home")) as rig:
             rig.home.configure("takeaways = false", "context_tokens = 128000")
             rig.server.script(proofread)

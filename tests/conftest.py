@@ -5,6 +5,9 @@ import pytest
 from support.home import Home
 from support.model_server import ModelServer
 
+# Scripted replies must be judged alike whether or not that model is in the cache. Its own tests switch it on.
+os.environ["TALON_MODEL_ENTAILMENT"] = "off"
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):

@@ -39,9 +39,9 @@ EXTRAS = {
         "A hosted model still works, and so does a server of your own, such as Ollama.",
     ),
     "screen": Extra(
-        "fast proofreading",
+        "fast proofreading and the check of meaning",
         ("numpy", "onnx", "onnxruntime", "psutil", "tokenizers"),
-        "Proofreading still works, more slowly.",
+        "Proofreading still works, more slowly, and more of its changes wait for you.",
     ),
     "listen": Extra(
         "speech recognition",

@@ -37,6 +37,8 @@ def warm(call: Call) -> Outcome:
     call.engine.readers.quick.prepare()
     is_english("warm")
     read_edit("delete it")
+    if not call.engine.entailer.is_ready:
+        call.engine.entailer.prepare()
     with suppress(UserError):  # the first real command reports it
         call.chat(None).warm(call.job)
     return Outcome()

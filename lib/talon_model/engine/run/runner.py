@@ -28,7 +28,7 @@ from talon_model.pipeline.prompt.instructions import (
     with_standing_axes,
 )
 from talon_model.pipeline.run import Attempt, Output, Run
-from talon_model.pipeline.session import Answer, Ended, PromptResult, PromptSession, TextSoFar
+from talon_model.pipeline.session import Answer, EditedPiece, Ended, PromptResult, PromptSession, TextSoFar
 from talon_model.pipeline.task import Kind, Task
 from talon_model.pipeline.thread import Thread, Turn, messages_of
 from talon_model.views.answer_panel import AnswerView, source_lines, what_changed
@@ -37,7 +37,7 @@ from talon_model.views.panel import Line, Panel
 # For a server that does not say; `context_tokens` in the model's settings replaces it.
 _ASSUMED_WINDOW = 16_000
 
-Event = TextSoFar | Answer | Ended
+Event = TextSoFar | EditedPiece | Answer | Ended
 
 
 def new_run(call: Call, attempt: Attempt, route: str | None = None) -> Run:
@@ -68,11 +68,15 @@ def ask_model(
         previews = map(chat.preview, PromptSession(task, chat).planned_requests())
         return Outcome("\n\n".join([f"Dry run of `{run.say}`:", *previews]), informs=True)
     findings = Findings.wanted_for(call, run, target) if fresh.is_edit else None
+    entailer = call.engine.entailer
+    # Most corrections never need it, so for them it is only fetched. It loads while a rewrite is written.
+    if fresh.is_rewrite and (fresh.kind is not Kind.PROOFREAD or not entailer.is_ready):
+        entailer.prepare()
 
     def from_model() -> Generator[Event, None, None]:
         run.task = task or _in_thread(fresh, _fitted_thread(call, recipe.in_thread, fresh, chat))
-        session = PromptSession(run.task, chat, call.job)
-        yield from session.events(target.destination == "window")
+        session = PromptSession(run.task, chat, call.job, judge=partial(entailer.judge, job=call.job))
+        yield from session.events(target.destination == "window", findings.caret if findings else 0)
 
     if memory.thread_for(recipe.in_thread):
         call.await_phrase_end()  # taking up the thread changes it
@@ -85,6 +89,8 @@ def ask_model(
                     case TextSoFar(text):
                         output.text = text
                         popup.refresh(call, output)
+                    case EditedPiece(changes) if findings:
+                        findings.add(changes)
                     case Answer(result):
                         _take_answer(run, result)
                         outcome = settle(call, run, output, target, findings)
@@ -151,7 +157,7 @@ def _take_answer(run: Run, result: PromptResult) -> None:
     if run.route == "general":
         refuse_live_data_signal(result.answer)
     run.answer, run.meta, run.concern = result.answer, result.meta, result.concern
-    run.presentation, run.judged = result.presentation, result.changes or None
+    run.presentation, run.judged, run.language = result.presentation, result.changes or None, result.language
 
 
 def _take_meta(call: Call, run: Run, output: Output, meta: str) -> None:

@@ -22,6 +22,7 @@ from talon_model.notes.library import NotesLibrary
 from talon_model.pipeline.review import Review
 from talon_model.pipeline.state import GPTState, Memory
 from talon_model.providers.choice import Caller
+from talon_model.providers.entailment import Entailer
 from talon_model.providers.models import Models
 from talon_model.settings.loading import load_settings
 from talon_model.settings.user_files import UserFiles
@@ -81,7 +82,7 @@ class Engine:
         self.state = GPTState()
         self.runs, self.undo = Runs(History(folder / "history.db"), self.state), UndoLog(self.save)
         self.screen, self.pages = Screen(), Pages(url)
-        self.reviews = Reviews()
+        self.reviews, self.entailer = Reviews(), Entailer(load_settings().config.unload_after_seconds)
         self.models, self.notes, self.keys = Models(), NotesLibrary(), LentKeys()
         self.readers, self.files = Readers(self.notes), UserFiles()
         # Stores clarifications one at a time, so that a search or an erasure sees every one before it.
@@ -152,6 +153,7 @@ class Engine:
         self.save()
         self.archivist.shutdown()
         self.models.close()
+        self.entailer.close()
         self.notes.close()
         self.runs.history.close()
 

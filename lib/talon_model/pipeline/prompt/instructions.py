@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from talon_model.base.errors import UserError
 from talon_model.grammar.vocabulary import AXES, Prompt, Vocabulary, built_in_vocabulary
-from talon_model.pipeline.allowance import Allowance, allowance_of
+from talon_model.pipeline.allowance import Allowance, allowance_of, read_allowance
 from talon_model.pipeline.recipe import CURSORLESS, DICTATION, IN_FIELD, Intent, Recipe
 from talon_model.pipeline.run import Attempt
 from talon_model.pipeline.state import Memory
@@ -106,11 +106,12 @@ def brief(attempt: Attempt, vocabulary: Vocabulary, memory: Memory, additions: S
         images=material.images,
         guidance=(*orders, *memory.query),
         context=(*additions.context, *memory.context, *attempt.recalled, *attempt.remarks),
-        allowance=_allowance(recipe, prompt),
+        from_page=recipe.reads_page,
+        allowance=_allowance(recipe, prompt, additions.preferences),
     )
 
 
-def _allowance(recipe: Recipe, prompt: Prompt) -> Allowance:
+def _allowance(recipe: Recipe, prompt: Prompt, preferences: Sequence[str]) -> Allowance:
     is_correction = recipe.request == "correct"
     by_form = Allowance(
         names=is_correction,
@@ -118,6 +119,7 @@ def _allowance(recipe: Recipe, prompt: Prompt) -> Allowance:
         report=recipe.request == "analyze",
         versions=bool(recipe.alternatives),
         new_text=bool(recipe.alternatives) or recipe.intent == "write",
+        dialect=any(read_allowance(each).dialect for each in preferences),
         blanks=recipe.destination == "snip",
     )
     return allowance_of(prompt) | recipe.allowance | by_form
