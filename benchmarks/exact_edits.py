@@ -2,7 +2,7 @@
 
     .venv/bin/python benchmarks/exact_edits.py
 
-The program's own time is what the same host takes to read the text and to make the same change. It starts
+The program's own time is that of the host's effects: reading the text, and making the change. It starts
 the tests' own desktop with Mousepad, and their stand-in for Talon.
 """
 
@@ -13,6 +13,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -77,53 +79,49 @@ def in_terminal(home: Home, size: str, text: str) -> None:
     report("terminal", size, lambda phrase: (seconds(lambda: run(phrase)), seconds(lambda: run("pass this"))))
 
 
-def on_desktop(folder: Path, programs: Programs, size: str, text: str) -> None:
-    programs.desktop.mousepad(text, select=False)
-    time.sleep(3)  # for its layout
-    programs.desktop.press("ctrl+End")
-    hands, spent = Hands(), []
+def in_editor(
+    folder: Path, do: Callable[..., dict], to_end: Callable[[], object], size: str, *hosts: str
+) -> None:
+    """The engine runs in this process, so that the time of each effect can be told from its own."""
+    spent: list[float] = []
 
     def reply(effect: dict) -> dict:
         start = time.perf_counter()
-        fields = {name: value for name, value in effect.items() if name != "effect"}
-        answer = hands.do(effect["effect"], **fields) or {}
+        answer = do(
+            effect["effect"], **{name: each for name, each in effect.items() if name not in ("effect", "id")}
+        )
         spent.append(time.perf_counter() - start)
-        return answer
+        return answer or {}
 
-    with running_rig(folder / size) as rig:
+    def timer(phrase: str, host: str) -> tuple[float, float]:
+        dictated = {"action": {"name": "dictate", "arguments": {"text": phrase, "literal": False}}}
+        opening = {"words": None, **dictated} if host == "listen" else {"words": f"model {phrase}"}
+        to_end()
+        spent.clear()
+        start = time.perf_counter()
+        assert rig.say(**opening, host=host)["changes"]
+        taken = time.perf_counter() - start, sum(spent)
+        assert rig.say("model undo", host=host)["status"] == "done"
+        rig.settle()
+        return taken
+
+    with running_rig(folder / f"{hosts[0]} {size}") as rig:
         rig.field.reply = reply
+        for host in hosts:
+            report(host, size, partial(timer, host=host))
 
-        def timer(words: str | None, **opening: object) -> tuple[float, float]:
-            spent.clear()
-            start = time.perf_counter()
-            assert rig.say(words, **opening)["changes"]
-            taken = time.perf_counter() - start, sum(spent)
-            assert rig.say("model undo")["status"] == "done"
-            programs.desktop.press("ctrl+End")
-            return taken
 
-        def dictated(phrase: str) -> tuple[float, float]:
-            action = {"name": "dictate", "arguments": {"text": phrase, "literal": False}}
-            return timer(None, action=action, host="listen", dictating=True)
-
-        report("desktop", size, lambda phrase: timer(f"model {phrase}"))
-        report("listen, with no `model`", size, dictated)
-    hands.close()
+def on_desktop(folder: Path, programs: Programs, size: str, text: str) -> None:
+    programs.desktop.mousepad(text, select=False)
+    time.sleep(3)  # for its layout
+    with closing(Hands()) as hands:
+        in_editor(folder, hands.do, lambda: programs.desktop.press("ctrl+End"), size, "desktop", "listen")
 
 
 def under_talon(home: Home, folder: Path, size: str, text: str) -> None:
-    """Beside undoing it, which reads and changes as much."""
     with running_talon(home, folder / "talon", "0.4", "windows") as talon:
         window = talon.desktop.open(RichWindow)
-
-        def run(words: str) -> None:
-            assert talon.do(f"model {words}")["status"] == "done"
-
-        def timer(phrase: str) -> tuple[float, float]:
-            window.show(text.replace("\n", "<br>") + "«»")
-            return seconds(lambda: run(phrase.lower())), seconds(lambda: run("undo"))
-
-        report("Talon's stand-in", size, timer)
+        in_editor(folder, talon.effect, lambda: window.show(text.replace("\n", "<br>") + "«»"), size, "talon")
 
 
 def main() -> None:

@@ -217,3 +217,16 @@ def test_a_terminal_prints_the_edited_document(warm):
     assert warm.say("delete the last sentence", "One. Two.")["pasted"] == "One."
     assert warm.say("delete giraffe", "One. Two.")["range"] is None
     assert warm.server.requests == []
+
+
+def test_words_of_an_answer_in_the_popup_are_changed_there(rig, desk):
+    rig.server.script("We meet on Tuesday.", "We meet on Friday.")
+    rig.say("model write a note about the meeting to window")
+    rig.say("model change Tuesday to Friday")
+    assert desk.text == NOTE and "We meet on Friday." in rig.panel_text
+
+
+def test_while_dictating_words_that_only_resemble_are_written(rig):
+    rig.field.set("Meet the last candidate, our best candidate.«»")
+    heard(rig, "Select the best candidate.")
+    assert rig.field.shown.endswith(". Select the best candidate.«»")

@@ -20,3 +20,53 @@ def test_nine_in_ten_wordings_that_were_set_aside_are_exact():
 @pytest.mark.parametrize("phrase", ["change the tone to friendly", "remove the jargon", "make this shorter"])
 def test_a_request_for_judgement_is_no_exact_edit_even_if_its_words_are_there(phrase):
     assert edited("I like the tone, but not the jargon.", phrase) == FOR_A_MODEL
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "want"),
+    [
+        ("I think, however, that it is.", "delete however", "I think that it is."),
+        ("We have figs, pears, and plums.", "delete pears", "We have figs, and plums."),
+        ("It is fine (for now).", "delete for now", "It is fine."),
+        ("Thanks for it.", "insert many before thanks", "Many thanks for it."),
+        ("Go at 4 p.m. tomorrow.", "delete tomorrow", "Go at 4 p.m."),
+        ("Go at 4 p.m. tomorrow.", "change 4 pm to 5 pm", "Go at 5 pm tomorrow."),
+        ("Go at 3:30.", "change three thirty to four thirty", "Go at 4:30."),
+        ("It rose 15%.", "change fifteen percent to twenty percent", "It rose 20%."),
+        ("It is late; go home.", "change the semicolon to a period", "It is late. Go home."),
+        ("One plan. Two.", "new paragraph after plan", "One plan.\n\nTwo."),
+        ("A cat, a cat.", "change every cat to dog", "A dog, a dog."),
+        ("Do to do it.", "change to do to done", "Do done it."),
+        ("Read it now.", "replace it with them", "Read them now."),
+        ("Read it |teh| way.", "change it to the", "Read it the way."),
+        ("I said that twice.", "delete that", "I said that twice."),
+        ("Send a copy.", "delete the draft", "Send a copy."),
+        ("Send the draft now.", "change the draft to the report", "Send the report now."),
+        ("Ask |John Smith| first.", "spell that J O N", "Ask Jon Smith first."),
+        ("- eggs\n- milk|\n- tea", "delete eggs", "- milk\n- tea"),
+        ("- eggs\n- milk|\n- tea", "move the last item up", "- eggs\n- tea\n- milk"),
+        ("- eggs\n- milk|\n- tea", "bold this line", "- eggs\n- **milk**\n- tea"),
+        ("- eggs\n- milk|\n- tea", "join this line with the next", "- eggs\n- milk tea"),
+        ("1. eggs\n2. milk|", "new bullet", "1. eggs\n2. milk\n3. "),
+        ("Plan\n\nGo.", "make the first line heading two", "## Plan\n\nGo."),
+        ("|eggs\nmilk|", "make this a numbered list", "1. eggs\n2. milk"),
+        ("A **big** day.", "unbold big", "A big day."),
+        ("Er kommt früh.", "change früh to spät", "Er kommt spät."),
+    ],
+)
+def test_the_text_around_an_edit_is_mended(text, phrase, want):
+    assert edited(text, phrase) == want
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "turn this into a tweet",
+        "change this to Mandarin",
+        "reply saying I can make Thursday but not Friday",
+        "change Friday to Monday and delete the rest",
+        "scrap that",
+    ],
+)
+def test_a_request_that_only_looks_like_an_edit_is_none(phrase):
+    assert edited("|We meet on Friday at noon.|", phrase) == FOR_A_MODEL

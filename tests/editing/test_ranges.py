@@ -90,6 +90,7 @@ def test_several_matches_and_loose_ones_are_only_offered():
     assert found(MAIL, "Tuesday") == (["Tuesday", "Tuesday"], "several")
     assert found(MAIL, "every Tuesday") == (["Tuesday", "Tuesday"], "")
     assert found("We meet on Tuesday.|", "Thursday") == (["Tuesday"], "loose")
+    assert found("We ship on Monday.|", "sunday") == (["Monday"], "loose")
 
 
 def test_that_is_what_was_last_changed_when_nothing_is_selected():

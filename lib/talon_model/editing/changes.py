@@ -50,7 +50,8 @@ class Placed:
 def place(edit: ExactEdit, layout: Layout, alphabet: Mapping[str, str]) -> tuple[list[Placed], str]:
     """The first reading whose words are there, with no doubt; or else what to offer, and the doubt."""
     loose: list[Placed] = []
-    for operation in edit.readings:
+    selected = [each for each in edit.readings if layout.selection and each.range == Range("that")]
+    for operation in [*selected, *edit.readings]:
         if operation.action == "respell":
             if not (letters := spelt(operation.new, alphabet)):
                 continue
@@ -75,11 +76,11 @@ def _find(operation: Operation, layout: Layout) -> Found:
         return _corrected(operation, layout)
     if wanted == Range("caret") and operation.action == "paste":
         return Found((layout.selection,))
-    found = layout.find(wanted)
+    found, may_guess = layout.find(wanted), operation.action == "select" and not operation.is_tentative
     if found.doubt == "loose" and (written := in_written_form(wanted.words)) != wanted.words:
         in_digits = layout.find(replace(wanted, words=written))  # "15%" for "fifteen percent"
         found = in_digits if in_digits.spans else found
-    return _for_selecting(wanted, found, layout) if operation.action == "select" and found.doubt else found
+    return _for_selecting(wanted, found, layout) if may_guess and found.doubt else found
 
 
 def _corrected(operation: Operation, layout: Layout) -> Found:

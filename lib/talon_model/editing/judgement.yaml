@@ -29,3 +29,32 @@ manners: >-
 ours: >-
   answer response reply result output summary takeaways interpretation meta context conversation clipboard
   history preferences? commands? notes dictionary thread chat query popup model edits?
+
+# The rest are sought in a whole stretch of words, and an underscore stands for a space.
+
+determiner: (the|all|any|every|some|my|this|that|these|those|his|her|our|your|their)_((first|second|third|last)_)?
+
+# What is to be changed is left to the reader: "remove anything rude".
+vague: ^(any|anything|whatever|what|where|something|unnecessary|redundant|repeated|duplicate|extra)_
+
+# A quotation that points at something: "cut this down".
+pointer: ^(this|it|that|these|them)\b. \byour?\b
+
+# New words that are described: "something more polite", "a better word".
+description: >-
+  ^(something|anything|whatever)_\w
+  ^(an?|another|some|its|the)_(\w+_){0,3}(synonym|alternative|equivalent|opposite)
+  ^(an?|another|some)_(\w+_){0,3}(word|phrase|term|expression|version|one|way)\b
+  ^(be|sound|make_it)_(more|less|\w+er)\b
+
+# What a whole sentence is changed to, when that is no text: "a question", "like a story".
+form: ^an?_(\w+_)?\w+\W*$ ^(that|like|more|less|say|be)_ ^better\W*$
+
+# What is inserted, when it may have to be composed: "a greeting".
+indefinite: ^(an?|some|the|more|that|something|another)_\w
+
+# Two requests in one.
+second_request: \b(to|with)_.+_and_(then_|also_)?(delete|remove|change|replace|insert|capitali[sz]e|fix|make_it)_
+
+# Without one of these, "the draft" or "the email" is never all of the text.
+all_of_it: \b(whole|entire|everything|all|this)\b

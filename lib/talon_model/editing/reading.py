@@ -8,7 +8,7 @@ from pathlib import Path
 import yaml
 
 from talon_model.language.text import words_of
-from talon_model.language.words import class_of
+from talon_model.language.words import class_of, key_of, listed
 from talon_model.pipeline.ranges import RANGE_WORDINGS, Range
 from talon_model.pipeline.ranges.wordings import Fields, Phrase, load_rules
 
@@ -20,32 +20,13 @@ _CHORD = re.compile(
     r"(enter|tab|escape|space|backspace|delete|home|end|pageup|pagedown|left|right|up|down|f\d\d?|\w)"
 )
 _MOST_PRESSES = 50
-_ALL_OF_IT = re.compile(r"\b(?:whole|entire|everything|all|this)\b", re.IGNORECASE)
-_POINTER = re.compile(r"^(?:this|it|that|these|them)\b.|\byour?\b", re.IGNORECASE)
-_MANNER = re.compile(r"(?:an? (?:\w+ )?\w+\W*$|(?:that|like|more|less|say|be) |better\W*$)", re.IGNORECASE)
 _LONGEST = 150  # words
 _CLOSING_COURTESY = re.compile(
     r"(?<!\bword)(?<!\bwith)(?<!\bto)(?<!\bafter)(?<!\bbefore)(?<!\bmany)(?<!\bworks)"
     r"(?:[,.]? (?:please|thanks|thank you|for me|instead))+[.?!]*$",
     re.IGNORECASE,
 )
-_SECOND_REQUEST = re.compile(
-    r"\b(?:to|with) .+ and (?:then |also )?(?:delete|remove|change|replace|insert|capitali[sz]e|fix|make it) "
-)
 _QUESTION = re.compile(r"\b(?:can|could|would|will) (?:you|we)\b", re.IGNORECASE)
-_DETERMINER = re.compile(
-    r"(?:the|all|any|every|some|my|this|that|these|those|his|her|our|your|their)\b", re.I
-)
-_VAGUE = re.compile(
-    r"(?:any|anything|whatever|what|where|something|unnecessary|redundant|repeated|duplicate|extra) ", re.I
-)
-_DESCRIPTION = re.compile(
-    r"(?:something|anything|whatever) \w"
-    r"|(?:an?|another|some|its|the) (?:\w+ ){0,3}(?:synonym|alternative|equivalent|opposite)"
-    r"|(?:an?|another|some) (?:\w+ ){0,3}(?:word|phrase|term|expression|version|one|way)\b"
-    r"|(?:be|sound|make it) (?:more|less|\w+er)\b",
-    re.IGNORECASE,
-)
 _QUOTED = re.compile(r"[\"“'‘](.+?)[,.]?[\"”'’][.?!]?")
 _LETTERS = re.compile(r"\w(?:[ ,.-]+\w)+\W*|[A-Z]{2,}\W*")
 
@@ -58,7 +39,7 @@ class Operation:
     other: Range | None = None  # what it is swapped or joined with, or where it moves to
     style: str = ""  # the case, the pair of marks, the format or the direction
     count: int = 1
-    is_tentative: bool = False  # requests for a model are worded so too
+    is_tentative: bool = False  # requests for a model, or dictated sentences, are worded so too
     needs_prefix: bool = False  # without "model" before it, it is dictation
 
     @property
@@ -92,21 +73,24 @@ class ExactEdit:
 
     def without_prefix(self) -> "ExactEdit | None":
         """As far as it holds while the user dictates. "Delete the email" is then a sentence."""
-        readings = tuple(
-            each
-            for each in self.readings
-            if not each.needs_prefix
-            and each.action != "rewrite"
-            and not (each.is_on_everything and not _ALL_OF_IT.search(self.said))
-            and not (each.action == "insert" and each.range == Range("caret"))  # dictation does that
-        )
+        said = self.said.lower()
+
+        def holds(each: Operation) -> bool:
+            if each.needs_prefix or each.action == "rewrite":
+                return False
+            if each.is_on_everything:
+                return bool(_cues()["all_of_it"].search(said))
+            lost_article = any(f"the {words.lower()}" in said for words in each.quotations)
+            return not lost_article and (each.action, each.range) != ("insert", Range("caret"))
+
+        readings = tuple(replace(each, is_tentative=True) for each in self.readings if holds(each))
         return replace(self, readings=readings) if readings else None
 
 
 def read_edit(words: str) -> ExactEdit | None:
     """`words` are those after "model". None if they are no exact edit, whatever the document holds."""
     said = " ".join(words.split())
-    if said.count(" ") >= _LONGEST or _SECOND_REQUEST.search(said):
+    if said.count(" ") >= _LONGEST or _cues()["second_request"].search(said):
         return None
     if _QUESTION.search(said[:25]):
         said = said.rstrip("?")
@@ -128,26 +112,23 @@ def read_edit(words: str) -> ExactEdit | None:
         if any(f"the {words.lower()}" in said.lower() and _has(words, "things") for words in each.quotations):
             continue
         if not _needs_judgement(each, said):
-            is_described = each.action == "replace" and _DESCRIPTION.match(each.new)
+            is_described = each.action == "replace" and _cues()["description"].match(each.new)
             # Of readings that differ only in how much they take for new words, the first is right.
             key = (each.action, *each.quotations) if each.action == "replace" and each.quotations else each
             readings.setdefault(key, replace(each, action="rewrite") if is_described else each)
     quotation = " … ".join(_named(plainest))
-    return (
-        ExactEdit(said, tuple(readings.values()), quotation, _may_describe(plainest, said))
-        if readings
-        else None
-    )
+    edit = ExactEdit(said, tuple(readings.values()), quotation, _may_describe(plainest, said))
+    return edit if readings else None
 
 
 def _may_describe(operation: Operation, said: str) -> bool:
     if operation.action in ("spell", "respell"):
         return not _LETTERS.fullmatch(operation.new)
     if operation.is_tentative:
-        return (
-            len(operation.new.split()) + len(" ".join(operation.quotations).split()) > 2 or not operation.new
-        )
-    return any(_describes(words, said, "things") or _POINTER.search(words) for words in _named(operation))
+        return not operation.new or len(" ".join([operation.new, *operation.quotations]).split()) > 2
+    return any(
+        _describes(words, said, "things") or _cues()["pointer"].search(words) for words in _named(operation)
+    )
 
 
 def _operation(fields: Fields) -> Operation:
@@ -168,12 +149,9 @@ def _operation(fields: Fields) -> Operation:
         new = quoted[1]
     if fields["action"] == "press":
         new = _key_named(new)
-    plain = {
-        name: fields[name]
-        for name in ("action", "style", "count", "needs_prefix", "is_tentative")
-        if name in fields
-    }
-    return Operation(range=first, other=other, new=new, **plain)
+    fields.pop("fallback", None)
+    fields.pop("scope", None)
+    return Operation(**fields | {"range": first, "other": other, "new": new})
 
 
 def _key_named(words: str) -> str:
@@ -198,18 +176,14 @@ def _is_plain_word(operation: Operation) -> bool:
     if len(words) - (words[:1] == ["the"]) != 1 or operation.action in ("select", "go", "read", "copy"):
         return False
     if words[-1] in ("that", "this", "it", "them", "these", "those"):
-        return operation.action == "replace" and class_of(operation.new) in (
-            "pronoun",
-            "determiner",
-            "question",
-        )
+        return operation.action == "replace" and key_of(operation.new) in listed("function", "en")
     return operation.action == "replace" or words[-1] not in ("word", "sentence", "line", "paragraph")
 
 
 def _is_well_formed(operation: Operation, said: str) -> bool:
     wanted = operation.range
     if operation.is_on_everything and operation.action in ("delete", "cut", "replace"):
-        return bool(_ALL_OF_IT.search(said))  # "delete the draft" must not empty the document
+        return bool(_cues()["all_of_it"].search(said))  # "delete the draft" must not empty the document
     match operation.action:
         case "respell":
             return bool(_LETTERS.fullmatch(operation.new)) or len(operation.new.split()) > 2
@@ -246,7 +220,7 @@ def _named(operation: Operation) -> list[str]:
 
 def _needs_judgement(operation: Operation, said: str) -> bool:
     named, new = _named(operation), operation.new
-    if any(_describes(words, said, "qualities") or _VAGUE.match(words) for words in named):
+    if any(_describes(words, said, "qualities") or _cues()["vague"].match(words) for words in named):
         return True
     match operation.action:
         case "copy" | "read" | "select" | "delete" | "move":
@@ -255,32 +229,33 @@ def _needs_judgement(operation: Operation, said: str) -> bool:
             return bool(Phrase(new, load_rules(RANGE_WORDINGS)).readings("unquoted"))
         case "replace" if not named:
             is_manner = len(new.split()) < 5 and (_has(new, "manners") or _has(new, "qualities"))
-            return is_manner or bool(_DESCRIPTION.match(new) or _MANNER.match(new))
+            return is_manner or bool(_cues()["description"].match(new) or _cues()["form"].match(new))
         case "replace" if operation.style == "contrast":
             return _has(new, "manners")
         case "replace":  # "change the meeting to Monday" means its day
             is_value = all(class_of(word) in _VALUES for word in new.split())
             was_value = any(class_of(word.removesuffix("s")) in _VALUES for word in named[0].split())
             return is_value and not was_value and _describes(named[0], said, "")
-        case "insert" if re.match(r"(an?|some|the|more|that|something|another) \w", new, re.IGNORECASE):
+        case "insert" if _cues()["indefinite"].match(new):
             return not named or _has(new, "qualities") or _has(new, "pieces")
     return False
 
 
 def _describes(words: str, said: str, kind: str) -> bool:
     """Whether they follow "the" or the like, and hold a word of that kind."""
-    has_determiner = _DETERMINER.match(words) or re.search(
-        rf"\b{_DETERMINER.pattern} (?:(?:first|second|third|last) )?{re.escape(words)}", said, re.I
+    determiner = _cues()["determiner"]
+    has_determiner = determiner.match(words) or re.search(
+        rf"(?i)\b{determiner.pattern}{re.escape(words)}", said
     )
     return bool(has_determiner) and (not kind or _has(words, kind))
 
 
 def _has(words: str, kind: str) -> bool:
     plain = (word for word in words_of(words) if class_of(word.removesuffix("s")) != "day")
-    return any(map(_judgement_words()[kind].fullmatch, plain))
+    return any(map(_cues()[kind].fullmatch, plain))
 
 
 @cache
-def _judgement_words() -> dict[str, re.Pattern[str]]:
+def _cues() -> dict[str, re.Pattern[str]]:
     lists = yaml.safe_load(Path(__file__).with_name("judgement.yaml").read_text(encoding="utf-8"))
-    return {kind: re.compile("|".join(words.split())) for kind, words in lists.items()}
+    return {name: re.compile("|".join(each.split()).replace("_", " "), re.I) for name, each in lists.items()}

@@ -22,6 +22,7 @@ from talon_model.language.text import words_of
 from talon_model.language.words import MARKS
 from talon_model.pipeline.changes.change import applied
 from talon_model.pipeline.document import IMAGE, Document
+from talon_model.pipeline.ranges import Range
 from talon_model.pipeline.ranges.resolving import Layout
 from talon_model.pipeline.recipe import Recipe
 from talon_model.pipeline.run import Output
@@ -99,7 +100,11 @@ def _without_document(call: Call, edit: ExactEdit) -> Outcome | None:
 
 
 def _in_document(call: Call, edit: ExactEdit, while_dictating: bool) -> Outcome | None:
-    editor = call.editor
+    editor, held = call.editor, call.screen.subject(HeldAnswer)
+    if held and not held.edit and edit.action not in _LEAVE_TEXT and not while_dictating:
+        answer = Layout(Document("", "", held.output.text, 0, 0))
+        if call.opening.in_terminal or (edit.quotation and answer.search(edit.quotation).same):
+            return None  # it is about the answer in the popup, which the model revises
     if call.opening.in_terminal or (while_dictating and editor.document and editor.document.secret):
         if while_dictating or edit.may_describe or edit.action in ("read", "copy", "paste"):
             return None
@@ -108,6 +113,8 @@ def _in_document(call: Call, edit: ExactEdit, while_dictating: bool) -> Outcome 
         call.await_phrase_end()  # reading takes keys and the clipboard
     with editor.turn():
         layout, choices, doubt = _search(call, edit)
+        if not (layout.text or call.opening.has_editor):
+            return None  # with nothing piped in, it is about the last answer
         is_absent = not choices or doubt == "loose"
         if is_absent and (while_dictating or edit.may_describe):
             return None
@@ -120,11 +127,13 @@ def _in_document(call: Call, edit: ExactEdit, while_dictating: bool) -> Outcome 
                 return Outcome(f"Dry run: that would {choices[0].operation.action} at {label}", informs=True)
             if not doubt:
                 return _act(call, choices[0], layout, edit.said if while_dictating else "")
-    if not call.opening.has_editor and not layout.text and edit.action in ("read", "copy", "paste"):
-        return None
     if is_absent and edit.quotation and _is_something_else(call, edit):
         return None
-    missing = f"'{preview(edit.quotation)}' is not in the text." if edit.quotation else "That is not there."
+    missing = (
+        f"'{preview(edit.quotation)}' is not in the text." if edit.quotation else "The text has no such part."
+    )
+    if edit.readings[-1].range in (Range("that"), Range("selection"), Range("recent")):
+        missing = "Nothing is selected, and nothing was just written here."
     entries: list[tuple[str, Step]] = [
         (_label(each, layout.document), partial(_chosen, placed=each, document=layout.document))
         for each in choices
@@ -173,20 +182,14 @@ def _is_something_else(call: Call, edit: ExactEdit) -> bool:
     if reading.intent == "command":
         is_about_text = any(word in reading.say for word in (" response", " select ", " this to "))
         return reading.sure and not is_about_text
-    return (
-        reading.sure
-        and reading.intent == "tell"
-        and not edit.said.lower().startswith(("select", "go", "read"))
-    )
+    is_plain_verb = edit.said.lower().startswith(("select", "go", "read", "delete", "replace"))
+    return reading.sure and reading.intent == "tell" and not is_plain_verb
 
 
 def _label(placed: Placed, document: Document) -> str:
-    span = placed.spans[0]
-    before, after = (
-        document.text[max(span.start - 30, 0) : span.start],
-        document.text[span.stop : span.stop + 30],
-    )
-    return " ".join(f"{before}[{preview(document.text[span.start : span.stop])}]{after}".split())
+    span, text = placed.spans[0], document.text
+    before, after = text[max(span.start - 30, 0) : span.start], text[span.stop : span.stop + 30]
+    return " ".join(f"{before}[{preview(text[span.start : span.stop])}]{after}".split())
 
 
 def _chosen(call: Call, placed: Placed, document: Document) -> Outcome:

@@ -1,17 +1,19 @@
 import pytest
 
-from talon_model.pipeline.changes.finding import find_words, range_around
+from editing.plain import document
+from talon_model.pipeline.ranges import Range
+from talon_model.pipeline.ranges.resolving import resolve
 
 FAR = " and so on" * 20
 
 
-def at_caret(marked):
-    return marked.replace("|", ""), marked.index("|")
+def texts(marked, wanted, **fields):
+    field = document(marked, **fields)
+    return [field.text[span.start : span.stop] for span in resolve(wanted, field).spans]
 
 
 def found(marked, spoken):
-    text, caret = at_caret(marked)
-    return [text[match.start : match.stop] for match in find_words(text, caret, spoken)]
+    return texts(marked, Range("words", words=spoken))
 
 
 @pytest.mark.parametrize(
@@ -50,7 +52,6 @@ def test_words_are_found_by_spelling_or_sound(text, spoken, expected):
     ("text", "spoken"),
     [
         ("We ship on Monday.|", "elephant"),
-        ("We ship on Monday.|", "sunday"),
         ("We ship on Monday.|", ""),
         ("|", "ship"),
         ("Pay 12345 now.|", "12346"),
@@ -61,9 +62,13 @@ def test_nothing_is_found_when_nothing_is_near(text, spoken):
     assert found(text, spoken) == []
 
 
-def test_the_clearly_nearest_is_taken():
-    assert found(f"Cat{FAR} cat is|", "cat") == ["cat"]
-    assert found("Cat or c|at", "cat") == ["cat"]
+def test_a_match_is_sure_when_its_rivals_are_out_of_sight():
+    assert found(f"Cat{FAR * 6} cat is|", "cat") == ["cat"]
+    assert found(f"Cat{FAR} cat is|", "cat") == ["cat", "Cat"]
+
+
+def test_a_name_is_found_by_its_sound_far_from_the_caret():
+    assert found(f"Ask Kathryn{FAR * 100}.|", "Catherine") == ["Kathryn"]
 
 
 def test_close_matches_come_nearest_first():
@@ -103,10 +108,8 @@ WRAPPED = "This paragraph was wrapped by hand at about\nForty columns, and it go
     ],
 )
 def test_the_unit_around_the_caret(marked, unit, expected):
-    text, caret = at_caret(marked)
-    around = range_around(text, caret, unit)
-    assert text[around.start : around.stop] == expected
+    assert "".join(texts(marked, Range(unit, "this"))) == expected
 
 
 def test_each_block_of_a_rich_field_is_a_paragraph():
-    assert range_around(WRAPPED, 3, "paragraph", rich=True) == range(WRAPPED.index("\n"))
+    assert texts(f"|{WRAPPED}", Range("paragraph", "this"), rich=True) == [WRAPPED.partition("\n")[0]]
