@@ -88,7 +88,7 @@ def test_one_doubtful_piece_holds_no_other(long):
     assert long.field.text.replace("teh", "the") == report(EVERY)
     assert long.field.text.count("teh") <= 1
     long.say("next change")
-    assert part_at_selection(long) == 40
+    assert selected(long) == "40"
 
 
 def test_the_findings_start_at_the_caret(long):

@@ -143,7 +143,8 @@ def settle(call: Call, run: Run, output: Output, target: Target, findings: Findi
             _keep(call, run, call.runs.history.add)
     outcome = findings.finish() if findings and findings.is_open else _deliver(call, run, output, target)
     run.delivered.set()
-    takeaways.start(call, run)
+    if not findings:  # the whole document would be sent a second time
+        takeaways.start(call, run)
     return outcome
 
 
