@@ -110,6 +110,20 @@ def test_a_question_about_the_document_sees_all_of_it(report, words):
     assert report.field.text == REPORT
 
 
+def test_headings_tables_footnotes_and_comments_are_named_as_such(rig):
+    rig.field.set("Costs\nRent rose\ufffc sharply\ufffc.\nRent\n400«»")
+    rig.field.traits["marks"] = [
+        {"start": 0, "end": 5, "kind": "heading"},
+        {"start": 15, "end": 16, "kind": "footnote", "text": "Since May"},
+        {"start": 24, "end": 25, "kind": "comment", "text": "Check this"},
+        {"start": 27, "end": 35, "kind": "table"},
+    ]
+    rig.server.script("It asks for a check.")
+    rig.say("what does the comment say")
+    sentence = "Rent rose [Footnote: Since May] sharply [Comment: Check this]."
+    assert f"[Heading: Costs]\n{sentence}\n[Table]\nRent\n400\n[End of table]" in rig.home.sent
+
+
 @pytest.mark.parametrize(
     ("words", "answer"),
     [

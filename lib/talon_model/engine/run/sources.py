@@ -8,7 +8,8 @@ from talon_model.engine.call import Call
 from talon_model.engine.effects import Read
 from talon_model.engine.run import takeaways
 from talon_model.language.text import sentence_spans
-from talon_model.pipeline.document import Excerpt
+from talon_model.pipeline.changes.change import Change, applied, shifted
+from talon_model.pipeline.document import IMAGE, Excerpt
 from talon_model.pipeline.prompt.instructions import intent_of, needs_no_source, sentences_for
 from talon_model.pipeline.ranges import Range
 from talon_model.pipeline.ranges.resolving import resolve
@@ -19,6 +20,14 @@ from talon_model.pipeline.sources import META, EmptySource, create_model_source,
 _LONGEST_DRAFT = 600  # characters; a field with more is a document, and not a box beside one
 _SHORTEST_PAGE = 5  # words
 _LONGEST_FRAGMENT = 200  # characters
+_LABELS = {
+    "heading": ("[Heading: ", "]"),
+    "table": ("[Table]\n", "\n[End of table]"),
+    "row": ("[Row] ", ""),
+    "quotation": ("[Quotation: ", "]"),
+    "footnote": (" [Footnote: ", "]"),
+    "comment": (" [Comment: ", "]"),
+}
 
 
 class Unclear(Exception):
@@ -44,8 +53,9 @@ def gather(call: Call, recipe: Recipe, needs_text: bool = False, origin: Excerpt
         origin = _located(call, recipe.range) if recipe.range else None
     if origin is not None:
         require_text(origin.text)
-        remarks = _sentence_around(origin)
-        return Attempt(recipe, Material(origin.words), source="range", origin=origin, remarks=remarks)
+        is_told = intent_of(recipe, call.vocabulary) == "tell" and not (recipe.counts or recipe.alternatives)
+        material = Material(_labelled(call, origin) if is_told and origin.field else origin.words)
+        return Attempt(recipe, material, source="range", origin=origin, remarks=_sentence_around(origin))
     names = _names(call, recipe)
     may_be_empty = bool(recipe.request) and not (recipe.sources or recipe.prompt or needs_text)
     parts = [read(call, name, may_be_empty) for name in names]
@@ -126,6 +136,20 @@ def _located(call: Call, wanted: Range) -> Excerpt:
     # A model takes one text, so several matches are taken with what lies between them.
     start, end = min(span.start for span in found.spans), max(span.stop for span in found.spans)
     return editor.excerpt_in(document, range(start, end))
+
+
+def _labelled(call: Call, origin: Excerpt) -> str:
+    """For a question, the text with its headings, tables, footnotes and comments named as such."""
+    document, span = call.editor.whole(), call.editor.span_of(origin)
+    if span is None:
+        return origin.words
+    labels = []
+    for mark in document.marks:
+        if mark.kind in _LABELS and span.start <= mark.start and mark.end <= span.stop:
+            opening, closing = _LABELS[mark.kind]
+            labels += [Change(mark.start, "", opening + mark.text), Change(mark.end, "", closing)]
+    labels.sort(key=lambda label: label.start)
+    return applied(origin.text, shifted(labels, -span.start)).replace(IMAGE, "")
 
 
 def _sentence_around(origin: Excerpt) -> tuple[str, ...]:
