@@ -107,7 +107,9 @@ class CorrectionCheck:
         return key in cue_words("free") and not is_label
 
     def _closes_a_block(self, place: int) -> bool:
-        return self._new.keys[place] in cue_words("block_ends") or self._new.before(place).endswith("</")
+        return self._new.keys[place] in cue_words("block_ends") or self._new.text.endswith(
+            "</", 0, self._new.terms[place].start
+        )
 
     def _is_respaced(self, gap: Gap) -> bool:
         """Words were split or joined, as `alot` is, and at most one letter was mended."""

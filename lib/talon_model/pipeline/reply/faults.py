@@ -45,7 +45,7 @@ _PLANNING = re.compile(r"\b(?:I (?:should|need to|must|will)|let me (?!know))", 
 _LABEL = re.compile(r"^[^\w\n]*+(\w[\w ]{1,24})[*_]*:.*", re.M)
 _BLANK = re.compile(r"(?<![\w\]])\[[A-Z][a-z'’]+(?: [A-Za-z'’]+){0,3}\](?![(\[])")
 _STAGE = re.compile(
-    r"^[\W\d]*+(?:original|source|input|before|analysis|draft|final|rewrit\w+|revised|step \d)"
+    r"^(?:[^\w\n]|\d)*+(?:original|source|input|before|analysis|draft|final|rewrit\w+|revised|step \d)"
     r"(?: \w+)?[*_]*:",
     re.I | re.M,
 )
