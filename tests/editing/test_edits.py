@@ -51,6 +51,13 @@ def test_a_request_for_judgement_is_no_exact_edit_even_if_its_words_are_there(ph
         ("Plan\n\nGo.", "make the first line heading two", "## Plan\n\nGo."),
         ("|eggs\nmilk|", "make this a numbered list", "1. eggs\n2. milk"),
         ("A **big** day.", "unbold big", "A big day."),
+        ("A.\n\nB.\n\nC.\n\nD.", "delete paragraphs one and three", "B.\n\nD."),
+        ("The big old red bus.", "delete big and red", "The old bus."),
+        (
+            "Go on. We are late.\n\nBye.",
+            "move we are late to the start of the paragraph",
+            "We are late. Go on.\n\nBye.",
+        ),
         ("Er kommt früh.", "change früh to spät", "Er kommt spät."),
     ],
 )

@@ -31,7 +31,7 @@ class Placed:
     """An operation, with its ranges found."""
 
     operation: Operation
-    spans: tuple[range, ...]  # several only for `every`
+    spans: tuple[range, ...]  # several only for `every` or a pair
     other: range | None = None
 
     def needs_judgement(self, layout: Layout, said: str) -> bool:
@@ -53,13 +53,14 @@ def place(edit: ExactEdit, layout: Layout, alphabet: Mapping[str, str]) -> tuple
     selected = [each for each in edit.readings if layout.selection and each.range == Range("that")]
     for operation in [*selected, *edit.readings]:
         if operation.action == "respell":
-            if not (letters := spelt(operation.new, alphabet)):
+            if not (letters := spelt(re.sub(r"(?i)double (\w)\b", r"\1 \1", operation.new), alphabet)):
                 continue
             operation = replace(operation, new=letters)
         first = _find(operation, layout)
         other, second = operation.other, None
         if other and first.spans:  # in "swap this sentence with the previous one", it counts from the first
-            second = layout.find(other, here=first.spans[0] if other.which in ("next", "previous") else None)
+            is_relative = (other.within or other).which in ("next", "previous", "its")
+            second = layout.find(other, here=first.spans[0] if is_relative else None)
         groups = [first.spans] if first.is_sure else [(span,) for span in first.spans]
         pairs = product(groups, second.spans if second else [None])
         choices = [Placed(operation, *pair) for pair in pairs][:MOST_OFFERS]
@@ -240,6 +241,12 @@ def _next_marker(layout: Layout, span: range) -> str:
 
 def _rearranged(placed: Placed, layout: Layout) -> list[Change]:
     operation, span, other, text = placed.operation, placed.spans[0], placed.other, layout.text
+    if other is None and len(placed.spans) == 2 and operation.action in ("swap", "join"):
+        other = placed.spans[1]
+    elif len(placed.spans) > 1:
+        raise UserError(f"Name one thing to {operation.action}. Nothing was changed.")
+    if operation.action == "move" and layout.around("sentence", span) == range(span.start, span.stop + 1):
+        span = range(span.start, span.stop + 1)  # nobody says the stop
     if operation.action == "join":
         return _joined(operation, span, other, layout)
     unit = _unit_of(operation.range, span, layout)

@@ -20,7 +20,7 @@ idiom_itself:
 
 courtesy:
   "please | kindly | hey | ok | okay | so | um | uh | er | oh | oops | well | now | and | then | also | just":
-  "actually | sorry | no | wait | maybe | go ahead and | lets | let us | try to":
+  "actually | correction | sorry | no | wait | maybe | go ahead and | lets | let us | try to":
   "(can | could | would | will) (you | we) | (i | id | i would) (want | need | like) [you] to | we (need to | should)":
 
 operation:
@@ -51,12 +51,12 @@ remark:
   "<elsewhere>": {action: unsupported}
   "<range:quoted> [is wrong [it]] <should> (be | say | read | have been) <new:text>": {action: replace, is_tentative: true}
   "<range:range> <should> (say | read) <new:text>": {action: replace, is_tentative: true}
-  "[it should (be | say | read) | that should (be | say | read) | its | it is | thats | i (said | meant | mean) | make (it | that) | use | say | write | put] <new:words> (not | instead of | rather than | in place of) <range:quoted>": {action: replace, style: contrast}
+  "[[it | that] should (be | say | read) | its | it is | thats | i (said | meant | mean | want) | make (it | that) | use | say | write | put] <new:words> (not | instead of | rather than | in place of) <range:quoted>": {action: replace, style: contrast}
   "<range:quoted> becomes <new:text>": {action: replace, style: contrast}
   "make <range:quoted> <new:words> | <range:quoted> to <new:words>": {action: replace, style: alike}
   "[its | it is] not <range:quoted> (but | its | it is) <new:text>": {action: replace, style: contrast}
   "(instead of | rather than | in place of | where it says) <range:range> (say | put | write | use | type | make it | it should (be | say)) <new:text>": {action: replace}
-  "<range:range> (is | should be) <spelled> [as | like] <new:text>": {action: respell}
+  "<range:range> (is | should be) <spelled> [as | like | with] <new:text>": {action: respell}
   "(its | thats | it is) <spelled> <new:text>": {action: respell, range: {unit: that}}
   "<range:range> (should be | needs to be) [in] <case_name>": {action: case}
   "<range:range> (needs | should have | in | with) <case_name>": {action: case, is_tentative: true}
@@ -72,10 +72,10 @@ should:
   "should | needs to | ought to | is (meant | supposed) to":
 
 delete:
-  "(delete | remove | erase | scratch | strike | drop | lose | kill | clear | wipe | omit | ditch | axe | scrap | eliminate | trash) <range:range>":
+  "(delete | remove | erase | scratch | strike | drop | lose | kill | clear | wipe | omit | ditch | axe | scrap | eliminate | trash | nix) <range:range> [entirely | completely | altogether]":
   "(get rid of | do away with | take (out | away | off) | (cut | chop | cross | strike | scratch | rub | leave | wipe | edit | pull | knock) (out | off)) <range:range>":
   "(take | cut | cross | strike | scratch | rub | leave | wipe) <range:range> (out | away | off)":
-  "take <range:range> out of there":
+  "take <range:range> out of (there | <scope:structure>) | take <range:mark_out>":
   "<change> <range:range> <into> (nothing | blank | an empty string)":
   "backspace": {range: {unit: character, which: previous}}
   "(delete | erase | remove | backspace) [back | backward | backwards] <range:counted_last> [back | backward | backwards | to the left]":
@@ -83,21 +83,23 @@ delete:
   "no <range:mark_in_text>":
 change:
   "change | replace | correct | fix | switch | alter | amend | update | edit | overwrite | modify | revise | adjust":
-  "(swap | switch | change | sub) out | swap | exchange":
+  "(swap | switch | change | sub) out | (find | search) and replace | swap | exchange":
 into:
-  "to | with | by | into | out for | to (say | read) | so [that] it (says | reads)":
+  "[over] to | with | by | into | out for | to (say | read) | so [that] it (says | reads)":
 replace:
   "<change> <range:range> <into> [the (word | words | phrase | name | number) | just] <new:text> [(in | throughout) <scope:structure>]":
   "(swap | switch | exchange | trade | change | replace) [out] <range:range> for [the (word | words)] <new:text>":
   "(turn | convert | rename | set) (<range:quoted> | <range:mark_in_text>) (into | to) (<new:text> | <mark_name>)": {is_tentative: true}
   "(rewrite | reword) <range:range> (as | to (say | read)) <new:text>":
   "<change> <range:all_of> <into> [the (word | words)] <new:text> <everywhere>":
-  "(find | select | delete | remove | take out) <range:range> and (replace [it] with | change it to | put [in] | write | say | type | insert) <new:text>":
+  "(find | search for | select | delete | remove | take out) <range:range> and (replace [it] with | change it to | put [in] | write | say | type | insert) <new:text>":
   "(change | switch) [it | that | the (day | date | time | name | word | number)] from <range:simple> to <new:text>":
-  "substitute <new:words> for <range:range> | substitute <range:range> (with | by) <new:text>":
+  "(substitute | sub [in]) <new:words> for <range:range> | substitute <range:range> (with | by) <new:text>":
   "make <range:range> (say | read) <new:text>": {is_tentative: true}
   "<change> <range:range> <into> (<mark_name> | <new:marks>)":
   "make <range:mark_in_text> [into] <mark_name>":
+mark_out:
+  "the <mark> out <side_of> <beside:anchor>": {unit: words}
 all_of:
   "[the] <literal>": {which: every}
 mark_in_text:
@@ -114,12 +116,15 @@ insert:
   "<break> (at | from | starting [at | with | from]) <range:in_front>":
   "(start | begin | make) <break> <range:place>":
   "(split | break) [up] [[the | this] (paragraph | text) | it | this] (<range:place> | at <range:in_front>)": {new: "\n\n"}
+  "(split | break) the (first | second | third | fourth | last) paragraph <range:place>": {new: "\n\n"}
   "(split | break) [the | this] line (<range:place> | at <range:in_front>)": {new: "\n"}
   "(put | move | start) <range:in_front> (on | in | to | onto | into) (a new | its own | the next | a separate) <break_unit>":
   "(end | finish) <range:end_of> with (<mark_name> | <new:text>)":
+  "(end | finish) with <mark_name>": {range: {unit: end}}
+  "<add> [an] apostrophe s (to | after) <range:behind>": {new: "'s"}
   "end the sentence (<range:place> | at <range:behind>)": {new: "."}
   "[start | begin | make] [a] new sentence (<range:place> | (at | with | from) <range:in_front>)": {new: "."}
-  "(make | let) <range:in_front> (the start of | start | begin) <break>":
+  "(make | let) <range:in_front> [the start of | start | begin] <break>":
   "follow <range:behind> (with | by) (<mark_name> | <new:text>)":
   "(start | begin) <range:start_of> with <new:text>":
   "append <new:text> [to <range:end_of> | <range:place>]": {fallback: {unit: end}}
@@ -167,13 +172,8 @@ spelled:
 swap:
   "<exchange> [the order of] <range:range> (and | with) <other:range> [around | round | over]":
   "<exchange> [the order of] <range:range> [around | round | over]":
-  "<exchange> [the] <range:first_of_pair> and <other:last_of_pair> [around | round]":
 exchange:
-  "(swap | switch) [around | round] | exchange | transpose | flip | reverse | interchange":
-last_of_pair:
-  "[the] <position> (<unit> | <units>)":
-first_of_pair:
-  "<position>": {unit: same}
+  "(swap | switch) [around | round] | exchange | trade | transpose | flip | reverse | interchange":
 
 move:
   "(move | shift | bring | drag | push) <range:range> [up | down] [to | so (it | that it) (comes | is | goes) | so its] <other:place>":
@@ -190,7 +190,7 @@ unit_name:
 join:
   "<merge> [up] <range:range> [together | up | into one [<unit_name>]]":
   "<merge> <range:range> (and | with | to | onto | into) <other:range> [together]":
-  "<merge> [the] <range:first_of_pair> and <other:last_of_pair> [together]":
+  "put <range:range> on the same line as <other:range>":
   "<merge> (lines | paragraphs)": {range: {unit: line, which: this}}
   "<merge> [this | it] (with | to) <other:structure>": {range: {unit: line, which: this}}
   "(make | turn) <range:range> [into] (one | a single) (paragraph | line)":
@@ -209,6 +209,7 @@ case:
   "(remove | take off | drop) the (capital | capitals | caps) [letter] (from | on | in) <range:range>": {style: lower}
   "<case_name> [on | for] <range:range>":
   "<make> <range:range> [in | into | to | as | with | start with] <case_name>":
+  "make the <letter> (in | of) <range:range> (a capital | capital | uppercase | upper case)": {style: title}
   "(give | start | spell) <range:range> [with] <case_name>":
   "(use | put) <case_name> (on | for) <range:range>":
 make:
@@ -222,7 +223,7 @@ letter:
   "letter | a | b | c | d | e | f | g | h | i | j | k | l | m | n | o | p | q | r | s | t | u | v | w | x | y | z":
 
 wrap:
-  "[<add> | wrap] <pair> (around | round | on | about | to) <range:range>":
+  "[<add> | wrap] <pair> (around | round | on | about | to | [on] (either | each) side of) <range:range>":
   "(put | wrap | enclose | surround | place | set) <range:range> (in | with | inside | within | between | into) <pair>":
   "quote <range:range>": {style: '""'}
   "(bracket | parenthesise | parenthesize) <range:range>": {style: "()"}
@@ -233,7 +234,7 @@ unwrap:
 pair:
   "[double] (quotes | (quote | quotation | speech) marks | inverted commas)": {style: '""'}
   "single (quotes | (quote | quotation) marks)": {style: "''"}
-  "[round] brackets | parentheses | parenthesis | parens": {style: "()"}
+  "[round] brackets | a bracket | parentheses | parenthesis | parens": {style: "()"}
   "square brackets": {style: "[]"}
   "curly (brackets | braces) | braces": {style: "{}"}
   "angle brackets": {style: "<>"}
@@ -241,7 +242,7 @@ pair:
   "asterisks | stars": {style: "**"}
 
 format:
-  "<format_name> <range:range>":
+  "<format_name> [on] <range:range>":
   "<make> <range:range> [in | into | to | as] [a | an] <format_name>":
   "(apply | add | use) [a] <format_name> [(to | on | for) <range:range>]": {fallback: {unit: that}}
   "(unbold | un bold | unitalicise | unitalicize) <range:range>": {style: plain}

@@ -52,7 +52,7 @@ def spliced(text: str, span: range, new: str) -> Change:
         is_glued = old.isspace() or not (left_gap or right_gap or old in ("-", "—"))
         gap = "" if is_glued else _gap(head, right, left_gap or right_gap)
     opens_sentence = starts_sentence(head + gap)
-    if opens_sentence and not opened_sentence and not in_lower_case:
+    if opens_sentence and not opened_sentence and not in_lower_case and new != "\n":
         right = capitalised(right)
     elif opened_sentence and not opens_sentence:
         right = in_mid_sentence(right)

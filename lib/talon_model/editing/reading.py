@@ -138,8 +138,6 @@ def _operation(fields: Fields) -> Operation:
     )
     if first and scope:
         first = _narrowed(first, scope)
-    if first and other and first.unit == "same":
-        first = replace(first, unit=other.unit)
     if first and other:
         other = _with_unit(other, "paragraph" if first.unit == "that" else first.unit)
     new = fields.get("new", "")
@@ -184,6 +182,8 @@ def _is_well_formed(operation: Operation, said: str) -> bool:
     wanted = operation.range
     if operation.is_on_everything and operation.action in ("delete", "cut", "replace"):
         return bool(_cues()["all_of_it"].search(said))  # "delete the draft" must not empty the document
+    if wanted and wanted.is_pair and wanted.words and operation.action not in ("delete", "case", "format"):
+        return False
     match operation.action:
         case "respell":
             return bool(_LETTERS.fullmatch(operation.new)) or len(operation.new.split()) > 2
@@ -201,7 +201,9 @@ def _is_well_formed(operation: Operation, said: str) -> bool:
         case "join":  # to join sentences is to reword them
             return wanted is not None and wanted.unit != "sentence"
         case "swap":
-            return bool(operation.other or (wanted and (wanted.count == 2 or not wanted.which)))
+            return bool(
+                operation.other or (wanted and (wanted.count == 2 or wanted.until or not wanted.which))
+            )
     return True
 
 

@@ -26,7 +26,8 @@ class Range:
     # function;
     # caret, start, end, before, after; all, email; page, thread
     unit: str
-    # this, next, previous, last, nth, every; starting, ending, containing, about; or "" for the nearest words
+    # this, its (as in "the paragraph"), next, previous, last, nth, every;
+    # starting, ending, containing, about; or "" for the nearest words
     which: str = ""
     words: str = ""
     number: int = 0  # of `nth`: 1 is the first, and -1 the final one
@@ -34,6 +35,7 @@ class Range:
     within: "Range | None" = None
     beside: "Range | None" = None  # where `next` and `previous` count from, if not from the caret
     until: "Range | None" = None  # the range runs on to the end of this one
+    is_pair: bool = False  # it is this and `until`, without what lies between
     said: str = field(default="", compare=False)  # for messages
 
     @classmethod

@@ -17,7 +17,15 @@ range:
   "[the] (rest | remainder) of <until:end_of>": {unit: caret}
   "[the] (rest | remainder) of <until:end_of> after <within:quoted>": {unit: end}
   "the rest": {unit: caret, until: {unit: end}}
-  "(<unit> | <units>) <number:number> (to | through | and) <until:numbered>": {which: nth}
+  "<several>":
+  "[both] <quoted> and <until:quoted>": {is_pair: true}
+
+several:
+  "(<unit> | <units>) <number:number> (to | through) <until:numbered>": {which: nth}
+  "(<unit> | <units>) <number:number> and <until:numbered>": {which: nth, is_pair: true}
+  "[the] <position> and <until:counted>": {unit: same, is_pair: true}
+counted:
+  "[the] <position> (<unit> | <units>)":
 
 up_to:
   "to | through | through to | until | till | up to | up until | all the way to | down to":
@@ -42,9 +50,13 @@ side:
 
 simple:
   "<unquoted>":
-  "<quoted> [(in | from | of | throughout) <within:structure>]":
+  "<quoted> [(in | from | of | throughout | out of) <within:structure>]":
   "<quoted> (in | from) <within:quoted>":
   "the <position> (letter | character) (of | in) <within:quoted>": {unit: character}
+  "the <within:counted> <position> <unit>":  # the second paragraph's last sentence
+  "the (sentence | line) [with [the]] <words:words>": {unit: sentence, which: containing}
+  "the paragraph with [the] <words:words>": {unit: paragraph, which: containing}
+  "(each | every) word (of | in) <quoted>":
   "the two (words | sentences | lines) (of | in) <structure>":
   "<quoted> <side_of> <beside:anchor>":
   "<quoted> at the (end | bottom) [of <within:structure>]": {which: last}
@@ -82,7 +94,7 @@ literal:
 every:
   "every | each | all [of] [the] | both [of] [the]":
 everywhere:
-  "everywhere [it (appears | occurs)] | throughout | globally | (every | each) time [it (appears | occurs)]":
+  "everywhere [it (appears | occurs)] | throughout | all through | globally | (every | each) time [it (appears | occurs)]":
   "wherever it (appears | occurs) | (in both | in all) places | both times":
 occurrence:
   "occurrence | occurrences | instance | instances | mention | mentions | use | uses":
@@ -120,7 +132,7 @@ part:
   "[the] first <count> <units>": {which: nth, number: 1}
   "(this | that | [the] current | this whole | the (whole | entire) | this entire) <unit>": {which: this}
   "(these | those) <count> <units>": {which: last}
-  "the <position> one | the <direction> | the one <side_of> [it | this]": {unit: same}
+  "the <position> [one] | the one <side_of> [it | this]": {unit: same}
   "<unit> [number] <number:number>": {which: nth}
   "the <unit> <side_of> [<beside:anchor> | this one]":
   "the <count> <units> <side_of> [<beside:anchor>]":
@@ -129,7 +141,7 @@ part:
   "the <unit> (with | that has) [the (word | words)] <words:words> in it": {which: containing}
 
 unit_here:
-  "[the] <text_unit>": {which: this}
+  "[the] <text_unit>": {which: its}
 
 position:
   "<number:ordinal>": {which: nth}
@@ -190,4 +202,4 @@ whole:
 in_request:
   "<part> [(of | in) <within:structure>]":
   "<whole>":
-  "<units> <number:number> (to | through | and) <until:numbered>": {which: nth}
+  "<several>":

@@ -32,7 +32,7 @@ _FUNCTION = re.compile(
 
 @dataclass(frozen=True)
 class Found:
-    """With no doubt, the range is all of `spans`: one, or several for `every`. Else they are offers."""
+    """With no doubt, the range is all of `spans`: several for `every` or a pair. Else they are offers."""
 
     spans: tuple[range, ...] = ()  # offers come nearest or likeliest first
     doubt: str = ""  # "several" if each is a true match, and "loose" if they only resemble the words
@@ -85,8 +85,14 @@ class Layout:
         return replace(found, doubt="loose") if wanted.unit == "words" and any(map(words_of, gaps)) else found
 
     def _stretch(self, wanted: Range, until: Range, here: range) -> Found:
-        first = self.find(replace(wanted, until=None), here)
         until = replace(until, unit=wanted.unit) if until.unit == "same" else until
+        first = self.find(
+            replace(wanted, until=None, unit=until.unit if wanted.unit == "same" else wanted.unit), here
+        )
+        if wanted.is_pair:
+            second = self.find(until, here)
+            both = sorted({*first.spans, *second.spans}, key=lambda span: span.start)
+            return Found(tuple(both) if first.is_sure and second.is_sure else ())
         spans, parts = [], [first]
         for start in first.spans:
             if until.unit == "words" and not until.which:
@@ -155,7 +161,7 @@ class Layout:
 
     def _by_place(self, wanted: Range, scope: range, here: range) -> Found:
         unit, which, count = wanted.unit, wanted.which, wanted.count
-        if which == "this":
+        if which in ("this", "its"):
             return Found((span,) if (span := self.around(unit, here)) else ())
         if which == "every":
             return Found(tuple(self.units(unit, scope if wanted.within else here or scope)))

@@ -60,11 +60,8 @@ class Phrase:
 
     def _free_text(self, start: int, end: int) -> str:
         """Without the comma that a recogniser puts where the speaker paused."""
-        return (
-            re.sub(r"(?<=\w),$", "", self.text(start, end))
-            if end < len(self.words)
-            else self.text(start, end)
-        )
+        text = self.text(start, end)
+        return re.sub(r"(?<=\w),$", "", text) if end < len(self.words) else text
 
     def _rule(self, rule: str, start: int) -> Iterator[_Match]:
         if rule in ("words", "text"):
