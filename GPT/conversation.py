@@ -1,30 +1,106 @@
 """One command's connection to the engine, as docs/hosts.md describes it.
 
-Its threads do no work in Talon: they fill `inbox`, and `wake` the host to drain it.
+Its threads must not call Talon: they fill `inbox`, and `wake` the host to drain it.
 """
 
 import _thread
 import base64
+import json
 import os
+import shutil
+import subprocess
+import sys
 import threading
 import time
 import webbrowser
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
+from urllib.parse import urlsplit
 
-from .basics import Message
-from .engine import Engine, with_surroundings
-from .shared.connection import Connection
+from .basics import NO_WINDOW, Message
+from .shared.connection import Connection, model_variables
 from .shared.steps import Refusal
 
+_PLUGIN = Path(__file__).parent
+# The first run in a checkout installs its dependencies.
+_START_SECONDS = 600
+_REINSTALL = "Run `model install talon` in a terminal."
 ENDED = "ended"  # the last effect in every inbox
 
 _HEAD_START_SECONDS = 0.5
 _BROWSER_SECONDS = 2
 _ENGINE_GONE = "The engine stopped before it had finished. Say it again: it restarts by itself."
+
+
+class Engine:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._address: Message | None = None
+
+    def address(self, stale: Message | None = None) -> Message:
+        """The `port` and `token`. Without a newer one than `stale`, it starts or upgrades the engine."""
+        with self._lock:
+            if self._address is None or self._address is stale:
+                self._address = _ask_status()
+            return self._address
+
+
+def _with_surroundings(opening: Message) -> Message:
+    """Adds to a first message what is read from the environment and the disk."""
+    settings = dict(opening.get("settings", {}))
+    own = _PLUGIN.parent
+    for folder in (own, own.parent, own.parent / "talon-ai-tools"):
+        if (folder / "models.json").is_file():
+            settings.setdefault("models_json", str(folder / "models.json"))
+    return {**opening, "variables": model_variables(), "settings": settings}
+
+
+def _ask_status() -> Message:
+    command, variables = _launcher()
+    inherited = {
+        name: value for name, value in os.environ.items() if name not in ("PYTHONHOME", "PYTHONPATH")
+    }
+    try:
+        finished = subprocess.run(
+            [*command, "status", "--json"],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env=variables | inherited | {"PYTHONUTF8": "1"},
+            timeout=_START_SECONDS,
+            creationflags=NO_WINDOW,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Refusal(f"The `model` command could not be run: {error}. {_REINSTALL}") from error
+    try:
+        status: Message = json.loads(finished.stdout)
+    except ValueError:
+        status = {}
+    if "token" not in status:
+        cause = status.get("message") or finished.stderr.strip().rpartition("\n")[2]
+        raise Refusal(f"{cause or 'The engine did not start.'} Run `model doctor` in a terminal.")
+    return {**status, "port": urlsplit(status["url"]).port}
+
+
+def _launcher() -> tuple[list[str], dict[str, str]]:
+    """Talon started from a dock or at login has neither the shell's PATH nor its variables."""
+    record = _PLUGIN / "installed.json"
+    if record.exists():
+        try:
+            installed = json.loads(record.read_bytes())
+            return installed["command"], installed["variables"]
+        except (OSError, ValueError, KeyError) as error:
+            raise Refusal(f"{record} is damaged. {_REINSTALL}") from error
+    in_checkout = _PLUGIN.resolve().parent / ("model.cmd" if sys.platform == "win32" else "model")
+    command = str(in_checkout) if in_checkout.is_file() else shutil.which("model")
+    if command is None:
+        raise Refusal(f"The `model` command was not found. {_REINSTALL}")
+    return [command], {}
 
 
 class Conversation:
@@ -64,7 +140,7 @@ class Conversation:
                 is_urgent = opening.get("call", {}).get("name") == "cancel"
                 self._after.wait_for_head_start(0 if is_urgent else _HEAD_START_SECONDS)
                 self._after = None
-            connection = self._connect(engine, with_surroundings(opening))
+            connection = self._connect(engine, _with_surroundings(opening))
             self._greeted_at.set_result(time.monotonic())
             threading.Thread(target=self._write, args=(connection,), name="talon-model", daemon=True).start()
             with connection:

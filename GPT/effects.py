@@ -11,17 +11,16 @@ from talon import actions, clip
 
 from .accessibility import Accessibility
 from .basics import MISSING, NO_WINDOW, Message
-from .clipboard import Loan
 from .conversation import Conversation
 from .cursorless import Targets
-from .focus import Focus
-from .keyboard import Keyboard, TalonHands, press
+from .focus import Focus, current_focus
+from .keyboard import Keyboard, Loan, TalonHands, press
+from .lane import POLL_SECONDS, Wakeup
 from .self_test import SelfTest
 from .shared import pasting, selection
-from .shared.applications import kind_of, refuse_lines_in_terminal, synthesiser
+from .shared.applications import await_title, kind_of, refuse_lines_in_terminal, synthesiser
 from .shared.steps import Refusal, Steps
 from .shared.text import same_text
-from .wakeup import POLL_SECONDS, Wakeup
 
 _IN_THE_FIELD = ("selection", "all", "line", "paragraph", "document")
 
@@ -52,7 +51,9 @@ class Effects:
             traceback.print_exc()
             reply = {"error": f"A Talon action failed with {error!r}. Talon's log has the details."}
         conversation.reply(effect, **reply)
-        yield from loan.give_back()
+        # A slow program may yet read a paste that is not confirmed, and must not get the old contents.
+        if "unconfirmed" not in reply:
+            yield from loan.give_back(is_read=effect["effect"] == "apply")
 
     def _carry_out(self, effect: Message, conversation: Conversation, loan: Loan) -> Steps[Message]:
         match effect:
@@ -72,8 +73,12 @@ class Effects:
                 self._voice.speak(text)
             case {"effect": "control", "name": "stop_speaking"}:
                 self._voice.stop()
-            case {"effect": "self_test"}:
-                return (yield from SelfTest(effect, self._wakeup, loan).run())
+            case {"effect": "self_test", "step": step}:
+                return (yield from SelfTest(self._wakeup).run(step))
+            case {"effect": "await_window", "title": title}:
+                yield from await_title(title, lambda: current_focus().title)
+                conversation.focus = focus = current_focus()
+                return {"texts": [focus.window_id, focus.application]}
             case _:
                 yield from conversation.focus.confirm()
                 return (yield from self._in_the_window(effect, conversation, loan))
@@ -159,7 +164,7 @@ def _read(keyboard: Keyboard, source: str) -> Steps[Message]:
     if keyboard.kind == "emacs" and source in ("line", "paragraph", "document"):
         raise Refusal("In Emacs, select the text first.")
     reply: Message = yield from selection.read(keyboard, source)
-    return reply | keyboard.formatting() if reply["text"] else reply
+    return reply | keyboard.formatting() if reply.get("text") else reply
 
 
 def _paste(keyboard: Keyboard, effect: Message) -> Steps[Message]:

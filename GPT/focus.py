@@ -7,7 +7,7 @@ from typing import Any
 from talon import actions, scope, ui
 
 from .basics import MISSING
-from .shared.applications import Kind, kind_of, shows_markdown
+from .shared.applications import Kind, kind_of
 from .shared.steps import Interrupted, Pause, Steps
 
 
@@ -19,7 +19,7 @@ class Focus:
     language: str = ""
     kind: Kind = "ordinary"
     has_terminal_tag: bool = False
-    is_markdown: bool = False
+    title: str = ""
 
     def check(self) -> None:
         if (_window_id(), _has_terminal_tag()) != (self.window_id, self.has_terminal_tag):
@@ -48,9 +48,7 @@ def current_focus() -> Focus:
         kind = "terminal"
     elif language and kind == "ordinary":
         kind = "workbench"
-    return Focus(
-        window, window_id, name, language, kind, is_tagged, language == "markdown" or shows_markdown(title)
-    )
+    return Focus(window, window_id, name, language, kind, is_tagged, title)
 
 
 def panel_has_focus() -> bool:

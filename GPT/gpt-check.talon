@@ -1,4 +1,4 @@
 ## Help
 
-# Try everything that the plugin needs from Talon, and write a report.
-{user.model} check talon$: user.model_command("check_talon", model)
+# Try editing on a scratch page, under Talon or on the desktop, and write a report.
+{user.model} check (talon | desktop)$: user.model_command("check_talon", model)

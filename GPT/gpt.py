@@ -78,8 +78,9 @@ class Actions:
 
 @choices_context.action_class("user")
 class WhileChoicesShow:
+    # With no return type, exactly as community declares it.
     @staticmethod
-    def choose(number_small: int) -> None:
+    def choose(number_small: int):  # type: ignore[no-untyped-def]
         """Community's `choose two` is always live, and would press Down and Enter in the document"""
         host.call("choose", "", str(number_small))
 

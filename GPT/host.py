@@ -7,18 +7,14 @@ from typing import Any
 from talon import actions, cron, settings
 
 from .basics import Message
-from .conversation import ENDED, Conversation
+from .conversation import ENDED, Conversation, Engine
 from .effects import Effects
-from .engine import Engine
-from .everyday import entries_in, split_chain
 from .focus import Focus, current_focus, panel_has_focus
-from .lane import Lane
-from .notices import Notices
-from .panel import Panel
+from .lane import POLL_SECONDS, Lane, Wakeup
+from .panel import Notices, Panel
 from .preferences import chosen_settings
-from .shared.applications import is_code_editor
-from .wakeup import POLL_SECONDS, Wakeup
-from .words import Words
+from .shared.applications import is_code_editor, shows_markdown
+from .words import Words, entries_in, split_chain
 
 # A command that is over sooner needs no announcing.
 _QUIET_TIME = "700ms"
@@ -95,7 +91,7 @@ class Host:
             "window": focus.window_id,
             "in_terminal": focus.kind == "terminal",
             "in_code_editor": is_code_editor(focus.kind, focus.application),
-            "is_markdown": focus.is_markdown,
+            "is_markdown": focus.language == "markdown" or shows_markdown(focus.title),
             "columns": settings.get("user.model_window_char_width"),
             "rows": settings.get("user.model_window_rows"),
             "words_version": self._words.version,

@@ -1,24 +1,104 @@
-"""The focused field as Talon's edit actions and its clipboard reach it."""
+"""The focused field as Talon's edit actions reach it, and the clipboard, which is borrowed and given back."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
-from talon import actions, app, clip
+from talon import actions, app, clip, settings
 
 from .basics import MISSING, Message
-from .clipboard import READING_SECONDS, Loan, Snapshot, rich_flavour
 from .focus import Focus
 from .shared.applications import copies_with_shift
 from .shared.edits import can_cut
 from .shared.selection import Move
-from .shared.steps import Interrupted, Refusal
+from .shared.steps import Interrupted, Pause, Refusal, Steps
+from .shared.text import as_windows_html, same_text, without_windows_header
 from .shared.text_field import Key
 
+# For this long after a paste, not even the next command may touch the clipboard.
+READING_SECONDS = 1.6
 _COPY_SECONDS = 0.25
 _SECOND_COPY_SECONDS = 1.0
 _EDIT_ACTIONS = {"selection_start": "left", "selection_end": "right"}
 # There an arrow leaves the region active, and community's `edit.delete` may overwrite the clipboard.
 _EMACS_KEYS = {"selection_start": "ctrl-g", "selection_end": "ctrl-g", "delete": "backspace"}
-_FORMATTING_KEYS = {"bold": "cmd-b", "italic": "cmd-i", "underline": "cmd-u"}
+_OWN_KEYS = {"delete_right": "delete", "bold": "cmd-b", "italic": "cmd-i", "underline": "cmd-u"}
+
+
+class Snapshot:
+    def __init__(self) -> None:
+        self.text: str | None = clip.text()
+        self._image = clip.image()
+        self._formats: Any = None
+        with suppress(*MISSING):
+            self._formats = clip.mime()
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *error: object) -> None:
+        # Talon's own `capture` puts back only text.
+        self.restore()
+
+    def restore(self) -> None:
+        clip.clear()
+        if self._formats is not None:
+            with suppress(*MISSING, TypeError):
+                clip.set_mime(self._formats)
+        if self._image is not None:
+            if clip.image() is None:
+                clip.set_image(self._image)
+        elif self.text and clip.text() != self.text:
+            clip.set_text(self.text)
+
+
+class Loan:
+    """Talon cannot tell when a program has read a paste, and community's `user.paste` restores after 150 ms.
+
+    A busy program would get the old contents. Here the answer stays for seconds, and Talon goes on.
+    """
+
+    def __init__(self) -> None:
+        self._before: Snapshot | None = None
+        self._text = ""
+
+    def put(self, text: str, html: str = "") -> None:
+        if self._before is None or not self._is_still_ours():
+            self._before = Snapshot()
+        self._text = text
+        if html:
+            _put_rich(text, html)
+        else:
+            clip.set_text(text)
+
+    def give_back(self, is_read: bool) -> Steps[None]:
+        if self._before is None:
+            return
+        seconds = settings.get("user.model_clipboard_seconds")
+        if not is_read:
+            yield Pause(READING_SECONDS)
+        if not is_read and seconds > READING_SECONDS:
+            yield Pause(seconds - READING_SECONDS, gives_way=True)
+        if seconds > 0 and self._is_still_ours():
+            self._before.restore()
+
+    def _is_still_ours(self) -> bool:
+        return same_text(clip.text() or "", self._text)
+
+
+def rich_flavour(formats: Any) -> Message:
+    if html := getattr(formats, "html", None):
+        return {"html": without_windows_header(html)}
+    rtf = getattr(formats, "rtf", None)
+    return {"rtf": rtf} if rtf else {}
+
+
+def _put_rich(text: str, html: str) -> None:
+    formats = clip.MimeData()
+    formats.text = text
+    # With no charset, macOS and browsers on Linux read the HTML as Latin-1.
+    formats.html = as_windows_html(html) if app.platform == "windows" else f'<meta charset="utf-8">{html}'
+    clip.set_mime(formats)
 
 
 class Keyboard:
@@ -140,8 +220,8 @@ class TalonHands:
     def press(self, *keys: Key) -> None:
         self.check()
         for key in keys:
-            if key in _FORMATTING_KEYS:
-                press(_FORMATTING_KEYS[key])
+            if key in _OWN_KEYS:
+                press(_OWN_KEYS[key])
             else:
                 getattr(actions.edit, key)()
 

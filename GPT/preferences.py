@@ -25,6 +25,7 @@ _FOR_THE_PLUGIN = {
     "model_verbose_notifications": (True, "Announce that a request has started and finished"),
     "model_clipboard_seconds": (3.0, "How long a pasted answer stays on the clipboard; 0 leaves it there"),
     "model_edit_in_place": (True, "Read and change a field through accessibility, where it offers that"),
+    # Talon drops a whole block of settings if one is not declared, and users of talon-ai-tools set these.
     "model_llm_path": ("", "Has no effect"),
     "gpt_max_total_calls": (0, "Has no effect"),
 }

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable
 from typing import Literal
 
-from .steps import Refusal
+from .steps import Pause, Refusal, Steps
 
 # A workbench is a code editor. It may copy a line for a bare caret, and may have a terminal inside.
 Kind = Literal["ordinary", "terminal", "workbench", "browser", "emacs"]
@@ -33,6 +33,7 @@ _NAMES: dict[Kind, str] = {
 # The class of the element that takes the keys in xterm.js, the terminal of VS Code and of web pages.
 WEB_TERMINAL_CLASS = "xterm-helper-textarea"
 
+_TITLE_SECONDS, _POLL_SECONDS = 8, 0.1
 _POWERSHELL_SCRIPT = (
     "Add-Type -AssemblyName System.Speech;"
     "$text = [IO.StreamReader]::new([Console]::OpenStandardInput(), [Text.Encoding]::UTF8).ReadToEnd();"
@@ -87,6 +88,14 @@ def refuse_lines_in_terminal(
         raise Refusal("This terminal would run the answer's lines. Say 'copy response' to paste it yourself.")
     if is_terminal is None and kind == "workbench" and not _selects_by_keys(copy, move):
         raise Refusal("This may be the editor's terminal, which would run the answer. Say 'copy response'.")
+
+
+def await_title(wanted: str, focused_title: Callable[[], str]) -> Steps[None]:
+    for _ in range(round(_TITLE_SECONDS / _POLL_SECONDS)):
+        if wanted in focused_title():
+            return
+        yield Pause(_POLL_SECONDS)
+    raise Refusal("The scratch page is not in front, or its text is not what it should be.")
 
 
 def synthesiser(path: str | None = None) -> list[str]:

@@ -21,12 +21,17 @@ class TalonWithPlugin(Talon):
     def effect(self, name, /, **fields):
         """Sends what the engine would, and gives the reply."""
         reply = {}
-        focus = self.module("focus").current_focus()
-        conversation = SimpleNamespace(result=None, focus=focus, reply=lambda _, **told: reply.update(told))
+        conversation = self.conversation(reply, self.desktop.window)
         self.host._lane.add(self.host._effects.serve(conversation, {"effect": name, **fields}))
         self.host._tick()
         self.finish()
         return reply
+
+    def conversation(self, reply, window):
+        """That of a command which was spoken in `window`."""
+        with patch.object(self.desktop, "window", window):
+            focus = self.module("focus").current_focus()
+        return SimpleNamespace(result=None, focus=focus, reply=lambda _, **told: reply.update(told))
 
     def parses(self, phrase):
         """Talon does not say which it takes. Free words come last here, so that our captures are tested."""

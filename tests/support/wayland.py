@@ -138,7 +138,12 @@ class Gnome(XDesktop):
         return Browser(
             self,
             *("chromium", "--ozone-platform=wayland", "--no-sandbox", "--test-type", "--no-first-run"),
-            *("--disable-gpu", "--password-store=basic", "--disable-background-networking"),
+            *(
+                "--disable-gpu",
+                "--password-store=basic",
+                "--disable-background-networking",
+                "--disable-popup-blocking",
+            ),
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         )
 

@@ -54,7 +54,7 @@ def test_a_second_install_rewrites_no_script(user):
 
 def test_a_new_grammar_makes_talon_reload_the_script_that_reads_it(user):
     install(user)
-    script = user / "talon-model/GPT/declarations.py"
+    script = user / "talon-model/GPT/words.py"
     os.utime(script, (0, 0))
     put(script.with_name("grammar.json"), "{}")
     install(user)

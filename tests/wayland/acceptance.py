@@ -190,6 +190,24 @@ def test_a_terminal_is_recognised_and_gets_no_enter(gnome, hands):
         gnome.stop(terminal)
 
 
+def test_the_self_test_passes_in_chromium(user, gnome):
+    opener = user.path / "browser"
+    opener.write_text(f'#!/bin/sh\necho "$1" > "{opener}.url"\n')
+    opener.chmod(0o755)
+    browser = gnome.chromium.show("<input>")
+    checking = threading.Thread(
+        target=lambda: user.say("check desktop", None, "--desktop", env={"BROWSER": str(opener)})
+    )
+    checking.start()
+    url = wait_until(lambda: (path := opener.with_suffix(".url")).exists() and path.read_text().strip())
+    browser.run(f"window.open({url!r}); 0")
+    checking.join()
+    gnome.press("ctrl+w")
+    report = (user.path / "talon-check.txt").read_text("utf-8")
+    assert [line.partition(":")[0] for line in report.splitlines()[1:]] == ["ok"] * 4, report
+    say(user, "close panel")
+
+
 def test_elsewhere_the_portal_is_used_and_asks_only_once(gnome, monkeypatch):
     offers = remote._offers
     monkeypatch.setattr(remote, "_offers", lambda bus, name: name is not remote._MUTTER and offers(bus, name))

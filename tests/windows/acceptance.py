@@ -106,13 +106,33 @@ class TestNotepad:
     def test_new_lines_get_windows_line_ends(self, user, notepad):
         notepad.fill("|shopping|\r\nend")
         user.server.script("eggs\nmilk")
-        say(user, "explain below")
+        say(user, "please write a shopping list below")
         assert notepad.text() == "shopping\r\neggs\r\nmilk\r\nend"
 
     def test_a_word_is_replaced_with_no_model(self, user, notepad):
         notepad.fill("🐈\r\nSee you on Tuesday.|")
         say(user, "replace Tuesday with Wednesday")
         assert (notepad.text(), user.server.requests) == ("🐈\r\nSee you on Wednesday.", [])
+
+    def test_exact_edits_dictation_and_keys_are_undone_one_by_one(self, user, notepad):
+        notepad.fill("Hi Sam see you on Tuesday.|")
+        steps = [
+            ("put a comma after Sam", "Hi Sam, see you on Tuesday."),
+            ("delete on", "Hi Sam, see you Tuesday."),
+            ("dictate bring the slides", "Hi Sam, see you Tuesday. Bring the slides"),
+        ]
+        texts = [notepad.text()]
+        for words, expected in steps:
+            say(user, words)
+            texts.append(notepad.text())
+            assert texts[-1].removesuffix(".") == expected.removesuffix(".")
+        for expected in reversed(texts[:-1]):
+            say(user, "undo")
+            assert notepad.text() == expected
+        say(user, "go before Sam")
+        say(user, "press delete")
+        wait_until(lambda: notepad.marked() == "Hi |am see you on Tuesday.", PATIENCE)
+        assert user.server.requests == []
 
     def test_the_popup_leaves_the_focus_alone_and_its_first_button_pastes(self, user, notepad):
         notepad.fill(f"|{WRONG}|")
@@ -169,7 +189,7 @@ class TestKeys:
 
     def test_typing(self, hands, notepad):
         notepad.fill("top line\r\nunder|\r\nend")
-        hands.paste(" é猫", "typed")
+        hands.desktop.type(" é猫")
         wait_until(lambda: len(notepad.text()) >= len("top line..under é猫..end"), PATIENCE)
         assert notepad.marked() == "top line\r\nunder é猫|\r\nend"
 

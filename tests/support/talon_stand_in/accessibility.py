@@ -1,6 +1,8 @@
 """What `ui.focused_element()` gives on macOS and Windows, with only the members that plugins use."""
 
 from bisect import bisect_left
+from itertools import accumulate
+from types import MappingProxyType, SimpleNamespace
 from typing import NamedTuple
 
 
@@ -25,6 +27,9 @@ class _Element:
         if not name.startswith("_"):
             self._talon.check_thread("an accessibility element")
         return super().__getattribute__(name)
+
+    def __hash__(self):
+        return hash(self._window)
 
     def _content(self):
         if self._window.role == "password":
@@ -124,6 +129,9 @@ class Part:
 
     children = patterns = ()
     is_password, localized_control_type, name = False, "", ""
+    READ_ONLY_TEXT = MappingProxyType(
+        {"patterns": ("Text", "Value"), "value_pattern": SimpleNamespace(is_read_only=True)}
+    )
 
     def __init__(self, **members):
         vars(self).update(members)
@@ -158,6 +166,10 @@ class WindowsElement(_Element):
         return _Child(document_range=whole, selection=[_TextRange(window, start, end)])
 
 
+def window_element(talon, window):
+    return Part(control_type="Window", children=[*window.around, WindowsElement(talon, window)])
+
+
 class _Child:
     children = ()
 
@@ -180,13 +192,33 @@ class _TextRange:
         self._move(endpoint, target._ends[other])
 
     def move_endpoint_by_unit(self, endpoint, unit, count):
-        assert unit == "Character"
+        if unit != "Character":
+            return self._move_by_runs(endpoint, unit, count)
         last = len(self._data) // 2
         at = min(max(self._ends[endpoint] + count, 0), last)
         # It never stops inside a pair.
         pair = self._data[2 * max(at - 1, 0) : 2 * at + 2].decode("utf-16-le", "ignore")
         is_inside = 0 < at < last and (pair == "\r\n" or 0xDC <= self._data[2 * at + 1] <= 0xDF)
         self._move(endpoint, at + is_inside * (1 if count > 0 else -1))
+        return count
+
+    @property
+    def tags(self):
+        return self._window._tags[len(self._between(0, self._ends["Start"]).replace("\r\n", "\n"))]
+
+    def _move_by_runs(self, endpoint, unit, count):
+        window, at = self._window, self._ends[endpoint]
+        formats = [words for _, words in window._runs(0, len(window.text))]
+        runs = formats if unit == "Format" else window.text.splitlines(keepends=True)
+        edges = [0, *accumulate(_units(run.replace("\n", window.line_end)) for run in runs)]
+        ahead = (
+            [edge for edge in edges if edge > at]
+            if count > 0
+            else [edge for edge in edges[::-1] if edge < at]
+        )
+        if passed := ahead[: abs(count)]:
+            self._move(endpoint, passed[-1])
+        return len(passed)
 
     def select(self):
         ends = self._ends.values()

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from types import ModuleType, SimpleNamespace
 
-from support.talon_stand_in.accessibility import MacElement, Span, UIErr, WindowsElement
+from support.talon_stand_in.accessibility import MacElement, Span, UIErr, WindowsElement, window_element
 from support.talon_stand_in.gui import Color32, EguiWindow, ImguiWindow, RichText
 from support.talon_stand_in.registry import Context, Module
 from support.talon_stand_in.rules import Rejected
@@ -67,6 +67,8 @@ def make_api(talon):
     def active_window():
         if talon.desktop.window is None:
             raise UIErr("no window has the focus")
+        if talon.platform == "windows" and talon.desktop.window.offers_tree:
+            talon.desktop.window.element = window_element(talon, talon.desktop.window)
         return talon.desktop.window
 
     def focused_element():

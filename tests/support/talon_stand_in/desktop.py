@@ -34,7 +34,7 @@ class Window:
         self._waiting = deque()
         self._undos, self._redos = [], []
 
-    offers_tree = False
+    offers_tree, frozen_until = False, 0
 
     def focus(self):
         self.desktop.window = self
@@ -64,7 +64,7 @@ class Window:
         self.catch_up()
 
     def catch_up(self):
-        while self._waiting and self._waiting[0][0] <= self.desktop.clock():
+        while self._waiting and max(self._waiting[0][0], self.frozen_until) <= self.desktop.clock():
             _, order = self._waiting.popleft()
             if isinstance(order, tuple):
                 self.anchor, self.caret = order
@@ -131,6 +131,9 @@ class Window:
             self._paste(self.desktop.clipboard)
         elif key == "backspace":
             self.anchor = self.anchor if start < end else left
+            self.type("")
+        elif key == "delete":
+            self.caret = self.caret if start < end else right
             self.type("")
         elif key == "enter" or len(key) == 1:
             self.type("\n" if key == "enter" else key)
@@ -273,7 +276,7 @@ class Desktop:
     def __init__(self, clock):
         self.clock = clock
         self.clipboard = {}  # by format: text, image, html
-        self.windows = []
+        self.windows, self.user_keys = [], 0
         self.open(Window)
 
     def open(self, kind=Window, *arguments, **options):

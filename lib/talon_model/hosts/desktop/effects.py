@@ -15,7 +15,7 @@ from talon_model.hosts.desktop.in_place import InPlace
 from talon_model.hosts.os.desktop import Window
 from talon_model.hosts.os.keys import chord_of
 from talon_model.hosts.shared import pasting, selection
-from talon_model.hosts.shared.applications import refuse_lines_in_terminal
+from talon_model.hosts.shared.applications import await_title, refuse_lines_in_terminal
 from talon_model.hosts.shared.steps import Refusal, finish
 
 _SCROLL_KEYS = {"scroll_down": "Next", "scroll_up": "Prior"}
@@ -28,7 +28,7 @@ _ONLY_IN_TALON = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Caller:
     window: Window  # which had the focus when the command began
     environment: Mapping[str, str]
@@ -72,6 +72,11 @@ class Effects:
                 if caller.window.kind != "browser" or self._editor is None:
                     self._editor = caller.window
                 system.open_url(url, caller.environment)
+            case {"effect": "await_window", "title": title}:
+                desktop = self._desk.desktop
+                finish(await_title(title, lambda: desktop.title(desktop.focused())))
+                caller.window = desktop.focused()
+                return {"texts": [caller.window.id, caller.window.application]}
             case {"effect": "speak", "text": text}:
                 system.speak(text, caller.environment)
             case {"effect": "control", "name": name}:
@@ -96,7 +101,7 @@ class Effects:
             self._in_place.refuse_password(caller.window)
             field.formatted_copies = {}
             reply = finish(selection.read(field, source))
-            return reply | field.formatted_copies.get(reply["text"], {})
+            return reply | field.formatted_copies.get(reply.get("text", ""), {})
 
     def _paste(self, effect: dict[str, Any], caller: Caller) -> dict[str, Any]:
         window = self._editor = caller.window

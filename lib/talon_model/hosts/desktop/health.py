@@ -9,9 +9,9 @@ from talon_model.base.errors import HostError
 from talon_model.base.health import Finding
 from talon_model.hosts.desktop.display import NO_TKINTER
 from talon_model.hosts.os import read_clipboard
-from talon_model.hosts.os.browser import browser_commands
 from talon_model.hosts.os.current_desktop import open_desktop
 from talon_model.hosts.os.desktop import Desktop
+from talon_model.hosts.os.programs import browser_commands
 from talon_model.hosts.os.voice import speaking_command
 from talon_model.hosts.shared.steps import Refusal
 

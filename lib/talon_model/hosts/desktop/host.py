@@ -146,7 +146,7 @@ class DesktopHost:
         if "id" in effect:
             try:
                 reply = self._effects.carry_out(effect, caller)
-            except UserError as error:
+            except (UserError, Refusal) as error:
                 reply = {"error": str(error)}
             link.send({"id": effect["id"], **reply})
         elif effect["effect"] == "panel":

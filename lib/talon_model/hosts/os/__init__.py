@@ -1,7 +1,7 @@
 """What the operating system does for any host outside Talon. A failure is a `HostError`."""
 
-from talon_model.hosts.os.browser import open_url
 from talon_model.hosts.os.current_desktop import read_clipboard, write_clipboard
+from talon_model.hosts.os.programs import open_url
 from talon_model.hosts.os.voice import is_speaking, speak, stop_speaking
 
 __all__ = ["is_speaking", "open_url", "read_clipboard", "speak", "stop_speaking", "write_clipboard"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from talon_model.hosts.os.atspi.bus import Bus, Node
 from talon_model.hosts.shared.page import KIND_BY_ARIA_ROLE, Part, PartKind, Place
@@ -19,6 +19,14 @@ _KINDS: dict[int, PartKind] = {
     **dict.fromkeys((10, 47, 56), "cell"),
 }
 _MULTI_LINE, _SHOWING = 1 << 17, 1 << 25
+_MANY_CHILDREN = 300
+
+
+class _Nth(NamedTuple):
+    """A child that is looked up only if it is reached. Chromium takes seconds to list thousands."""
+
+    parent: Node
+    rank: int
 
 
 def look(bus: Bus, places: Sequence[Place]) -> list[Part]:
@@ -28,22 +36,36 @@ def look(bus: Bus, places: Sequence[Place]) -> list[Part]:
         answers = bus.ask_all(node.call_once(method, *arguments) for node in nodes)
         return dict(zip(nodes, answers, strict=True))
 
-    pages = {place.element: place.pages for place in places}
-    roles = ask(list(pages), "Accessible.GetRole")
+    nodes = _looked_up(bus, [place.element for place in places])
+    pages = {node: place.pages for node, place in zip(nodes, places, strict=True)}
+    roles = ask(nodes, "Accessible.GetRole")
     states = ask(
-        [node for node in pages if not pages[node] or roles[node] in (_TEXT, _ENTRY)], "Accessible.GetState"
+        [node for node in nodes if not pages[node] or roles[node] in (_TEXT, _ENTRY)], "Accessible.GetState"
     )
     attributes = ask(
-        [node for node in pages if roles[node] in (_SECTION, _LANDMARK)], "Accessible.GetAttributes"
+        [node for node in nodes if roles[node] in (_SECTION, _LANDMARK)], "Accessible.GetAttributes"
     )
-    kinds = {node: _kind(roles[node], states.get(node), attributes.get(node), pages[node]) for node in pages}
-    texts = ask([node for node in pages if kinds[node] != "control"], "Text.GetText", "ii", 0, -1)
-    children = ask(
-        [node for node, text in texts.items() if not text or OBJECT in text], "Accessible.GetChildren"
+    kinds = {node: _kind(roles[node], states.get(node), attributes.get(node), pages[node]) for node in nodes}
+    texts = ask([node for node in nodes if kinds[node] != "control"], "Text.GetText", "ii", 0, -1)
+    parents = [node for node, text in texts.items() if not text or OBJECT in text]
+    crowded = [node for node in parents if (texts[node] or "").count(OBJECT) > _MANY_CHILDREN]
+    listed = ask([node for node in parents if node not in crowded], "Accessible.GetChildren")
+    children: dict[Node, Sequence[object]] = {
+        node: [Node(*each) for each in found or ()] for node, found in listed.items()
+    }
+    for node in crowded:
+        children[node] = [_Nth(node, rank) for rank in range(bus.ask(node.get("Accessible.ChildCount")))]
+    return [Part(kinds[node], _content(texts.get(node) or "", children.get(node, ()))) for node in nodes]
+
+
+def _looked_up(bus: Bus, elements: list[Node | _Nth]) -> list[Node]:
+    unknown = [each for each in elements if isinstance(each, _Nth)]
+    found = iter(
+        bus.ask_all(parent.call_once("Accessible.GetChildAtIndex", "i", rank) for parent, rank in unknown)
     )
     return [
-        Part(kinds[node], _content(texts.get(node) or "", [Node(*each) for each in children.get(node) or ()]))
-        for node, _ in places
+        Node(*next(found) or (each.parent.program, "/gone")) if isinstance(each, _Nth) else each
+        for each in elements
     ]
 
 
@@ -64,7 +86,7 @@ def _kind(
     return _KINDS.get(role, "block")
 
 
-def _content(text: str, children: list[Node]) -> list[str | Node]:
+def _content(text: str, children: Sequence[object]) -> list[object]:
     """Each child stands in the text as one character. Chromium also has a child for each run between them."""
     text = text.replace("\ufeff", "")  # Firefox puts one after each emoji.
     if not children:

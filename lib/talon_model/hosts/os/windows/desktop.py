@@ -4,7 +4,8 @@ import ctypes
 import os
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from ctypes import wintypes
 
 from talon_model.base.errors import HostError
@@ -12,11 +13,14 @@ from talon_model.hosts.os.desktop import Area, Desktop, Window
 from talon_model.hosts.os.keys import MODIFIERS, NAMED_KEYS
 from talon_model.hosts.os.windows import clipboard, edit_control
 from talon_model.hosts.shared.applications import kind_of
+from talon_model.hosts.shared.steps import UserActed
 
 assert sys.platform == "win32"
 
 # Unless they are marked as extended, the caret's keys are taken for the number pad's, which drop Shift.
 _EXTENDED_CODES = (*range(0x21, 0x2F), 0x5B, 0x5D)
+# The left button, Backspace, Tab and Enter; Space to Z; and the punctuation.
+_WATCHED_CODES = (0x01, 0x08, 0x09, 0x0D, *range(0x20, 0x5B), *range(0xBA, 0xE0))
 _HOTKEY_MODIFIERS = (0x5B, 0x5C, *range(0xA0, 0xA6))
 _RELEASE, _UNICODE = 2, 4
 _KEYBOARD_INPUT, _NEAREST_MONITOR, _QUERY_PROCESS = 1, 2, 0x1000
@@ -56,6 +60,8 @@ class WindowsDesktop(Desktop):
 
     def __init__(self) -> None:
         self.clipboard = clipboard.WindowsClipboard()
+        self._held: set[int] | None = None  # while the user's keys are watched
+        self._own_keys: set[int] = set()
 
     def accessibility(self) -> edit_control.WindowsAccessibility:
         return edit_control.WindowsAccessibility()
@@ -89,11 +95,32 @@ class WindowsDesktop(Desktop):
     def press(self, chords: Sequence[str]) -> None:
         for chord in chords:
             codes = dict.fromkeys(code for name in chord.split("+") for code in _virtual_keys(name))
+            self._own_keys.update(codes)
             _strike([_Key(code, _user.MapVirtualKeyW(code, 0), code in _EXTENDED_CODES) for code in codes])
 
     def type(self, text: str) -> None:
         for unit in memoryview(text.encode("utf-16-le")).cast("H"):
             _strike([_Key(0, unit, _UNICODE)])
+
+    def can_type(self, text: str, is_read_back: bool = False) -> bool:
+        """Windows 11's Notepad repeats and drops typed letters, even at fifty a second."""
+        return self.focused().application.lower() != "notepad"
+
+    @contextmanager
+    def watching(self, window: Window) -> Iterator[None]:
+        self._held, self._own_keys = _held_keys(), set()
+        try:
+            yield
+        finally:
+            self._held = None
+
+    def check_user(self, window: Window) -> None:
+        """A finger holds a key for longer than we take between two looks."""
+        super().check_user(window)
+        if self._held is not None:
+            before, self._held = self._held, _held_keys()
+            if self._held - before - self._own_keys:
+                raise UserActed()
 
     def check_keys(self) -> str:
         return "sent through SendInput"
@@ -112,6 +139,10 @@ class WindowsDesktop(Desktop):
             return None
         work = found.work
         return Area(work.left, work.top, work.right - work.left, work.bottom - work.top)
+
+
+def _held_keys() -> set[int]:
+    return {code for code in _WATCHED_CODES if _user.GetAsyncKeyState(code) & 0x8000}
 
 
 def _virtual_keys(name: str) -> list[int]:
