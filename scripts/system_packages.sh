@@ -17,6 +17,7 @@ need paplay pulseaudio-utils
 need espeak-ng espeak-ng
 need sox sox
 need git git
+need npm npm
 need openssl openssl
 need xrandr x11-xserver-utils
 need gio libglib2.0-bin

@@ -1,5 +1,6 @@
 """The `paste` effect of docs/hosts.md: each way of putting text into a field by keys and the clipboard."""
 
+import re
 import unicodedata
 from contextlib import suppress
 from typing import Any, Protocol
@@ -13,6 +14,7 @@ WAYS = (*_BESIDE, "replace", "chain", "chunked", "typed")
 
 _UNCONFIRMED = "The paste was sent, but I cannot tell that it arrived. The answer is on the clipboard."
 _LINES_IN_A_CHUNK = 10
+_SOME_WORDS = re.compile(r".{1,100}(?:(?<=\s)|$)|\S+")
 # Well within the engine's wait for a reply, which grows with the text.
 _SECONDS_FOR_CHUNKS, _SECONDS_PER_CHARACTER = 6, 0.01
 
@@ -50,10 +52,24 @@ def paste(field: PasteTarget, effect: dict[str, Any]) -> Steps[dict[str, str]]:
     if how in _BESIDE:
         text = yield from _make_room(field, text, selection, below=how == "below")
     field.check_in_time()
-    if selection and how not in _BESIDE and not (text and field.paste_replaces):
-        field.move("delete")
-    if text and not (yield from _put(field, text, html, how)):
-        return {"unconfirmed": _UNCONFIRMED}
+    has_begun = False
+    try:
+        if selection and how not in _BESIDE and not (text and field.paste_replaces):
+            field.move("delete")
+            has_begun = True
+        pieces = _pieces(text, how)
+        patience = (_SECONDS_FOR_CHUNKS + _SECONDS_PER_CHARACTER * len(text)) / max(len(pieces), 1)
+        for number, piece in enumerate(pieces):
+            if number and how == "chunked":
+                yield Pause(min(field.reading_seconds, patience))
+            is_typed = how == "typed" and not _has_controls(text, allowed="")
+            if not (field.type(piece) if is_typed else field.paste(piece, "" if how == "chunked" else html)):
+                return {"unconfirmed": _UNCONFIRMED}
+            has_begun = True
+    except Refusal as refusal:
+        if not has_begun:
+            raise
+        return {"unconfirmed": str(refusal)}
     if how == "chain" and field.kind != "terminal":
         steps = effect.get("steps") or field.caret_steps(text)
         # The text is in, and an error would have the engine offer it a second time.
@@ -69,23 +85,14 @@ def checked_selection(field: Keyboard, expect: str | None, is_needed: bool = Fal
     return selection
 
 
-def _put(field: PasteTarget, text: str, html: str, how: str) -> Steps[bool]:
+def _pieces(text: str, how: str) -> list[str]:
+    """What goes in at a stroke. The user may come between two, so each ends where a word does."""
     if how == "typed" and not _has_controls(text, allowed=""):
-        return field.type(text)
+        return _SOME_WORDS.findall(text)
     if how != "chunked":
-        return field.paste(text, html)
-    chunks = _chunks(text)
-    patience = (_SECONDS_FOR_CHUNKS + _SECONDS_PER_CHARACTER * len(text)) / len(chunks)
-    for number, chunk in enumerate(chunks):
-        try:
-            if number:
-                yield Pause(min(field.reading_seconds, patience))
-            if not field.paste(chunk):
-                return False
-        except Refusal as refusal:
-            pasted = f" Only the first {number * _LINES_IN_A_CHUNK} lines were pasted." if number else ""
-            raise Refusal(f"{refusal}{pasted}") from refusal
-    return True
+        return [text] if text else []
+    lines = text.splitlines(keepends=True)
+    return ["".join(lines[at : at + _LINES_IN_A_CHUNK]) for at in range(0, len(lines), _LINES_IN_A_CHUNK)]
 
 
 def _for_terminal(text: str, how: str, expect: str | None) -> str:
@@ -95,7 +102,7 @@ def _for_terminal(text: str, how: str, expect: str | None) -> str:
     text = text.rstrip("\r\n")
     if _has_controls(text, allowed="" if how == "typed" else "\t\r\n"):
         raise Refusal("The answer holds control characters, which a terminal would obey.")
-    if how == "chunked" and len(_chunks(text)) > 1:
+    if how == "chunked" and len(_pieces(text, how)) > 1:
         raise Refusal("A terminal would run each chunk as it arrived.")
     return text
 
@@ -114,11 +121,6 @@ def _make_room(field: PasteTarget, text: str, selection: str, below: bool) -> St
         raise Refusal("In Emacs, put the caret where the answer goes, and paste it there.")
     yield from move_to(field, LINE_BREAK, forward=below)
     return line_break + text if below else text + line_break
-
-
-def _chunks(text: str) -> list[str]:
-    lines = text.splitlines(keepends=True)
-    return ["".join(lines[at : at + _LINES_IN_A_CHUNK]) for at in range(0, len(lines), _LINES_IN_A_CHUNK)]
 
 
 def _has_controls(text: str, allowed: str) -> bool:

@@ -185,9 +185,12 @@ def _is_only_the_carets_line(field: Keyboard, text: str) -> bool:
 
     Moving the selection's end by one tells the two apart: only a bare caret then selects one character.
     """
-    if field.kind in ("terminal", "emacs") or not re.fullmatch(r"[^\r\n]+\r?\n", text):
+    may_be_code = field.kind in ("workbench", "browser")
+    # CodeMirror leaves the line's end off. A selection of two letters would pass the test below.
+    line = r"[^\r\n]+\r?\n|[^\r\n]{3,}" if may_be_code else r"[^\r\n]+\r?\n"
+    if field.kind in ("terminal", "emacs") or not re.fullmatch(line, text):
         return False
-    if field.kind != "workbench" and field.is_highlighted(text):
+    if not may_be_code and field.is_highlighted(text):
         return False
     probes: list[tuple[Move, Move]] = [("extend_left", "extend_right"), ("extend_right", "extend_left")]
     for there, back in probes:
@@ -196,7 +199,7 @@ def _is_only_the_carets_line(field: Keyboard, text: str) -> bool:
         if (moved := field.copy()) != text:
             field.move(back)
             return field.caret_steps(moved) == 1
-    return field.kind == "workbench"
+    return field.kind == "workbench" and text.endswith("\n")
 
 
 def _require_document(field: Keyboard) -> None:

@@ -13,15 +13,21 @@ from .steps import Pause, Refusal, Steps
 OBJECT = "\ufffc"  # stands for an image, a footnote's anchor, or anything else that is not text
 
 Range = tuple[int, int]
-Key = Literal["delete", "right", "extend_right", "copy", "undo", "redo", "bold", "italic", "underline"]
+Key = Literal[
+    "delete",
+    "delete_right",
+    "right",
+    "extend_right",
+    "extend_file_end",
+    "copy",
+    "undo",
+    "redo",
+    "bold",
+    "italic",
+    "underline",
+]
 
 _POLL_SECONDS = 0.004
-
-DocumentError, Waits = Refusal, Steps
-
-
-class Altered(Refusal):
-    """The program made something else of what was written. Everything has been put back."""
 
 
 @dataclass(frozen=True)
@@ -90,9 +96,13 @@ class TextField(ABC):
         """Whether `replace` can take that range in one stroke."""
         return True
 
-    def replace(self, start: int, end: int, text: str, html: str | None = None) -> Steps[None]:
+    def replace(self, start: int, end: int, text: str) -> Steps[None]:
         """With no key. The range is selected, unless it `writes_by_offset`. The change may show later."""
         raise NotImplementedError
+
+    def as_html(self, start: int, text: str) -> str:
+        """For a paste of several lines there, if plain text would not make them paragraphs or list items."""
+        return ""
 
     def has_focus(self) -> bool:
         return True
@@ -103,9 +113,6 @@ class TextField(ABC):
 
     def marks(self) -> Sequence[Mark]:
         return ()
-
-    def press_undo(self, redo: bool = False) -> None:
-        raise NotImplementedError
 
     def has_selected(self, start: int, end: int) -> bool:
         """Where offsets can mislead, this also compares the selected words."""
@@ -139,11 +146,6 @@ class TextField(ABC):
             yield Pause(pause)
             pause = min(1.3 * pause, 10 * _POLL_SECONDS)
         return True
-
-    def loosen_space(self, offset: int) -> Steps[None]:
-        yield from ()
-
-    overtypes = leans_right = False
 
 
 class Offsets:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from html import unescape
 from typing import Any, NamedTuple
 
-from .edits import Step, difference, in_place_of, moved_range, spaced, start_after
+from .edits import Step, difference, in_place_of, moved_range, spaced, start_after, trimmed
 from .steps import Interrupted, Pause, Refusal, Steps, UserActed
 from .text_field import OBJECT, Hands, Key, Range, TextField
 
@@ -100,13 +100,15 @@ class _Transaction:
         self._field, self._hands = field, hands
         self._home = field.selection()  # the user's
         self._made: list[Step] = []  # in the order made, each with the text that it left
-        self._aimed: Range | None = None  # what we have selected, which a key of the user's would replace
+        # What we have selected, which a key of the user's would replace. It is two while the selection moves.
+        self._aimed: list[Range] = []
         self._is_unsure = False  # whether a stroke has gone out, and its outcome is not yet known
         self._ways = [self._write] * field.writes_itself + [self._paste, self._type]
         self._can_undo = field.has_undo and field.rich
 
     def run(self, steps: list[Step], select: Range | None, undoes: bool) -> Steps[dict[str, Any]]:
         reply: dict[str, Any] = {}
+        is_made = False
         try:
             if undoes and self._can_undo and (yield from self._undo_to(_after(steps, self.text))):
                 self._made = steps[::-1]
@@ -114,12 +116,13 @@ class _Transaction:
                 # The last goes first, so that the others' offsets hold.
                 for step in reversed(steps):
                     yield from self._take(step)
+            is_made = bool(steps)
             yield from self._select(self._place(steps, select) if select else self._own_selection())
         except Refusal as refusal:
-            if isinstance(refusal, _Altered) or not steps or len(self._made) < len(steps):
-                return (yield from self._give_up(refusal))
-            if isinstance(refusal, Interrupted):
+            if isinstance(refusal, Interrupted) and steps and len(self._made) == len(steps):
                 reply["text"] = self._where_typed().strip()
+            elif not is_made:  # With the text in, an error would have it offered a second time.
+                return (yield from self._give_up(refusal))
         return reply | {"texts": [step.new for step in reversed(self._made)]}
 
     def command(self, key: Key, ranges: list[Step]) -> Steps[dict[str, Any]]:
@@ -171,9 +174,22 @@ class _Transaction:
         return True
 
     def _paste(self, step: Step) -> Steps[bool]:
-        yield from self._aim(step.start, step.end)
+        if self._field.rich and (step.old, step.new) == ("\n", ""):
+            # Programs do not tell of a selection that holds only a break.
+            yield from self._aim(step.start, step.start)
+            self._hands.press("delete_right")
+            self._is_unsure = True
+            return True
+        is_block = (
+            self._field.spans == "formatted"
+            and step.old.endswith("\n")
+            and self.text.endswith("\n", 0, step.start)
+        )
+        # A block goes with the break before it, or the next one would take on its style.
+        shift = 1 if is_block and not step.new else 0
+        yield from self._aim(step.start - shift, step.end - shift)
         if step.new or step.html:
-            self._hands.paste(step.new, step.html or "")
+            self._hands.paste(step.new, step.html or self._field.as_html(step.start, step.new))
         else:
             self._hands.press("delete")
         self._is_unsure = True
@@ -190,11 +206,12 @@ class _Transaction:
     def _aim(self, start: int, end: int) -> Steps[None]:
         """Makes sure of where the next stroke will land."""
         self._check_focus()
-        self._aimed = start, end
+        self._aimed.append((start, end))
         yield from self._field.select_and_wait(start, end, self._hands.check)
         if spaced(self._field.text()) != spaced(self.text):
             raise Interrupted(_CHANGED)
         self._check_focus()
+        self._aimed = [(start, end)]
 
     def _check_focus(self) -> None:
         self._hands.check()
@@ -206,7 +223,9 @@ class _Transaction:
         if self._field.selection() != span:
             self._check_focus()
             yield from self._field.select_and_wait(*span, self._hands.check)
-        self._aimed = None
+        if self._aimed:
+            self._hands.check()
+        self._aimed = []
 
     def _has_arrived(self, step: Step) -> Steps[bool]:
         """False if the field has ignored the step."""
@@ -228,7 +247,7 @@ class _Transaction:
                 )
             ):
                 raise Interrupted("The program is not responding.")
-            self._aimed = elsewhere, elsewhere
+            self._aimed = [(elsewhere, elsewhere)]
             shows()
         if spaced(now) == spaced(before) and not _is_result(step, before, now):
             self._is_unsure = False
@@ -239,17 +258,32 @@ class _Transaction:
         arrived = in_place_of(step, before, now)
         if _is_result(step, before, now):
             self._confirm(step._replace(new=arrived or ""), now)
+            if not step.html:
+                yield from self._trim_breaks(step.new)
             return True
         self._hands.check()
         # Only what is plainly made of the step's own letters is taken for ours.
         if arrived is None or not _letters(step.new).casefold().startswith(_letters(arrived).casefold()):
             raise Interrupted(_CHANGED)
         self._confirm(step._replace(new=arrived), now)
-        raise _Altered(step.new.startswith(arrived))
+        if step.new.startswith(arrived):
+            raise Refusal("The field takes only part of the text.")
+        raise Refusal("The field altered the text as it went in.")
+
+    def _trim_breaks(self, wanted: str) -> Steps[None]:
+        """An editor may set pasted blocks apart by breaks of its own."""
+        made = self._made[-1]
+        leading, trailing = (
+            max(got - asked, 0) for got, asked in zip(_breaks(made.new), _breaks(wanted), strict=True)
+        )
+        for start in [len(made.new) - 1 - rank for rank in range(trailing)] + [0] * leading:
+            yield from self._take(Step(made.start + start, "\n", ""))
+            made = made._replace(new=made.new[:start] + made.new[start + 1 :])
+            self._made[-2:] = [made]
 
     def _confirm(self, step: Step, text: str) -> None:
         self._made.append(step)
-        self.text, self._is_unsure, self._aimed = text, False, None
+        self.text, self._is_unsure, self._aimed = text, False, []
 
     def _give_up(self, refusal: Refusal) -> Steps[dict[str, Any]]:
         """Raises the refusal if all is as it was. Otherwise the reply says that the edit is unfinished."""
@@ -261,9 +295,12 @@ class _Transaction:
                 message += self._where_typed()
             else:
                 yield from self._roll_back()
-            is_overtyped = self._overtyped() is not None
+            # A slow program may have yet to show what a key has done to our selection.
+            is_overtyped = self._overtyped() is not None or (
+                isinstance(refusal, UserActed) and bool(self._exposed())
+            )
         except Refusal:
-            is_overtyped = self._aimed is not None or bool(self._made)
+            is_overtyped = bool(self._aimed or self._made)
         if not self._is_unsure:
             with suppress(Refusal):
                 self._restore_selection(is_failure=not isinstance(refusal, Interrupted))
@@ -273,7 +310,7 @@ class _Transaction:
 
     def _restore_selection(self, is_failure: bool) -> None:
         """Not if the user has since put the caret somewhere, or gone to another field."""
-        if self._field.has_focus() and (is_failure or self._field.selection() == self._aimed):
+        if self._field.has_focus() and (is_failure or self._field.selection() in self._aimed):
             self._field.select(*self._own_selection())
 
     def _roll_back(self) -> Steps[None]:
@@ -288,22 +325,26 @@ class _Transaction:
 
     def _overtyped(self) -> Step | None:
         """The user's letters, if they stand in place of what we had selected."""
-        if self._aimed is None or self._aimed == self._home:
-            return None
-        start, end = self._aimed
-        step = Step(start, self.text[start:end], "")
-        typed = in_place_of(step, self.text, self._field.text())
-        return None if typed is None or spaced(step.old) in spaced(typed) else step._replace(new=typed)
+        for start, end in self._exposed():
+            step = Step(start, self.text[start:end], "")
+            typed = in_place_of(step, self.text, self._field.text())
+            if typed is not None and spaced(step.old) not in spaced(typed):
+                return step._replace(new=typed)
+        return None
+
+    def _exposed(self) -> list[Range]:
+        return [(start, end) for start, end in self._aimed if start < end and (start, end) != self._home]
 
     def _mend_overtyping(self) -> Steps[None]:
         """Brings back what the user's key has replaced, and keeps their letters."""
-        if self._aimed is None or self._aimed[0] == self._aimed[1]:
+        if not self._exposed():
             return
         yield from self._wait_for_quiet()
+        yield from self._field.wait_for(lambda: self._field.text() != self.text, _QUIET_SECONDS)
         if (overtyped := self._overtyped()) is None:
             return
         made, before = self._made[:], self.text
-        self.text = self._field.text()
+        self.text, self._aimed = self._field.text(), []
         self._is_unsure = True
         if self._can_undo and (yield from self._undo_to(before)):
             self._is_unsure = False
@@ -311,9 +352,11 @@ class _Transaction:
             if overtyped.new:
                 yield from self._take(Step(home, "", overtyped.new))
         else:
-            yield from self._take(Step(overtyped.start, "", overtyped.old))
-            yield from self._select((overtyped.end + len(overtyped.new),) * 2)
-        self._made, self.text, self._aimed = made, before, None
+            caret = overtyped.start + len(overtyped.new)
+            yield from self._take(Step(caret, "", overtyped.old))
+            yield from self._select((caret, caret))
+            self._is_unsure = self._field.rich  # Its formatting may not be as it was.
+        self._made, self.text, self._aimed = made, before, []
 
     def _wait_for_quiet(self) -> Steps[None]:
         began = last_key = time.monotonic()
@@ -372,7 +415,7 @@ class _Transaction:
         return has_changed
 
     def _own_selection(self) -> Range:
-        return moved_range(self._home, [step.trimmed() for step in self._made])
+        return moved_range(self._home, [trimmed(step) for step in self._made])
 
     def _place(self, steps: list[Step], select: Range) -> Range:
         """The engine counts in the text that it asked for, but a program renders HTML in its own way."""
@@ -383,18 +426,26 @@ class _Transaction:
         return moved_range(select, surprises)
 
 
-class _Altered(Refusal):
-    def __init__(self, is_cut: bool) -> None:
-        cut, altered = "The field takes only part of the text.", "The field altered the text as it went in."
-        super().__init__(cut if is_cut else altered)
-
-
 def _is_result(step: Step, before: str, now: str) -> bool:
     if spaced(now) == spaced(step.made_in(before)):
         return True
-    if not step.html or now == before or (arrived := in_place_of(step, before, now)) is None:
+    if now == before or (arrived := in_place_of(step, before, now)) is None:
         return False
-    return _letters(arrived) in (_letters(unescape(re.sub("<[^>]*>", "", step.html))), _letters(step.new))
+    if step.html:
+        return _letters(arrived) in (_letters(unescape(re.sub("<[^>]*>", "", step.html))), _letters(step.new))
+    # Editors differ in the blank lines that they make, but each break must be there.
+    lines, wanted = (re.split(r" *\n\s*", spaced(text)) for text in (arrived, step.new))
+    return (
+        len(wanted) > 1
+        and wanted in (lines, lines[1:], lines[:-1], lines[1:-1])
+        and arrived.split() == step.new.split()
+    )
+
+
+def _breaks(text: str) -> tuple[int, int]:
+    """How many it begins with, and how many more it ends with."""
+    rest = text.lstrip("\n")
+    return len(text) - len(rest), len(rest) - len(rest.rstrip("\n"))
 
 
 def _typed_beside(step: Step, before: str, now: str) -> bool:

@@ -1,6 +1,7 @@
 import pytest
 
 from support.desktop import desktop, x_server  # noqa: F401
+from support.editors import Author, on_desktop
 from support.hands import Hands
 from support.programs import programs  # noqa: F401
 
@@ -10,6 +11,22 @@ def hands(desktop):  # noqa: F811
     hands = Hands()
     yield hands
     hands.close()
+
+
+@pytest.fixture(scope="module")
+def accessible_hands(programs):  # noqa: F811
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in programs.desktop.variables.items():
+            patch.setenv(name, value)
+        patch.delenv("WAYLAND_DISPLAY", raising=False)
+        hands = Hands()
+        yield hands
+        hands.close()
+
+
+@pytest.fixture
+def author(rig, accessible_hands):
+    return Author(rig.engine, on_desktop(accessible_hands))
 
 
 class Tools:

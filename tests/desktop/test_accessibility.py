@@ -20,15 +20,9 @@ TEXT = "Hi 😀 Sam, teh budget is in this documen. \ufffc Thanks\nfrist item\nt
 BROWSERS = ["chromium", "firefox"]
 
 
-@pytest.fixture(scope="module")
-def hands(programs):
-    with pytest.MonkeyPatch.context() as patch:
-        for name, value in programs.desktop.variables.items():
-            patch.setenv(name, value)
-        patch.delenv("WAYLAND_DISPLAY", raising=False)
-        hands = Hands()
-        yield hands
-        hands.close()
+@pytest.fixture
+def hands(accessible_hands):
+    return accessible_hands
 
 
 def showing(hands, words, reach="all"):
@@ -42,40 +36,36 @@ def selected(hands):
 
 
 @pytest.mark.parametrize("name", [*BROWSERS, "writer"])
-def test_a_formatted_letter_is_read_edited_and_put_back(programs, hands, name):
+def test_a_formatted_letter_is_read_edited_and_put_back(programs, hands, author, name):
     program = getattr(programs, name).edit(LETTER)
     document = showing(hands, TEXT)
     marks = [(mark["kind"], TEXT[mark["start"] : mark["end"]]) for mark in document["marks"]]
     assert (document["text"], document["rich"], document["whole"]) == (TEXT, True, True)
-    assert marks == [("bold", "teh budget"), ("link", "this documen"), ("image", "\ufffc")]
+    assert marks[:3] == [("bold", "teh budget"), ("link", "this documen"), ("image", "\ufffc")]
+    assert marks[3:] == [("list item", "frist item"), ("list item", "two\nlines")]
 
     hands.apply(select=[14, 31])
     assert selected(hands) == "budget is in this"
     programs.desktop.copy(b"OLD")
-    owner = hands.desktop.clipboard.owner_process()
     changes = [("teh", "The"), ("is in", "is in a"), ("documen", "document"), ("frist", "first")]
-    hands.apply(*changes)
-    assert hands.desktop.clipboard.owner_process() == owner
-    # A browser sometimes loses a letter that has no key of its own, and the change is then pasted.
-    changes += [("last", "Läst 👍🏽 שלום")]
-    hands.apply(changes[-1])
+    author.change(*changes, ("last", "Läst 👍🏽 שלום"))
     assert program.content() == (
         f"<p>Hi 😀 Sam, <b>The budget</b> is in a {LINK}this document</a>. {IMAGE} Thanks</p>"
         "<ul><li>first item</li><li>two<br>lines</li></ul><p>Läst 👍🏽 שלום</p>"
     )
     assert (selected(hands), programs.desktop.clipboard()) == ("budget is in a this", b"OLD")
 
-    hands.apply(*[(new, old) for old, new in changes])
+    assert author.undo() == "Restored the original."
     assert program.content() == LETTER
 
 
 @pytest.mark.parametrize("name", [*BROWSERS, "writer"])
-def test_paragraphs_are_joined_removed_and_added(programs, hands, name):
+def test_paragraphs_are_joined_removed_and_added(programs, hands, author, name):
     program = getattr(programs, name).edit("<p>one</p><p>two <b>b</b></p><p>gone</p><ul><li>a z</li></ul>")
     showing(hands, "gone")
     programs.desktop.copy(b"OLD")
-    hands.apply(("one\ntwo", "one two"), ("gone\n", ""), ("a z", "a\nz"))
-    items = "<li>a</li><li>z</li>" if name == "writer" else "<li>a<br>z</li>"
+    author.change(("\n", " "), ("gone\n", ""), ("a z", "a\nz"))
+    items = "<li>a<br>z</li>" if name == "firefox" else "<li>a</li><li>z</li>"
     assert program.content() == f"<p>one two <b>b</b></p><ul>{items}</ul>"
     assert programs.desktop.clipboard() == b"OLD"
 
@@ -96,16 +86,16 @@ def test_a_paragraph_that_goes_while_it_is_read_does_not_stop_the_edit(programs,
 
 
 @pytest.mark.parametrize("name", BROWSERS)
-def test_right_to_left_text_and_tables_are_edited(programs, hands, name):
+def test_right_to_left_text_and_tables_are_edited(programs, hands, author, name):
     page = '<p dir="rtl">שלום {} ' + LINK + "{}</a> מאד</p><table><tbody><tr><td>{}</td></tr></tbody></table>"
     browser = getattr(programs, name).edit(page.format("עולם", "טוב", "teh"))
     showing(hands, "שלום")
-    hands.apply(("עולם", "עולמי"), ("טוב", "טובה"), ("teh", "the"))
+    author.change(("עולם", "עולמי"), ("טוב", "טובה"), ("teh", "the"))
     assert browser.content() == page.format("עולמי", "טובה", "the")
 
 
 @pytest.mark.parametrize("name", BROWSERS)
-def test_the_spaces_beside_formatting_stay_plain_ones(programs, hands, name):
+def test_the_spaces_beside_formatting_stay_plain_ones(programs, hands, author, name):
     page = "<p>{} <b>{}</b> {} " + LINK + "{}</a> {}.</p>"
     before, after = (
         ("it go", "teh", "very big", "plans", "ere"),
@@ -113,7 +103,7 @@ def test_the_spaces_beside_formatting_stay_plain_ones(programs, hands, name):
     )
     browser = getattr(programs, name).edit(page.format(*before))
     showing(hands, "very big")
-    hands.apply(*zip(before, after, strict=True))
+    author.change(*zip(before, after, strict=True))
     assert browser.content() == page.format(*after)
 
 
@@ -163,8 +153,8 @@ def test_nothing_is_typed_over_an_old_selection_that_ends_in_the_same_emoji(prog
     showing(hands, "Well done")
     programs.desktop.press("ctrl+a")
     wait_until(lambda: selected(hands) == "Well done 😀")
-    select, tries = WebField._select_piece, count()
-    monkeypatch.setattr(WebField, "_select_piece", lambda *place: next(tries) and select(*place))
+    select, tries = WebField._select_in, count()
+    monkeypatch.setattr(WebField, "_select_in", lambda *place: next(tries) and select(*place))
     hands.apply(("done 😀", "played"))
     assert browser.content() == "Well played"
 
@@ -173,7 +163,9 @@ def test_nothing_is_typed_over_an_old_selection_that_ends_in_the_same_emoji(prog
 def test_a_failure_halfway_brings_back_the_link_that_was_removed(programs, hands, name):
     page = f"<p>one two</p><p>see {LINK}this</a></p><ul><li>an item</li></ul>"
     browser = getattr(programs, name).edit(page)
-    browser.run("field.onbeforeinput = event => event.data != 'Q'")
+    browser.run(
+        "field.onbeforeinput = field.onpaste = event => event.inputType?.match('delete|history') != null"
+    )
     showing(hands, "an item")
     with pytest.raises(HostError, match=r"It may be full\.$"):
         hands.apply(("two", "Q"), (" this\nan", ""))
@@ -185,26 +177,11 @@ def test_a_short_word_before_bold_text_is_no_bullet(programs, hands):
     assert showing(hands, "apples")["text"] == "I think\n3 apples"
 
 
-def test_an_editor_that_closes_brackets_gets_a_paste(programs, hands):
-    script = "if (event.data == '(') this.setRangeText(')')"
-    browser = programs.chromium.show(f'<textarea oninput="{script}">call me</textarea>')
+def test_a_field_that_bars_pasting_is_typed_into(programs, hands):
+    browser = programs.chromium.show('<textarea onpaste="return false">call me</textarea>')
     showing(hands, "call me")
-    hands.apply(("me", "me (soon)"))
-    assert browser.content() == "call me (soon)"
-
-
-@pytest.mark.parametrize("name", BROWSERS)
-def test_a_bracket_that_the_editor_closed_is_not_taken_for_the_last_key(programs, hands, name):
-    closes = "if (event.data == '[') this.setRangeText(']')"
-    late = "setTimeout(() => document.execCommand('insertText', false, ']'), 300)"
-    lags = f"if (event.key == ']') {{ {late}; return false }}"
-    browser = getattr(programs, name).show(
-        f'<textarea oninput="{closes}" onkeydown="{lags}">see me</textarea>'
-    )
-    showing(hands, "see me")
-    hands.apply(("me", "me [1]"))
-    browser.settle()
-    assert browser.content() == "see me [1]"
+    hands.apply(("me", "us"))
+    assert browser.content() == "call us"
 
 
 def test_a_hidden_field_that_only_catches_keys_is_no_document(programs, hands):

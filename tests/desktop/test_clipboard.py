@@ -16,8 +16,7 @@ from talon_model.hosts.desktop import field
 from talon_model.hosts.os import read_clipboard
 from talon_model.hosts.os.x11 import transfer
 from talon_model.hosts.os.x11.connection import Connection
-from talon_model.hosts.os.x11.offer import Offer, text_formats
-from talon_model.hosts.os.x11.transfer import Format
+from talon_model.hosts.os.x11.transfer import Format, Offer, text_formats
 
 PNG = b"\x89PNG\r\n\x1a\n" + random.Random(1).randbytes(1_500_000)
 
@@ -88,7 +87,7 @@ def test_an_image_survives_and_can_be_read(desktop, hands):
 
 def test_every_format_survives(desktop, hands):
     desktop.mousepad("old")
-    Offer("CLIPBOARD", text_formats("bold") | {"text/html": Format("text/html", 8, b"<b>bold</b>")})
+    Offer("CLIPBOARD", text_formats("bold") | {"text/html": Format("text/html", 8, b"<b>bold</b>")}, [])
     hands.paste("new", expect="old")
     assert (desktop.clipboard(), desktop.clipboard("text/html")) == (b"bold", b"<b>bold</b>")
 

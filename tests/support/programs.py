@@ -7,7 +7,7 @@ import json
 import subprocess
 import threading
 import time
-from functools import cached_property
+from functools import cache, cached_property
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from xml.etree import ElementTree
@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 import pytest
 
 from support.desktop import XDesktop
-from support.system import require
+from support.system import ROOT, require
 from support.waiting import wait_until
 
 _START_SECONDS = 180
@@ -30,6 +30,11 @@ _PAGE = """<!doctype html><meta charset=utf-8><title>TITLE</title><body><script>
     if (number > done) answer = await (async () => eval(script))().catch(String);
     done = number;
 } })()</script>"""
+_BUILT = {"/editors.js": "text/javascript", "/editors.css": "text/css"}
+_LOAD_EDITORS = """window.editors || new Promise(onload => document.head.append(
+    Object.assign(document.createElement("link"), {rel: "stylesheet", href: "/editors.css"}),
+    Object.assign(document.createElement("script"), {src: "/editors.js", onload})))"""
+RICH_EDITORS, CODE_EDITORS = ("tiptap", "quill", "lexical"), ("codemirror", "monaco")
 _FIREFOX_SETTINGS = {
     "network.dns.disabled": True,
     "network.captive-portal-service.enabled": False,
@@ -109,7 +114,10 @@ class Browser:
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
-                self.answer(_PAGE.replace("TITLE", title))
+                if kind := _BUILT.get(self.path):
+                    self.answer((ROOT / "tests/editors/built" / self.path[1:]).read_text("utf-8"), kind)
+                else:
+                    self.answer(_PAGE.replace("TITLE", title))
 
             def do_POST(self):
                 # A browser may send a request twice, and gives up one that stays open for long.
@@ -119,9 +127,9 @@ class Browser:
                     news.wait_for(lambda: len(scripts) > done + 1, 5)
                     self.answer(json.dumps([len(scripts) - 1, scripts[-1]]))
 
-            def answer(self, text):
+            def answer(self, text, kind="text/html"):
                 self.send_response(200)
-                self.send_header("Content-Type", "text/html; charset=utf-8")
+                self.send_header("Content-Type", f"{kind}; charset=utf-8")
                 self.end_headers()
                 self.wfile.write(text.encode())
 
@@ -146,6 +154,7 @@ class Browser:
         """The page's first element gets the focus."""
         self._desktop.focus(self.window)
         wait_until(lambda: self.run("document.hasFocus()"))
+        self.run("window.editor?.close?.(); window.editor = null")
         self.run(f"document.body.innerHTML = {json.dumps(page)}; window.field = document.body.firstChild")
         self.run("field.focus()")
         self.settle()
@@ -154,11 +163,23 @@ class Browser:
     def edit(self, html):
         return self.show(f"<div contenteditable>{html}</div>")
 
+    def open_editor(self, name, content):
+        """One of tests/editors, with a text area after it. A rich one takes HTML, and the others text."""
+        _build_editors()
+        self.run(f"Promise.resolve({_LOAD_EDITORS}).then(() => null)")
+        self.show("<div></div><textarea>next</textarea>")
+        self.run(f"editor = editors.{name}(field, {json.dumps(content)}); (field = editor.field).focus()")
+        self.settle()
+        return self
+
     def select(self, words, caret=False):
         """The first such words of the field, or only their end."""
         self.run(f"""{{
             const words = {json.dumps(words)}, skip = {int(caret)} * words.length;
-            if ("value" in field) {{
+            if (editor?.select) {{
+                const at = editor.content().indexOf(words);
+                editor.select(at + skip, at + words.length);
+            }} else if ("value" in field) {{
                 const at = field.value.indexOf(words);
                 field.setSelectionRange(at + skip, at + words.length);
             }} else {{
@@ -176,11 +197,17 @@ class Browser:
         self.settle()
 
     def content(self):
-        return self.run("field.value ?? field.innerHTML")
+        return self.run("editor?.content() ?? field.value ?? field.innerHTML")
 
     def settle(self):
         """A browser tells accessibility of a change some frames later."""
         self.run("new Promise(done => requestAnimationFrame(() => setTimeout(done, 400)))")
+
+
+@cache
+def _build_editors():
+    require("npm")
+    subprocess.run(["sh", ROOT / "scripts/editors.sh"], check=True)
 
 
 class Writer:
@@ -198,8 +225,11 @@ class Writer:
         ]
 
     def edit(self, html):
+        return self.open(_to_writer(html))
+
+    def open(self, flat_odt):
         self._path = self._desktop.new_file().with_suffix(".fodt")
-        self._path.write_text(_to_writer(html), "utf-8")
+        self._path.write_text(flat_odt, "utf-8")
         self._desktop.start(*self._command, "--norestore", "--nologo", self._path)
         self.window = wait_until(lambda: self._desktop.window_named(self._path.name), _START_SECONDS)
         self._desktop.focus(self.window)

@@ -13,7 +13,8 @@ from rapidfuzz.distance import Postfix, Prefix
 from talon_model.pipeline.changes.change import Change, applied, changes_between, find_gaps
 
 IMAGE = "\ufffc"  # or any other object, such as a footnote's anchor
-BLOCK_KINDS = ("heading", "list item", "quotation", "table")
+BLOCK_KINDS = ("heading", "list item", "quotation", "table", "tracked change")  # no word can take them along
+OBJECT_KINDS = ("image", "footnote", "comment", "field", "mention")  # which stay whole or not at all
 
 _IMAGE_AND_GAP = re.compile(f"(?<= ){IMAGE}+ |^{IMAGE}+\n|{IMAGE}", re.MULTILINE)
 _TOKEN = regex.compile(r"\w+|\X")

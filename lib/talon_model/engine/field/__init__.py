@@ -1,7 +1,6 @@
 """The focused field, whether its program offers it as a document or the host works it by keys."""
 
 import re
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from talon_model.engine.effects import Effect, Unanswered
 from talon_model.engine.field.recovery import Recovered, recover
 from talon_model.engine.host import Host, Reply
 from talon_model.engine.run.target import BESIDE, Target, Unfinished, rich_form
-from talon_model.pipeline.changes.change import Change, applied
+from talon_model.pipeline.changes.change import Change, applied, narrowed, shifted
 from talon_model.pipeline.document import Document, Edit, Excerpt, Mark
 from talon_model.pipeline.ranges.resolving import Layout
 from talon_model.pipeline.recipe import SELECTION
@@ -73,8 +72,8 @@ class Field(ABC):
     def _put_back(self, document: Document, lost: Change) -> None:
         """Inserts text that an interrupted step has taken out."""
 
-    def missing_marks(self, edit: Edit) -> list[str]:
-        """The kinds of formatting that an edit's original had, and that undoing it has not brought back."""
+    def changed_marks(self, edit: Edit, is_same_range: bool = True) -> list[str]:
+        """The kinds of formatting in which its range differs from the original, or else only those gone."""
         return []
 
     def write(self, output: Output, target: Target, how: str) -> tuple[Edit, str]:
@@ -131,10 +130,32 @@ class Field(ABC):
             found = recover(edit, (document := self.whole()).text)
         if found is None or found.lost:
             raise HostError(CHANGED)
+        if _count(found.edit) < _count(edit):
+            self.tell("A word that you have changed since was left as you have it.")
         return document, found
 
-    def _begin(self, edit: Edit, steps: tuple[Change, ...], rejected: frozenset[int]) -> None:
-        self.write_down(replace(edit, steps=steps, aim=rejected, begun=time.time()))
+    def _begin(
+        self, document: Document, start: int, edit: Edit, steps: tuple[Change, ...], rejected: frozenset[int]
+    ) -> Edit:
+        """Writes the edit down, with a range that is wide enough for its steps."""
+        text, end = document.text, start + len(edit.excerpt.text)
+        first = min([start, *(step.start for step in steps)])
+        last = max([end, *(step.end for step in steps)])
+        excerpt = (
+            edit.excerpt if (first, last) == (start, end) else Excerpt.of(text, first, last, document.field)
+        )
+        is_as_read = edit.rejected == edit.everything and edit.marks == document.marks_in(start, end)
+        begun = replace(
+            edit,
+            original=text[first:start] + edit.original + text[end:last],
+            changes=shifted(edit.changes, start - first),
+            excerpt=replace(excerpt, text=text[first:last]),
+            marks=document.marks_in(first, last) if is_as_read else edit.marks,
+            steps=shifted(steps, -first),
+            aim=rejected,
+        )
+        self.write_down(begun)
+        return begun
 
     def _change(self, effect: Effect) -> Reply:
         try:
@@ -151,6 +172,26 @@ def unmade(document: Document, start: int, end: int, changes: tuple[Change, ...]
     excerpt = Excerpt.of(document.text, start, end, document.field)
     everything = frozenset(range(len(changes)))
     return Edit(excerpt.text, changes, excerpt, rejected=everything, marks=document.marks_in(start, end))
+
+
+def _count(edit: Edit) -> int:
+    return sum(change.old != change.new for change in edit.changes)
+
+
+def selection_after(document: Document, changes: tuple[Change, ...]) -> Span:
+    """The user's own, on the same words. A selection grows to take in a word that changes at its edge."""
+
+    def moved(place: int, leans_left: bool) -> int:
+        growth = 0
+        for change in map(narrowed, changes):
+            if place < change.start or (place == change.start and (leans_left or change.old)):
+                break
+            if place < change.end:
+                return change.start + growth + (0 if leans_left else len(change.new))
+            growth += len(change.new) - len(change.old)
+        return place + growth
+
+    return moved(document.start, document.start < document.end), moved(document.end, False)
 
 
 def unit_at(document: Document, unit: str) -> range:

@@ -1,19 +1,26 @@
 """A field whose program offers it as a document: only the changes are made, and each is read back."""
 
+import re
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from talon_model.base.errors import HostError, UserError
 from talon_model.engine.effects import Apply, ReadDocument
-from talon_model.engine.field import CHANGED, Field, Span, unit_at
-from talon_model.engine.field.plan import Plan
+from talon_model.engine.field import CHANGED, Field, Span, selection_after, unit_at
+from talon_model.engine.field.plan import Planner
 from talon_model.engine.field.recovery import Recovered, recover
-from talon_model.engine.run.target import Loss
-from talon_model.pipeline.changes.change import Change, applied, shifted
+from talon_model.engine.run.target import Loss, Unfinished
+from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
 from talon_model.pipeline.changes.copied_html import CopiedHtml
 from talon_model.pipeline.changes.formatting import WouldLose, carried_through, losses
-from talon_model.pipeline.document import BLOCK_KINDS, Document, Edit, Excerpt, Mark
+from talon_model.pipeline.document import BLOCK_KINDS, Document, Edit, Excerpt, Mark, spaced
 from talon_model.pipeline.recipe import SELECTION, WHOLE
 
+# A step lies within one block, and an editor would take the block's own tags for a new one.
+_BLOCK_TAG = re.compile(
+    r"""</?(?:p|div|h\d|li|ul|ol|blockquote|table|tbody|tr|td|th)\b(?:"[^"]*"|[^">])*>""", re.IGNORECASE
+)
 _ELSEWHERE = "Another field has the focus now."
 
 
@@ -52,38 +59,36 @@ class AccessibleField(Field):
     ) -> Edit:
         _require_editable(document)
         # A browser turns some spaces into no-break ones, which finding a range overlooks.
-        changes = tuple(
-            replace(each, old=document.text[each.start : each.end])
-            for each in shifted(edit.revision(rejected), start)
-        )
-        html = "" if rejected else edit.html
-        if must_keep:
-            # Rich text replaces its range whole, and not only the letters that differ.
-            _refuse_losses(document, tuple(replace(each, new="") for each in changes) if html else changes)
-        undoes = edit.is_lossy and rejected == edit.everything
-        steps, htmls = (
-            (changes, (html,)) if html and changes else self._plan(document, start, edit, changes, rejected)
-        )
-        self._begin(edit, shifted(steps, -start), rejected)
+        revision = shifted(edit.revision(rejected), start)
+        changes = tuple(replace(each, old=document.text[each.start : each.end]) for each in revision)
+        html = edit.html if changes and not rejected else ""
+        # Rich text replaces its range whole, and not only the letters that differ.
+        cuts = tuple(replace(each, new="") for each in changes) if html else changes
+        lost = losses(cuts, [mark for mark in document.marks if mark.kind not in BLOCK_KINDS], document.text)
+        if lost and must_keep:
+            raise Loss(", ".join(lost))
+        end = start + len(edit.excerpt.text)
+        is_tracked = any(mark.kind == "tracked change" for mark in document.marks_in(start, end))
+        undoes = rejected == edit.everything and (edit.is_lossy or is_tracked)
+        steps, htmls = (changes, (html,)) if html else self._plan(document, start, edit, changes, rejected)
+        if any(step.start < edge < step.end for step in steps for edge in (document.start, document.end)):
+            select = select or selection_after(document, changes)
+        begun = self._begin(document, start, edit, steps, rejected)
         reply = self._change(Apply(document.snapshot, steps, select, htmls, undoes))
-        if reply.text:
+        if reply.text:  # The user has typed at our caret.
             self.tell(reply.text)
-        arrived = tuple(replace(step, new=text) for step, text in zip(steps, reply.texts, strict=True))
+            with suppress(HostError):
+                if found := recover(begun, self._reread().text):
+                    return found.edit
+        arrived = (replace(step, new=text) for step, text in zip(steps, reply.texts, strict=True))
         self.document = replace(document, text=applied(document.text, arrived))
-        if html and arrived:  # a program renders it in its own way
-            edit = replace(edit, changes=(replace(edit.changes[0], new=arrived[0].new),))
-        end = start + len(edit.text_without(rejected))
-        made = replace(
-            edit, excerpt=Excerpt.of(self.document.text, start, end, document.field), rejected=rejected
-        )
-        if reply.text:
-            found = recover(replace(edit, steps=shifted(steps, -start), aim=rejected), self._reread().text)
-            return found.edit if found else made
+        end += len(self.document.text) - len(document.text)
+        edit = _as_it_came_out(edit, Excerpt.of(self.document.text, start, end, document.field), rejected)
         if not document.rich or rejected == edit.everything:
-            return made
+            return edit
         has_blocks = bool(html) or any("\n" in each.old + each.new for each in changes)
-        made = replace(made, is_lossy=has_blocks or any(_touches(document, step) for step in steps))
-        return self._checked(made) if must_keep and made.is_lossy and not html else made
+        edit = replace(edit, is_lossy=edit.is_lossy or has_blocks or bool(lost))
+        return self._checked(edit) if must_keep and not html and _touches(document, steps) else edit
 
     def select(self, excerpt: Excerpt) -> None:
         if (start := self._find(excerpt)) is None:
@@ -107,17 +112,14 @@ class AccessibleField(Field):
         start = excerpt.find(document.text) if excerpt.field == document.field else None
         return start is not None and start <= document.start <= document.end <= start + len(excerpt.text)
 
-    def missing_marks(self, edit: Edit) -> list[str]:
+    def changed_marks(self, edit: Edit, is_same_range: bool = True) -> list[str]:
         if not self.document.rich or (start := self._find(edit.excerpt)) is None:
             return []
         now = self.document.marks_in(start, start + len(edit.excerpt.text))
-        kinds = dict.fromkeys(mark.kind for mark in (*edit.marks, *now))
-
-        def extent(marks: tuple[Mark, ...], kind: str) -> int:
-            return sum(mark.end - mark.start for mark in marks if mark.kind == kind)
-
-        is_same_text = edit.excerpt.text == edit.original
-        return [kind for kind in kinds if is_same_text and extent(edit.marks, kind) > extent(now, kind)]
+        before, after = (_extents(marks) for marks in (edit.marks, now))
+        if is_same_range:
+            return [kind for kind in before | after if before[kind] != after[kind]]
+        return [kind for kind in before if kind not in after]
 
     def _plan(
         self,
@@ -128,35 +130,37 @@ class AccessibleField(Field):
         rejected: frozenset[int],
     ) -> tuple[tuple[Change, ...], tuple[str, ...]]:
         """The steps, and the HTML of each."""
-        plan = Plan(document, changes)
-        if not (copied := tuple(filter(plan.needs_copy, plan.steps))):
-            return plan.steps, ()
-        self._begin(edit, shifted(plan.steps, -start), rejected)
+        plan = Planner(document).steps(changes)
+        steps = tuple(step.whole for step in plan)
+        if not (copied := tuple(step.whole for step in plan if step.is_copied)):
+            return steps, ()
+        self._begin(
+            document, start, edit, steps, rejected
+        )  # A key could replace what is selected to be copied.
         copies = dict(
             zip(copied, self._change(Apply(document.snapshot, copied, command="copy")).texts, strict=True)
         )
-        try:
-            return plan.steps, tuple(
-                carried_through(copies[step], step.old, shifted(parts, -step.start))
-                if copies.get(step)
-                else ""
-                for step, parts in zip(plan.steps, plan.parts, strict=True)
-            )
-        except WouldLose:
-            return Plan(document, changes, may_copy=False).steps, ()
+        with suppress(WouldLose):
+            if all(copies.values()):
+                return steps, tuple(
+                    carried_through(_BLOCK_TAG.sub("", copies[whole]), whole.old, parts) if is_copied else ""
+                    for whole, parts, is_copied in plan
+                )
+        return tuple(step.whole for step in Planner(document, may_copy=False).steps(changes)), ()
 
     def _checked(self, edit: Edit) -> Edit:
         """Takes the edit back if the program has dropped some formatting after all."""
-        if (start := self._find(edit.excerpt)) is None:
-            return edit
-        kept = {mark.kind for mark in self.document.marks_in(start, start + len(edit.excerpt.text))}
-        if lost := sorted({mark.kind for mark in edit.marks} - kept - {*BLOCK_KINDS}):
-            undone = self.make(self.document, start, edit, edit.everything, None)
-            if not self.missing_marks(undone):
-                raise Loss(f"its {' and '.join(lost)}")
-            self.tell(f"The program has dropped the {' and '.join(lost)}.")
-            return self.revise(undone, frozenset())
-        return edit
+        try:
+            if not (lost := [kind for kind in self.changed_marks(edit, False) if kind not in BLOCK_KINDS]):
+                return edit
+            undone = self.revise(replace(edit, is_lossy=True), edit.everything)
+        except Unfinished:
+            raise
+        except HostError:
+            return edit  # It stands, whatever has become of the field since.
+        if changed := self.changed_marks(undone):
+            raise Unfinished(f"The program has dropped some formatting: {', '.join(changed)}.")
+        raise Loss(f"its {' and '.join(lost)}")
 
     def _recover(self, edit: Edit) -> tuple[Document, Recovered]:
         start = self._find(edit.excerpt)
@@ -195,14 +199,25 @@ def _require_editable(document: Document) -> None:
         raise HostError("That is a password field." if document.secret else "That text cannot be edited.")
 
 
-def _refuse_losses(document: Document, changes: tuple[Change, ...]) -> None:
-    marks = [mark for mark in document.marks if mark.kind not in BLOCK_KINDS]
-    if lost := losses(changes, marks, document.text):
-        raise Loss(", ".join(lost))
+def _as_it_came_out(edit: Edit, excerpt: Excerpt, rejected: frozenset[int]) -> Edit:
+    """A program renders HTML, and blank lines, in its own way."""
+    if spaced(excerpt.text) == spaced(edit.text_without(rejected)) or rejected == edit.everything:
+        return replace(edit, excerpt=excerpt, rejected=rejected)
+    changes: tuple[Change, ...] = (Change(0, edit.original, excerpt.text),)
+    if len(edit.changes) > 1:
+        changes = changes_between(edit.original, excerpt.text)
+    return replace(edit, excerpt=excerpt, changes=changes, rejected=frozenset())
 
 
-def _touches(document: Document, step: Change) -> bool:
-    edges = (
+def _extents(marks: tuple[Mark, ...]) -> Counter[str]:
+    extents: Counter[str] = Counter()
+    for mark in marks:
+        extents[mark.kind] += mark.end - mark.start
+    return extents
+
+
+def _touches(document: Document, steps: tuple[Change, ...]) -> bool:
+    edges = {
         edge for mark in document.marks if mark.kind not in BLOCK_KINDS for edge in (mark.start, mark.end)
-    )
-    return any(step.start <= edge <= step.end for edge in edges)
+    }
+    return any(not edges.isdisjoint(range(step.start, step.end + 1)) for step in steps)

@@ -8,7 +8,7 @@ import regex
 from talon_model.base.caret import caret_steps
 from talon_model.base.errors import HostError
 from talon_model.engine.effects import Deselect, Paste, Read, SelectBack
-from talon_model.engine.field import CHANGED, Field, Span, unit_at
+from talon_model.engine.field import CHANGED, Field, Span, selection_after, unit_at
 from talon_model.engine.run.target import BESIDE, Loss, Target, rich_form
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
 from talon_model.pipeline.changes.formatting import WouldLose, carried_through, is_formatted, rtf_is_formatted
@@ -18,6 +18,7 @@ from talon_model.pipeline.run import Output
 
 # Selecting backwards takes a key press for each position.
 _MOST_STEPS = 20_000
+_LEAST_PIECE = 10  # characters, as ten lines have
 
 
 class KeyboardField(Field):
@@ -67,7 +68,7 @@ class KeyboardField(Field):
             paste.expect = excerpt.before + excerpt.text + excerpt.after
         edit = replace(edit, html="" if excerpt.html else paste.html or "")
         unmade = replace(edit, excerpt=replace(edit.excerpt, text=edit.original), rejected=edit.everything)
-        self._begin(unmade, (Change(0, edit.original, paste.text),), frozenset())
+        self.write_down(replace(unmade, steps=(Change(0, edit.original, paste.text),), aim=frozenset()))
         if not excerpt.selected:
             self._select_again(excerpt)
         self._change(paste)
@@ -77,9 +78,10 @@ class KeyboardField(Field):
         if edit.excerpt.is_placed:
             return super().revise(edit, rejected)
         if edit.steps:
-            return super().revise(self._anchored(edit), rejected)
+            anchored = self._anchored(edit)
+            return super().revise(anchored, anchored.everything if rejected == edit.everything else rejected)
         text, html = edit.text_without(rejected), "" if rejected else edit.html
-        self._begin(edit, (Change(0, edit.excerpt.text, text),), rejected)
+        self.write_down(replace(edit, steps=(Change(0, edit.excerpt.text, text),), aim=rejected))
         edit = self._select_all_of(edit)
         text = edit.text_without(rejected)
         with suppress(WouldLose):  # the user has already accepted that loss
@@ -106,12 +108,12 @@ class KeyboardField(Field):
         if changes:
             old = document.text[changes[0].start : changes[-1].end]
             step = Change(changes[0].start, old, applied(old, parts := shifted(changes, -changes[0].start)))
-            self._begin(edit, shifted([step], -start), rejected)
+            self._begin(document, start, edit, (step,), rejected)
             self.select_range(document, step.start, step.end)
             html = self._carried(old, parts, must_keep)
             self._change(Paste(step.new, "replace", old, html=html or None, revises=True))
             caret = step.start + len(step.new)
-            select = select or (_moved(document.start, changes), _moved(document.end, changes))
+            select = select or selection_after(document, changes)
             document = replace(document, text=text, start=caret, end=caret)
         with suppress(HostError):  # The text is in, and an error would have it offered a second time.
             if select:
@@ -228,6 +230,10 @@ class KeyboardField(Field):
         text, caret = document.text, document.end
         if document.start < caret and text[document.start : caret] == step.old:
             start, found = document.start, step.old
+        elif begun := _begun_before(text[:caret], step.new):
+            changes = (Change(0, step.old, begun), Change(len(step.old), "", step.new.removeprefix(begun)))
+            excerpt = Excerpt.of(text, caret - len(begun), caret, "")
+            return Edit(step.old, changes, excerpt, rejected=frozenset({1}))
         else:
             candidates = sorted(filter(None, (step.old, step.new)), key=len, reverse=True)
             at_caret = [(caret - len(each), each) for each in candidates if text.endswith(each, 0, caret)]
@@ -240,10 +246,12 @@ class KeyboardField(Field):
         return replace(edit, excerpt=Excerpt.of(known, start, start + len(step.old), ""), margins=(0, 0))
 
 
-def _moved(place: int, changes: tuple[Change, ...]) -> int:
-    growth = sum(len(each.new) - len(each.old) for each in changes if each.end <= place)
-    inside = (each.start + len(each.new) for each in changes if each.start < place < each.end)
-    return next(inside, place) + growth
+def _begun_before(text: str, new: str) -> str:
+    """The first pieces of `new`, if the text ends with them. It went in by chunks, or by typing."""
+    start = text.rfind(new[:_LEAST_PIECE])
+    while start >= 0 and not new.startswith(text[start:]):
+        start = text.rfind(new[:_LEAST_PIECE], 0, start + _LEAST_PIECE - 1)
+    return text[start:] if start >= 0 and not text.endswith(new) else ""
 
 
 def _aim(target: Target, how: str) -> tuple[Paste, Excerpt]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from talon_model.pipeline.changes.change import Change, applied
+from talon_model.pipeline.changes.change import Change, applied, narrowed
 from talon_model.pipeline.document import Edit, Excerpt, in_word, spaced
 
 _NEIGHBOURS = 12  # the characters on one side of a change that must still be there
@@ -46,10 +46,15 @@ def recover(edit: Edit, text: str) -> Recovered | None:
     growth = len(before)
     for number, change in enumerate(edit.changes):
         now, other = (change.old, change.new) if number in rejected else (change.new, change.old)
-        place = places.find(change.start + growth, len(now))
-        if place is None and len(f"{now} {other}".split()) > 2:
+        at = change.start + growth
+        if (place := places.find(at, len(now))) is not None:
+            placed.append(Change(place, now, other, change.doubt))
+        elif edit.steps and (around := places.around_typing(at, len(now))):
+            placed.append(replace(around, new=other + around.new))
+        elif len(f"{now} {other}".split()) > 2:
             return None  # The rest of a rewrite would make no sense without this part.
-        placed.append(None if place is None else Change(place, now, other, change.doubt))
+        else:
+            placed.append(None)
         growth += len(now) - len(change.old)
     start, end = places.near(len(before)), places.near(len(before) + len(state.text))
     return _rebuilt(replace(edit, rejected=rejected, steps=(), aim=None), placed, text, range(start, end))
@@ -98,7 +103,7 @@ def _rejected_in(edit: Edit, state: _State) -> frozenset[int]:
     made = {
         number
         for number, change in zip(differing, edit.revision(edit.aim), strict=True)
-        if taken and change.start >= taken[0].start
+        if taken and narrowed(change).start >= taken[0].start
     }
     return edit.rejected ^ made
 
@@ -152,6 +157,12 @@ class _Places:
             if places:
                 return min(places, key=lambda place: abs(place - guess))
         return None
+
+    def around_typing(self, start: int, length: int) -> Change | None:
+        """Those characters with letters typed among them, as `old`, and the letters alone, as `new`."""
+        first, last = self.near(start), self.near(start + length - 1) + 1
+        typed = narrowed(Change(0, self._known[start : start + length], self._text[first:last]))
+        return None if typed.old or not length else Change(first, self._text[first:last], typed.new)
 
     def _occurrences(self, part: str, guess: int) -> list[int]:
         places = range(max(guess - _NEIGHBOURS, 0), min(guess + _NEIGHBOURS, len(self._text)) + 1)

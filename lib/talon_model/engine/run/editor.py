@@ -1,5 +1,6 @@
 """The user's document, as one command reads and changes it: where it was asked for, or not at all."""
 
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
@@ -19,9 +20,8 @@ from talon_model.engine.run.target import BESIDE, Loss, Target, Unfinished
 from talon_model.engine.state.runs import Runs
 from talon_model.engine.state.undo import UndoLog
 from talon_model.pipeline.changes.change import Change, shifted
-from talon_model.pipeline.changes.finding import find_words
 from talon_model.pipeline.changes.formatting import losses
-from talon_model.pipeline.document import IMAGE, Document, Edit, Excerpt
+from talon_model.pipeline.document import OBJECT_KINDS, Document, Edit, Excerpt, spaced
 from talon_model.pipeline.recipe import CURSORLESS, DICTATION, SELECTION
 from talon_model.pipeline.run import Output, Run
 
@@ -148,11 +148,7 @@ class Editor:
         if not (changes := tuple(changes)):
             raise HostError("That changes nothing.")
         # The user has named these words, and knows how they look. A link's target or a footnote is unseen.
-        unseen = [
-            mark
-            for mark in document.marks
-            if mark.kind == "link" or document.text[mark.start : mark.end] == IMAGE
-        ]
+        unseen = [mark for mark in document.marks if mark.kind in ("link", *OBJECT_KINDS)]
         if not accepts_loss and (lost := losses(changes, unseen, document.text)):
             raise Loss(", ".join(lost))
         start, end = changes[0].start, changes[-1].end
@@ -263,24 +259,6 @@ class Editor:
         start, end = edit.margins[0], len(whole) - edit.margins[1]
         return Excerpt(whole[start:end], whole[:start], whole[end:], selected=False, is_rtf=is_rtf)
 
-    def find(self, words: str) -> list[Excerpt]:
-        """The nearest matches. By keys, they are sought in the selection or the caret's paragraph."""
-        if (document := self.document) and not document.secret:
-            found = find_words(document.text, document.start, words)
-            if not (found or document.whole):
-                found = find_words((document := self.whole()).text, document.start, words)
-            return [Excerpt.of(document.text, each.start, each.stop, document.field) for each in found]
-        whole = self.read(SELECTION) if self.read(SELECTION).text else self.read("paragraph")
-        return [
-            replace(
-                whole,
-                text=whole.text[each.start : each.stop],
-                before=whole.text[: each.start],
-                after=whole.text[each.stop :],
-            )
-            for each in find_words(whole.text, len(whole.text), words)
-        ]
-
     def holds(self, excerpt: Excerpt) -> bool:
         return self.field.holds(excerpt)
 
@@ -339,7 +317,7 @@ class Editor:
 
     def _write_down(self, edit: Edit) -> None:
         if self.opening.has_editor and edit.steps:
-            self._file(edit)
+            self._file(replace(edit, begun=time.time()))
             self.undo.save()
 
     def _file(self, edit: Edit) -> Edit:
@@ -361,6 +339,18 @@ class Editor:
         if edit.aim == edit.everything and edit is self.undo.last:
             return self.take_back()
         edit = self.revise(edit, edit.aim or frozenset())
+        with suppress(HostError):
+            if (
+                edit.marks
+                and not edit.is_lossy
+                and (lost := self.field.changed_marks(edit, is_same_range=False))
+            ):
+                return Revised(
+                    edit,
+                    f"Finished the edit, but lost some formatting: {', '.join(lost)}.",
+                    edit.excerpt.text,
+                    False,
+                )
         return Revised(edit, "Finished the edit.", edit.excerpt.text)
 
     def _told(self, edit: Edit, undone: Edit) -> Revised:
@@ -368,14 +358,18 @@ class Editor:
         text = undone.original
         if not self.opening.has_editor:
             return Revised(undone, _PRINTED_AGAIN, text)
-        if sum(each.old != each.new for each in undone.changes) < sum(
-            each.old != each.new for each in edit.changes
-        ):
-            return Revised(
-                undone, "Restored the original, except where you have changed it since.", text, False
-            )
-        if edit.marks and (missing := self._field_of(edit.excerpt).missing_marks(undone)):
-            return Revised(undone, f"Restored the words, but not their {' and '.join(missing)}.", text, False)
+        if any(not (change.old or change.new) for change in undone.changes):
+            return Revised(undone, "Restored the rest of the original.", text, False)
+        if spaced(undone.excerpt.text) != spaced(text):
+            return Revised(undone, "Restored the words, but not their line breaks.", text, False)
+        try:
+            field = self._field_of(edit.excerpt)
+            changed = field.changed_marks(undone, is_same_range=edit.original == text) if edit.marks else []
+        except HostError:
+            return Revised(undone, "Restored the words. Their formatting could not be checked.", text, False)
+        if changed:
+            message = f"Restored the words, but not all their formatting: {', '.join(changed)}."
+            return Revised(undone, message, text, False)
         return Revised(undone, "Restored the original.", text)
 
     def _field_of(self, excerpt: Excerpt) -> Field:

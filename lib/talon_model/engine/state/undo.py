@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from talon_model.pipeline.document import Edit
+from talon_model.pipeline.document import Edit, Excerpt
 
 _STEPS = 20
 _LONGEST_SAVED = 200_000  # characters; the log is written whole after each edit
@@ -23,7 +23,7 @@ class Checkpoint:
     """How things stood before the last spoken phrase."""
 
     edits: Edits
-    selection: tuple[int, int] | None
+    selection: Excerpt | None
     window: object
     command: str = ""  # its words, if it was taken for a command while the user dictated
 
@@ -58,10 +58,8 @@ class UndoLog:
             if not may_save:
                 self._unsaved_runs.add(edit.run)
 
-    def move(self, edit: Edit, done: Edit | None = None, undone: Undone | Edit | None = None) -> None:
+    def move(self, edit: Edit, done: Edit | None = None, undone: Undone | None = None) -> None:
         """Takes an edit out, and files what became of it. One that was forgotten meanwhile stays so."""
-        if isinstance(undone, Edit):
-            edit, undone = undone, (undone, edit.rejected)
         with self._lock:
             old = self.edits
             still_done = tuple(each for each in old.done if each is not edit)

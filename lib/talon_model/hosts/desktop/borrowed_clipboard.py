@@ -87,6 +87,7 @@ class Desk:
 
     def __init__(self, desktop: Desktop) -> None:
         self.desktop = desktop
+        self.accessibility = desktop.accessibility()
         self.turn = threading.RLock()
         self.clipboard = Loan(desktop.clipboard)
         self.primary = Loan(desktop.primary) if desktop.primary else None

@@ -42,8 +42,10 @@ def field_of(desk: Desk, window: Window, job: Job) -> Iterator["Field"]:
     field = Field(desk, window, job)
     with desk.turn:
         try:
-            field.check_focus()
-            yield field
+            desk.desktop.free_keyboard()
+            with desk.desktop.watching(window):
+                field.check_focus()
+                yield field
         except Refusal as refusal:
             raise HostError(str(refusal)) from refusal
         finally:
@@ -58,7 +60,7 @@ class Field:
 
     def __init__(self, desk: Desk, window: Window, job: Job) -> None:
         self.window = window
-        self.keys = keys_for(window.kind, desk.desktop.session)
+        self.keys = keys_for(window.kind, desk.desktop.session, window.application)
         self.kind, self.paste_replaces = window.kind or "ordinary", self.keys.paste_replaces
         self._desk, self._desktop, self._job = desk, desk.desktop, job
         # Once it is set: by each text that is copied, its `html` or `rtf`.
@@ -72,9 +74,7 @@ class Field:
 
     def check_focus(self) -> None:
         self._job.check()
-        self._desktop.free_keyboard()
-        if self._desktop.focused().id != self.window.id:
-            raise Refusal("Another window has the focus now.")
+        self._desktop.check_user(self.window)
 
     def press(self, *chords: str) -> None:
         for start in range(0, len(chords), _BURST):
@@ -87,21 +87,18 @@ class Field:
         """Pastes what cannot be typed here."""
         if not self._desktop.can_type(text):
             return self.paste(text)
-        self.send_text(text)
+        self.check_focus()
+        self._desktop.type(text)
         self._settle()
         return True
 
-    def send_text(self, text: str) -> None:
-        for start in range(0, len(text), _BURST):
-            if start:
-                self._settle()
-            self.check_focus()
-            self._desktop.type(text[start : start + _BURST])
-
     def move(self, *moves: Move) -> None:
+        is_mac = self._desktop.session == "macos"
         chords: dict[Move, tuple[str, ...]] = {
             "extend_line_start": (f"shift+{self.keys.line_start}",),
             "extend_line_end": (f"shift+{self.keys.line_end}",),
+            "extend_file_start": ("cmd+shift+Up" if is_mac else "ctrl+shift+Home",),
+            "extend_file_end": ("cmd+shift+Down" if is_mac else "ctrl+shift+End",),
             "select_all": self.keys.select_all,
         }
         self.press(*(chord for move in moves for chord in chords.get(move) or [_CHORDS[move]]))
@@ -120,22 +117,29 @@ class Field:
 
     def paste(self, text: str, html: str = "") -> bool:
         """False if it cannot be told that the text arrived. It then stays on the clipboard."""
-        loans = self._desk.loans if self.keys.pastes_from_primary else [self._desk.clipboard]
         if not self._desktop.clipboard.holds_many_formats and self._desk.rich_window != self.window:
             html = ""  # A plain field would show its tags.
+        watches = self.send_paste(text, html)
+        if not watches:
+            return self._ends_at_caret(text, html)
+        if self._repay_once_read(text, watches, _READ_SECONDS):
+            return True
+        self.repay_later(text, watches)
+        return False
+
+    def send_paste(self, text: str, html: str) -> list[ReadWatch]:
+        """The text stays on the clipboard, for a program that is slow to read it."""
+        loans = self._desk.loans if self.keys.pastes_from_primary else [self._desk.clipboard]
         watches = [watch for loan in loans if (watch := loan.put(text, html))]
         self._was_read(watches, 0)  # Only a read that follows the keys counts.
         self.press(*self.keys.paste)
         for loan in loans:
             loan.leave()
-        if not watches:
-            return self._ends_at_caret(text, html)
-        if self._repay_once_read(text, watches, _READ_SECONDS):
-            return True
-        threading.Thread(
-            target=self._repay_once_read, args=[text, watches, _LATE_READ_SECONDS], daemon=True
-        ).start()
-        return False
+        return watches
+
+    def repay_later(self, text: str, watches: list[ReadWatch]) -> None:
+        arguments = text, watches, _LATE_READ_SECONDS
+        threading.Thread(target=self._repay_once_read, args=arguments, daemon=True).start()
 
     def _repay_once_read(self, text: str, watches: list[ReadWatch], seconds: float) -> bool:
         if not self._was_read(watches, seconds):

@@ -1,27 +1,37 @@
 """The `document` and `apply` effects, through this desktop's accessibility interface."""
 
-import time
-import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 from talon_model.base.errors import HostError
 from talon_model.base.job import Job
 from talon_model.hosts.desktop.borrowed_clipboard import Desk
 from talon_model.hosts.desktop.field import Field, field_of
+from talon_model.hosts.os.clipboard import ReadWatch
 from talon_model.hosts.os.desktop import Window
-from talon_model.hosts.shared.document import Documents
-from talon_model.hosts.shared.steps import Refusal
-from talon_model.hosts.shared.text_field import Altered, DocumentError
+from talon_model.hosts.os.keys import chord_of
+from talon_model.hosts.shared.steps import Interrupted, Refusal, finish
+from talon_model.hosts.shared.text_field import Key
+from talon_model.hosts.shared.transaction import Documents
 
-# The engine waits for a minute, which must leave time to put everything back.
-_APPLY_SECONDS = 30
+_COPY_SECONDS = 3
+_KEYS: dict[Key, str] = {
+    "delete": "backspace",
+    "delete_right": "delete",
+    "right": "right",
+    "extend_right": "shift-right",
+    "extend_file_end": "ctrl-shift-end",
+    "undo": "cmd-z",
+    "redo": "cmd-shift-z",
+    "bold": "cmd-b",
+    "italic": "cmd-i",
+    "underline": "cmd-u",
+}
 
 
 class InPlace:
     def __init__(self, desk: Desk) -> None:
-        self._desk, self._accessibility = desk, desk.desktop.accessibility()
+        self._desk, self._accessibility = desk, desk.accessibility
         self._documents, self._hands = Documents(), _Hands(desk)
 
     def read(self, window: Window, reach: str) -> dict[str, Any] | None:
@@ -30,84 +40,79 @@ class InPlace:
                 raise HostError("Another window has the focus now.")
             if window.kind == "terminal":
                 return None
-            self._hands.window = window
+            self._hands.job = Job()
+            self._hands.field = Field(self._desk, window, self._hands.job)
             for whole in (True, False) if reach == "all" else (False,):
                 # What cannot be read whole may be read in part, and otherwise keys may still work.
-                with suppress(DocumentError):
+                with suppress(Refusal):
                     field = self._accessibility.focused_field(window, whole, self._hands)
                     return self._documents.read(field) if field else None
             return None
 
     def refuse_password(self, window: Window) -> None:
-        with suppress(DocumentError):
+        with suppress(Refusal):
             if window.kind != "terminal" and self._accessibility.is_secret(window):
                 raise HostError("This is a password field, which is never read.")
 
     def apply(self, effect: dict[str, Any], window: Window, job: Job) -> dict[str, Any]:
-        deadline = time.monotonic() + _APPLY_SECONDS
-
-        def check() -> None:
-            if job.cancelled:
-                raise DocumentError("Cancelled.")
-            if time.monotonic() > deadline:
-                raise DocumentError("The program takes too long over the changes.")
-
-        def attempt(may_type: bool) -> dict[str, Any]:
-            self._hands.window, self._hands.may_type = window, may_type
-            work = self._documents.apply(effect, check)
+        hands, reply = self._hands, {}
+        with field_of(self._desk, window, Job()) as hands.field:
+            hands.job = job
             try:
-                while True:
-                    time.sleep(next(work))
-            except StopIteration as end:
-                return dict(end.value)
-
-        with field_of(self._desk, window, job):
-            try:
-                with suppress(Altered):
-                    return attempt(may_type=True)
-                # An editor that closes brackets or completes words as they are typed leaves a paste alone.
-                return attempt(may_type=False)
-            except DocumentError as error:
-                raise HostError(str(error)) from error
+                reply = finish(self._documents.apply(effect, hands))
+            finally:
+                hands.end_paste(may_yet_be_read="unconfirmed" in reply)
+        return reply
 
 
 class _Hands:
-    """They heed no cancel, since they are also what puts the text back after one."""
+    """The fields of earlier readings keep this object, so each effect points it at its own window."""
+
+    field: Field
+    job: Job
 
     def __init__(self, desk: Desk) -> None:
-        self.window, self.may_type = Window(), True
         self._desk = desk
+        self._pasted: tuple[str, list[ReadWatch]] | None = None
 
-    @property
-    def knows_layout(self) -> bool:
-        return self._desk.desktop.knows_layout()
+    def check(self) -> None:
+        if self.job.cancelled:
+            raise Interrupted("Cancelled.")
+        self.field.check_focus()
 
-    def press(self, *chords: str) -> None:
-        with self._field() as field:
-            field.press(*chords)
+    def press(self, *keys: Key) -> None:
+        self.check()
+        session = self._desk.desktop.session
+        names = _KEYS | ({"redo": "ctrl-y"} if session == "windows" else {})
+        self.field.press(*(chord_of(names[key], session) for key in keys))
 
-    def write(self, text: str, html: str | None = None) -> None:
-        # Enter could send a message, and Tab would leave the field.
-        is_plain = not html and not any(unicodedata.category(letter) == "Cc" for letter in text)
-        with self._field() as field:
-            if is_plain and self.may_type and self._desk.desktop.can_type(text, is_read_back=True):
-                field.send_text(text)
-            else:
-                self._desk.clipboard.put(text, html or "")
-                field.press(*field.keys.paste)
+    def paste(self, text: str, html: str = "") -> None:
+        self.check()
+        self._pasted = text, self.field.send_paste(text, html)
+
+    def end_paste(self, may_yet_be_read: bool) -> None:
+        if self._pasted:
+            text, watches = self._pasted
+            if not may_yet_be_read:
+                self._desk.clipboard.repay_after(text)
+            elif watches:
+                self.field.repay_later(text, watches)
+        self._pasted = None
+
+    def type(self, text: str) -> bool:
+        if can_type := self._desk.desktop.can_type(text):
+            self.check()
+            self._desk.desktop.type(text)
+        return can_type
+
+    def copy_html(self) -> str:
+        is_copied = self._desk.clipboard.copied_by(
+            lambda: self.field.press(*self.field.keys.copy), lambda: _COPY_SECONDS
+        )
+        return self._desk.desktop.clipboard.formatted().get("html", "") if is_copied else ""
 
     def highlighted(self) -> str:
-        primary = self._desk.desktop.primary
-        with self._field():
-            return (
-                primary.text()
-                if primary and self._desk.desktop.has_highlight(self.window) is not False
-                else ""
-            )
-
-    @contextmanager
-    def _field(self) -> Iterator[Field]:
-        try:
-            yield Field(self._desk, self.window, Job())
-        except (HostError, Refusal) as error:
-            raise DocumentError(str(error)) from error
+        desktop = self._desk.desktop
+        if desktop.primary is None or desktop.has_highlight(self.field.window) is False:
+            return ""
+        return desktop.primary.text()

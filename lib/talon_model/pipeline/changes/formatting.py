@@ -13,6 +13,7 @@ from talon_model.base.errors import UserError
 from talon_model.language.text import WHOLE_WORD
 from talon_model.pipeline.changes.change import Change, find_gaps, narrowed
 from talon_model.pipeline.changes.copied_html import OBJECT, CopiedHtml
+from talon_model.pipeline.document import OBJECT_KINDS
 
 _TOKEN = regex.compile(rf"{WHOLE_WORD.pattern}|\S", regex.VERSION1)
 _SPACE = re.compile(r"\s*")
@@ -76,7 +77,7 @@ def _is_lost(mark: Mark, touching: Sequence[Change], links_stay: bool = False) -
 
     cuts = [narrowed(change) for change in touching]
     is_cut = spared(cuts) < mark.end - mark.start
-    if mark.kind == "image" or not is_cut:
+    if mark.kind in OBJECT_KINDS or not is_cut:
         return is_cut
     if all(mark.start <= cut.start and cut.end <= mark.end for cut in cuts):
         is_retyped = any(cut.new.strip() for cut in cuts) and (links_stay or mark.kind != "link")
@@ -86,12 +87,13 @@ def _is_lost(mark: Mark, touching: Sequence[Change], links_stay: bool = False) -
 
 
 def _name(mark: Mark, touching: Sequence[Change], text: str) -> str:
-    if mark.kind == "image":
-        return "an image"
+    if mark.kind in ("image", "footnote", "comment"):
+        return "an image" if mark.kind == "image" else f"a {mark.kind}"
     parts = (change.old[max(0, mark.start - change.start) : mark.end - change.start] for change in touching)
     words = " ".join((text[mark.start : mark.end] or " ".join(parts)).split())
     quoted = f"'{words[:40]}…'" if len(words) > 41 else f"'{words}'"
-    return f"the link {quoted}" if mark.kind == "link" else f"the {mark.kind} of {quoted}"
+    is_thing = mark.kind in ("link", *OBJECT_KINDS)
+    return f"the {mark.kind} {quoted}" if is_thing else f"the {mark.kind} of {quoted}"
 
 
 def is_formatted(html: str) -> bool:

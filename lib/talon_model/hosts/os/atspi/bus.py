@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, NewType
 from jeepney import DBusAddress, HeaderFields, Message, MessageType, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 
-from talon_model.hosts.shared.text_field import DocumentError
+from talon_model.hosts.shared.steps import Refusal
 
 _ANSWER_SECONDS, _SURVEY_SECONDS = 5, 0.5
 # A bus refuses a caller that waits for too many replies at once.
@@ -26,12 +26,18 @@ class Role(IntEnum):
     PANEL = 39
     PASSWORD = 40
     BUTTON = 43
+    TABLE = 55
+    CELL = 56
     TEXT = 61
     PARAGRAPH = 73
     ENTRY = 79
+    HEADING = 83
     LINK = 88
     TEXT_DOCUMENT = 94
     WEB_DOCUMENT = 95
+    COMMENT = 97
+    QUOTATION = 105
+    FOOTNOTE = 124
 
 
 class State(IntEnum):
@@ -44,12 +50,12 @@ class State(IntEnum):
         return bool(states and states[0] >> self & 1)
 
 
-class NoBus(DocumentError):
+class NoBus(Refusal):
     def __init__(self) -> None:
         super().__init__("The accessibility bus cannot be reached. Install at-spi2-core, and log in again.")
 
 
-class Refused(DocumentError):
+class Refused(Refusal):
     """The object has gone, or lacks the method."""
 
     def __init__(self) -> None:
@@ -156,7 +162,7 @@ def _failures() -> Iterator[None]:
     try:
         yield
     except TimeoutError as error:
-        raise DocumentError("The program is not responding. Try again when it is.") from error
+        raise Refusal("The program is not responding. Try again when it is.") from error
     except OSError as error:
         raise NoBus() from error
 

@@ -2,31 +2,82 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, Protocol
 
 from talon_model.base.caret import caret_steps
-from talon_model.hosts.os.accessibility import Hands
-from talon_model.hosts.os.atspi.bus import Bus, Node, Refused, Role, State
-from talon_model.hosts.os.atspi.layout import ASTRAL, Element, Layout, Piece, objects_in
-from talon_model.hosts.shared.edits import Edit, in_place_of
-from talon_model.hosts.shared.text_field import OBJECT, DocumentError, Mark, Range, TextField, Waits
+from talon_model.hosts.os.atspi.bus import Bus, Node, Question, Refused, Role, State
+from talon_model.hosts.os.atspi.layout import ASTRAL, Element, Layout, objects_in
+from talon_model.hosts.shared.steps import Refusal, Steps
+from talon_model.hosts.shared.text_field import OBJECT, Hands, Mark, Range, TextField
 
 LINE_START = 5
 _MOST_STEPS = 4000
 _BULLET = re.compile(r"(?:[^\w\s\ufffc]|\(?(?:\d+|[A-Za-z]|[ivxlcIVXLC]+)[.)]|\d+(?:\.\d+)+\.?)\s")
 # Firefox pads each such character, so that offsets count UTF-16 units.
 _PADDING = re.compile(f"(?<={ASTRAL.pattern})\ufeff")
+_KINDS_OF_ROLE: dict[int, str] = {
+    Role.LINK: "link",
+    Role.HEADING: "heading",
+    Role.LIST_ITEM: "list item",
+    Role.QUOTATION: "quotation",
+    Role.TABLE: "table",
+}
+_KINDS_OF_LOOK = {
+    "fg-color": "colour",
+    "bg-color": "highlighting",
+    "family-name": "font",
+    "size": "size",
+    "text-tracked-change": "tracked change",
+}
+_LOOKS_OF_KIND = {
+    "link": ("underline", "colour", "formatting"),
+    "heading": ("bold", "size", "font"),
+    "code": ("font", "size", "colour", "highlighting"),
+    "superscript": ("size",),
+    "subscript": ("size",),
+}
+# These say nothing of how the text is saved.
+_NOT_FORMATTING = {"invalid", "text-spelling", "language", "direction", "writing-mode", "auto-generated"}
+_UNDERSTOOD = {
+    "weight",
+    "style",
+    "font-style",
+    "underline",
+    "strikethrough",
+    "text-position",
+    "vertical-align",
+}
+
+
+class DesktopHands(Hands, Protocol):
+    def highlighted(self) -> str:
+        """The primary selection, where there is one."""
+
+
+class Run(NamedTuple):
+    """Characters of an element that look alike, by their indices."""
+
+    first: int
+    last: int
+    attributes: dict[str, str]
 
 
 class AtspiField(TextField):
-    _redo_key = "ctrl+shift+z"
+    writes_itself = writes_by_offset = has_undo = True
 
-    def __init__(self, bus: Bus, node: Node, states: list[int], toolkit: str, hands: Hands) -> None:
+    def __init__(self, bus: Bus, node: Node, states: list[int], toolkit: str, hands: DesktopHands) -> None:
         self.name = node.program + node.path
         self.editable, self.multiline = State.EDITABLE.is_in(states), State.MULTI_LINE.is_in(states)
         self._bus, self._node, self._toolkit, self._hands = bus, node, toolkit, hands
-        self.has_undo = hands.knows_layout
         self._layout = Layout([])
         self._bulleted: dict[Node, bool] = {}
+
+    @property
+    def spans(self) -> Literal["nothing", "plain", "formatted"]:
+        """A text view may have styles, of which it says only that they differ."""
+        element = self._layout.pieces[0].element
+        run = self._bus.ask_all([element.node.call("Text.GetAttributeRun", "ib", 0, False)])[0]
+        return "nothing" if run and 0 < element.index(run[2]) < len(element.text) else "plain"
 
     def text(self) -> str:
         try:
@@ -42,27 +93,34 @@ class AtspiField(TextField):
         return (start, end) if start < end else (max(caret, 0), max(caret, 0))
 
     def select(self, start: int, end: int) -> None:
-        first = next(self._layout.pieces_in(start, end), None)
-        if first and first.start == start and (first.end == end or not self._overshoots(first)):
-            self._select_piece(first)
-            reached = first.end
+        """A selection can be set only within one object, so keys may have to take it further."""
+        if start == end:
+            self._place_caret(start)
+            return
+        reaches = [end, *(piece.end for piece in reversed([*self._layout.pieces_in(start, end)]))]
+        for reached in reaches:
+            shared = self._layout.shared_span(start, reached)
+            if shared and (reached == end or not self._is_made_backwards(shared[0], shared[2])):
+                self._select_in(*shared)
+                break
         else:
             self._place_caret(reached := start)
-        if reached < end:
-            self._extend_selection(reached, end)
-
-    def replace(self, start: int, end: int, text: str, html: str | None = None) -> Waits[None]:
-        if html:
-            yield from self._write(start, end, text, html)
+        if reached == end:
             return
-        yield from self._delete(start, end)
-        if text:
-            self._insert(start, text)
+        if self.whole and self.editable and end == len(self._layout.text):
+            self._hands.press("extend_file_end")
+        elif (steps := caret_steps(self._layout.text[reached:end])) <= _MOST_STEPS:
+            self._hands.press(*["extend_right"] * steps)
+        else:
+            raise Refusal("The text is too long to select.")
 
-    def press_undo(self, redo: bool = False) -> None:
-        if not self._has_focus():
-            raise DocumentError("Another field has the focus now.")
-        self._hands.press(self._redo_key if redo else "ctrl+z")
+    def replace(self, start: int, end: int, text: str) -> Steps[None]:
+        """All is sent in one write, so the program gets the whole of it even if we are killed."""
+        self._bus.ask_all([*self._insertion(end, text), *self._deletion(start, end)])
+        yield from ()
+
+    def has_focus(self) -> bool:
+        return State.FOCUSED.is_in(self._bus.ask(self._node.call("Accessible.GetState")))
 
     def line(self) -> Range | None:
         if not self.multiline:
@@ -83,24 +141,56 @@ class AtspiField(TextField):
     def marks(self) -> Sequence[Mark]:
         if not self.rich:
             return ()
-        links = list(self._links())
-        images = [Mark(at, at + 1, "image") for at in objects_in(self._layout.text)]
-        styles = [
-            mark
-            for mark in _joined(self._styles())
-            if mark.kind != "underline" or not any(link.start <= mark.start < link.end for link in links)
-        ]
-        return sorted([*links, *images, *styles], key=lambda mark: mark.start)
+        marks = [*self._objects(), *self._structure()]
+        # The look of a link, a heading or a piece of code comes with it.
+        wholes = [mark for mark in marks if mark.kind in _LOOKS_OF_KIND]
+        for look in _joined(self._looks()):
+            covering = (mark for mark in wholes if mark.start <= look.start and look.end <= mark.end)
+            if not any(look.kind in _LOOKS_OF_KIND[mark.kind] for mark in covering):
+                marks.append(look)
+        return sorted(set(marks), key=lambda mark: (mark.start, mark.kind))
 
     def _read(self) -> Layout:
         return Layout([self._element(self._node)])
 
-    def _links(self) -> Iterator[Mark]:
-        return (
-            Mark(*extent, "link")
-            for element, extent in self._layout.extents.items()
-            if element.role == Role.LINK
-        )
+    def _objects(self) -> Iterator[Mark]:
+        return (Mark(at, at + 1, "image") for at in objects_in(self._layout.text))
+
+    def _structure(self) -> Iterator[Mark]:
+        for element, extent in self._layout.extents.items():
+            if kind := _KINDS_OF_ROLE.get(element.role):
+                yield Mark(*extent, kind)
+
+    def _runs(self, elements: Sequence[Element]) -> dict[Element, list[Run]]:
+        """Of each one's own text. One run of every element is asked for at a time."""
+        with_defaults = self._toolkit == "Gecko"  # to which all of a <strong> is bold by default
+        runs: dict[Element, list[Run]] = {element: [] for element in elements}
+        waiting = [(element, element.first) for element in elements]
+        while waiting := [
+            (each, at) for each, start in waiting if (at := _own_text_from(each, start)) is not None
+        ]:
+            answers = self._bus.ask_all(
+                each.node.call("Text.GetAttributeRun", "ib", each.native(at), with_defaults)
+                for each, at in waiting
+            )
+            asked, waiting = waiting, []
+            for (element, at), answer in zip(asked, answers, strict=True):
+                if answer and (last := element.index(answer[2])) > at:
+                    runs[element].append(Run(at, last, answer[0]))
+                    waiting.append((element, last))
+        return runs
+
+    def _looks(self) -> Iterator[Mark]:
+        for element, runs in self._runs(list(self._layout.extents)).items():
+            usual = self._usual_look(element)
+            for first, last, attributes in runs:
+                start, end = self._layout.offset(element, first), self._layout.offset(element, last, True)
+                if start < end:
+                    yield from (Mark(start, end, kind) for kind in _kinds(attributes, usual))
+
+    def _usual_look(self, element: Element) -> dict[str, str]:
+        """What its runs say though nobody has formatted them."""
+        return {}
 
     def _element(self, node: Node) -> Element:
         if (element := self._elements([node])[0]) is None:
@@ -128,7 +218,8 @@ class AtspiField(TextField):
         for element, run in zip(unknown, runs, strict=True):
             self._bulleted[element.node] = bool(run) and element.index(run[2]) == bullets[element]
         for element, length in bullets.items():
-            element.first = max(element.first, length * self._bulleted[element.node])
+            if self._bulleted[element.node]:
+                element.first, element.bullet = max(element.first, length), element.text[:length]
 
     def _selections(self, elements: Sequence[Element]) -> list[tuple[Range, int]]:
         """Each one's selection and caret, as indices. A caret that is elsewhere is negative."""
@@ -141,123 +232,72 @@ class AtspiField(TextField):
             found.append(((start, end), caret))
         return found
 
-    def _styles(self) -> Iterator[Mark]:
-        with_defaults = self._toolkit == "Gecko"  # to which all of a <strong> is bold by default
-        waiting = [(piece, piece.start) for piece in self._layout.pieces if piece.start < piece.end]
-        while waiting:
-            runs = self._bus.ask_all(
-                piece.element.node.call("Text.GetAttributeRun", "ib", piece.native(at), with_defaults)
-                for piece, at in waiting
-            )
-            asked, waiting = waiting, []
-            for (piece, at), run in zip(asked, runs, strict=True):
-                end = min(piece.end, piece.start + piece.element.index(run[2]) - piece.first) if run else at
-                if end > at:
-                    yield from (Mark(at, end, kind) for kind in _emphases(run[0]))
-                if at < end < piece.end:
-                    waiting.append((piece, end))
-
     def _place_caret(self, offset: int) -> None:
         piece = self._layout.piece_at(offset)
         self._bus.ask(piece.element.node.call("Text.SetCaretOffset", "i", piece.native(offset)))
 
-    def _select_piece(self, piece: Piece) -> None:
-        node, span = piece.element.node, (piece.native(piece.start), piece.native(piece.end))
-        if self._overshoots(piece):
+    def _select_in(self, element: Element, first: int, last: int) -> None:
+        span = element.native(first), element.native(last)
+        if self._is_made_backwards(element, last):
             span = span[::-1]
-        if not self._bus.ask(node.call("Text.SetSelection", "iii", 0, *span)):
-            self._bus.ask(node.call("Text.AddSelection", "ii", *span))
+        if not self._bus.ask(element.node.call("Text.SetSelection", "iii", 0, *span)):
+            self._bus.ask(element.node.call("Text.AddSelection", "ii", *span))
 
-    def _overshoots(self, piece: Piece) -> bool:
+    def _is_made_backwards(self, element: Element, last: int) -> bool:
         """Firefox takes a selection that ends before a child to end after it, unless it is made backwards."""
-        after = piece.first + piece.end - piece.start
-        return self._toolkit == "Gecko" and piece.element.text.startswith(OBJECT, after)
+        return self._toolkit == "Gecko" and element.text.startswith(OBJECT, last)
 
-    def _extend_selection(self, reached: int, end: int) -> None:
-        """A selection can be set only within one object."""
-        if self.whole and self.editable and end == len(self._layout.text):
-            self._hands.press("ctrl+shift+End")
-        elif (steps := caret_steps(self._layout.text[reached:end])) <= _MOST_STEPS:
-            self._hands.press(*["shift+Right"] * steps)
-        else:
-            raise DocumentError("The text is too long to select.")
-
-    def _write(self, start: int, end: int, text: str, html: str | None) -> Waits[None]:
-        """Through the selection, by keys."""
-        if start < end and [(piece.start, piece.end) for piece in self._layout.pieces_in(start, end)] != [
-            (start, end)
-        ]:
-            yield from self._delete(start, end)
-            end = start
-        yield from self._aim(start, end)
-        self._hands.write(text, html)
-
-    def _aim(self, start: int, end: int) -> Waits[None]:
-        """Makes sure of where the next key will land."""
-        if not self._has_focus():
-            raise DocumentError("Another field has the focus now.")
-        yield from self.select_and_wait(start, end)
-
-    def _has_focus(self) -> bool:
-        return State.FOCUSED.is_in(self._bus.ask(self._node.call("Accessible.GetState")))
-
-    def _insert(self, offset: int, text: str) -> None:
+    def _insertion(self, offset: int, text: str) -> list[Question]:
         piece = self._layout.piece_at(offset)
         length = len(text.encode("utf-16-le")) // 2 if self._toolkit == "Qt" else len(text.encode())
-        self._bus.ask(
-            piece.element.node.call_once("EditableText.InsertText", "isi", piece.native(offset), text, length)
+        question = piece.element.node.call_once(
+            "EditableText.InsertText", "isi", piece.native(offset), text, length
         )
+        return [question] if text else []
 
-    def _delete(self, start: int, end: int) -> Waits[None]:
-        """The text goes before the breaks between blocks, so that a block that stays keeps its style."""
-        while start < end:
-            before = self._layout.text
-            if pieces := list(self._layout.pieces_in(start, end)):
-                yield from self._delete_piece(pieces[-1])
-            else:
-                yield from self._aim(start, start)
-                self._hands.press("Delete")
-            end = yield from self._shrunk(before, start, end)
-
-    def _shrunk(self, before: str, start: int, end: int) -> Waits[int]:
-        """Waits until some of that range has gone, and nothing else. Returns the range's new end."""
-
-        def has_shrunk() -> bool:
-            left = in_place_of(Edit(start, before[start:end], ""), before, self.text())
-            # For a moment, an element that has just gone reads as an object.
-            return (
-                left is not None
-                and len(left) < end - start
-                and left.count(OBJECT) <= before.count(OBJECT, start, end)
+    def _deletion(self, start: int, end: int, shift: int = 0) -> list[Question]:
+        """Last piece first. `shift` is what has been inserted before it, in the program's own units."""
+        return [
+            piece.element.node.call(
+                "EditableText.DeleteText",
+                "ii",
+                piece.native(piece.start) + shift,
+                piece.native(piece.end) + shift,
             )
-
-        if not (yield from self.wait_for(has_shrunk)):
-            is_intact = self._layout.text == before
-            raise DocumentError(f"The field {'did not take' if is_intact else 'made more of'} the deletion.")
-        return end - len(before) + len(self._layout.text)
-
-    def _delete_piece(self, piece: Piece) -> Waits[None]:
-        span = piece.native(piece.start), piece.native(piece.end)
-        self._bus.ask(piece.element.node.call("EditableText.DeleteText", "ii", *span))
-        yield from ()
+            for piece in reversed([*self._layout.pieces_in(start, end)])
+        ]
 
 
-def _emphases(attributes: dict[str, str]) -> Iterator[str]:
+def _own_text_from(element: Element, index: int) -> int | None:
+    while index in element.children:
+        index += 1
+    return index if index < len(element.text) - element.left_off else None
+
+
+def _kinds(attributes: dict[str, str], usual: dict[str, str]) -> Iterator[str]:
+    """Words for the user. Whatever is not understood is formatting too."""
     weight = attributes.get("weight", "")
     if weight == "bold" or (weight.isdigit() and int(weight) >= 600):
         yield "bold"
-    if attributes.get("style") in ("italic", "oblique"):
+    if {attributes.get("style"), attributes.get("font-style")} & {"italic", "oblique"}:
         yield "italic"
     for kind in "underline", "strikethrough":
         if attributes.get(kind, "none") not in ("none", "false"):
             yield kind
+    position = attributes.get("text-position") or attributes.get("vertical-align") or "baseline"
+    if position != "baseline":
+        yield "subscript" if position.startswith(("sub", "-")) else "superscript"
+    for name in attributes.keys() - _UNDERSTOOD - _NOT_FORMATTING:
+        if attributes[name] != usual.get(name):
+            yield _KINDS_OF_LOOK.get(name, "formatting")
 
 
 def _joined(marks: Iterator[Mark]) -> list[Mark]:
     """A misspelt word is a run of its own."""
     joined: list[Mark] = []
     for mark in sorted(marks, key=lambda mark: (mark.kind, mark.start)):
-        if joined and (joined[-1].kind, joined[-1].end) == (mark.kind, mark.start):
-            mark = Mark(joined.pop().start, mark.end, mark.kind)
+        if joined and joined[-1].kind == mark.kind and joined[-1].end >= mark.start:
+            last = joined.pop()
+            mark = Mark(last.start, max(last.end, mark.end), mark.kind)
         joined.append(mark)
     return joined

@@ -20,10 +20,12 @@ class Element:
     counts_utf16: bool = False
     is_block: bool = True
     role: int = 0
+    tag: str = ""
+    bullet: str = ""
     first: int = 0  # what comes before is a bullet, or outside the stretch that is read
     left_off: int = 0  # as many characters at its end are outside too
     children: dict[int, "Element"] = field(default_factory=dict)  # by index; an image is none
-    unseen: set[int] = field(default_factory=set)  # the indices of children that take up no line
+    unseen: set[int] = field(default_factory=set)  # the indices of what is no part of the text
 
     def native(self, index: int) -> int:
         return index + (len(ASTRAL.findall(self.text, 0, index)) if self.counts_utf16 else 0)
@@ -69,6 +71,23 @@ class Layout:
         """Where a caret at `offset` goes: outside a link, if it has the choice."""
         touching = [piece for piece in self.pieces if piece.start <= offset <= piece.end]
         return min(touching, key=lambda piece: not piece.element.is_block)
+
+    def shared_span(self, start: int, end: int) -> tuple[Element, int, int] | None:
+        """The innermost element that has both ends of a range as indices of its own."""
+        pieces = list(self.pieces_in(start, end))
+        first = pieces[0] if pieces and pieces[0].start == start else self.piece_at(start)
+        last = pieces[-1] if pieces and pieces[-1].end == end else self.piece_at(end)
+        ends = dict(self._positions(last, end, is_end=True))
+        starts = self._positions(first, start, is_end=False)
+        return next(((element, index, ends[element]) for element, index in starts if element in ends), None)
+
+    def _positions(self, piece: Piece, offset: int, is_end: bool) -> Iterator[tuple[Element, int]]:
+        """An element's edge is a position of its parent too."""
+        element, index = piece.element, piece.first + offset - piece.start
+        yield element, index
+        while element in self.parents and self.extents[element][is_end] == offset:
+            element, at = self.parents[element]
+            yield element, at + is_end
 
     def pieces_in(self, start: int, end: int) -> Iterator[Piece]:
         """Cut to that range. What lies between two blocks is in none."""

@@ -1,28 +1,41 @@
-"""A field of Chromium or Firefox: a tree of elements, which can be selected but are changed only by keys."""
+"""A field of Chromium or Firefox: a tree of elements, which can be selected but not written to."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from html import escape
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from talon_model.hosts.os.accessibility import Hands
-from talon_model.hosts.os.atspi.bus import Bus, Node, Role
-from talon_model.hosts.os.atspi.field import AtspiField
-from talon_model.hosts.os.atspi.layout import ASTRAL, Element, Layout, Piece, objects_in
-from talon_model.hosts.shared.edits import Edit, can_cut, in_place_of, spaced
-from talon_model.hosts.shared.text_field import OBJECT, DocumentError, Range, Waits
+from talon_model.hosts.os.atspi.bus import Bus, Node, Role, State
+from talon_model.hosts.os.atspi.field import AtspiField, DesktopHands
+from talon_model.hosts.os.atspi.layout import ASTRAL, Element, Layout, objects_in
+from talon_model.hosts.shared.steps import Refusal, Steps
+from talon_model.hosts.shared.text_field import OBJECT, Mark, Range
 
 TOOLKITS = ("Chromium", "Gecko")
 
 _NEIGHBOURS = 2  # the blocks that are read on each side of the selection
 _FEW_CHILDREN = 6
-_GUARD = "x"
-_MOST_ELEMENTS = 2000
+_LONGEST_BULLET = 8  # characters, of one that the page draws beside its item
+_EMPTY = "<br>"
+_EDGE_SPACES = re.compile("^ | $|(?<= ) ")  # which HTML would drop
+_MONOSPACE = re.compile("mono|consolas|menlo|courier|monaco", re.IGNORECASE)
+_KINDS_OF_TAG = {
+    "code": "code",
+    "kbd": "code",
+    "sup": "superscript",
+    "sub": "subscript",
+    "mark": "highlighting",
+}
+_TAGS_OF_LOOKS = ("a", "b", "strong", "i", "em", "u", "s", "strike", "font", "span")  # their runs tell all
+_MOST_ELEMENTS, _MOST_MEASURED = 2000, 150
 
 
 class _Child(NamedTuple):
     node: Node
     role: int
     is_block: bool
+    tag: str
 
 
 class _Family(NamedTuple):
@@ -37,11 +50,12 @@ class _Unreadable(Exception):
     """Chromium has lost an end of the selection."""
 
 
-class _Unrecovered(DocumentError):
+class _Unrecovered(Refusal):
     """Nor does anything else tell where that end is."""
 
 
 class WebField(AtspiField):
+    writes_itself = False
     _set_here: tuple[str, Range] | None = None  # the last selection that any field was given, and its name
 
     def __init__(
@@ -50,20 +64,39 @@ class WebField(AtspiField):
         node: Node,
         states: list[int],
         toolkit: str,
-        hands: Hands,
+        hands: DesktopHands,
         tag: str,
         families: Families,
     ) -> None:
         super().__init__(bus, node, states, toolkit, hands)
         self._is_control = tag in ("input", "textarea")
-        self.overtypes, self.leans_right = toolkit == "Chromium", toolkit == "Gecko"
-        self.rich = not self._is_control
+        self.rich = not self._is_control and not self._is_code
         self.multiline = self.multiline or not self._is_control
         self._stretch = node, 0, 0  # an element, and the characters left off at its start and its end
         self._families = families
         self._checked: set[Node] = set()  # the parents whose children have been listed for this reading
         if len(families) > _MOST_ELEMENTS:
             families.clear()
+
+    @property
+    def spans(self) -> Literal["nothing", "plain", "formatted"]:
+        return "formatted" if self.rich else "plain"
+
+    def holds_all_lines(self) -> bool:
+        """A code editor may make elements only for the lines in view, and leave room for the others."""
+        if self._is_control or not self.editable:
+            return True
+        view = Node(*self._bus.ask(self._node.get("Accessible.Parent")))
+        own, around = (self._box(node)[3] for node in (self._node, view))
+        if own <= around:
+            return True
+        children = [Node(*child) for child in self._bus.ask(self._node.call("Accessible.GetChildren"))]
+        if not self._is_code and len(children) > _MOST_MEASURED:
+            return True
+        boxes = self._bus.ask_all(child.call("Component.GetExtents", "u", 0) for child in children)
+        return bool(
+            not boxes or own - sum(box[3] for box in boxes if box) * (1 if self._is_code else 3) <= around
+        )
 
     def narrow(self) -> None:
         """To the blocks around the selection. Of a page that cannot be edited, to the selection's own."""
@@ -110,79 +143,99 @@ class WebField(AtspiField):
             # Chromium puts a position after an image before it, so the last steps are taken by keys.
             reached = len(self._layout.text[:end].rstrip(OBJECT))
             super().select(min(start, reached), reached)
-            self._hands.press(*["Right"] * (start - reached), *["shift+Right"] * (end - max(start, reached)))
+            self._hands.press(*["right"] * (start - reached), *["extend_right"] * (end - max(start, reached)))
         else:
             super().select(start, end)
 
     def has_selected(self, start: int, end: int) -> bool:
         try:
-            return super().has_selected(start, end)
+            selection = self.selection()
+            # Only the caret shows that a selection runs on to the very start of the next block.
+            runs_on = start < end - 1 and selection == (start, end - 1) and self._layout.text[end - 1] == "\n"
+            return selection == (start, end) or (runs_on and self._caret(self._root) == end)
         except _Unrecovered:
             return False  # It may have moved between two of our questions.
 
-    def select_and_wait(self, start: int, end: int) -> Waits[None]:
+    def select_and_wait(self, start: int, end: int, check: Callable[[], None] = lambda: None) -> Steps[None]:
         is_hard_to_read = self._toolkit == "Chromium" and ASTRAL.search(self._layout.text)
         if is_hard_to_read and start < end == self._caret(self._root):
             # Only the caret's arrival at the end would show that the selection has moved.
-            yield from super().select_and_wait(start, start)
-        yield from super().select_and_wait(start, end)
+            yield from super().select_and_wait(start, start, check)
+        yield from super().select_and_wait(start, end, check)
 
-    def replace(self, start: int, end: int, text: str, html: str | None = None) -> Waits[None]:
-        if not text:
-            yield from self._delete(start, end)
-        elif "\n" in text and not html and self.rich and self._toolkit == "Chromium":
-            yield from self._write_lines(start, end, text)
-        else:
-            yield from self._write(start, end, text, html)
-
-    def loosen_space(self, offset: int) -> Waits[None]:
-        """Typed over in Chromium, it becomes a plain one, except at the edge of any formatting."""
-        if self._toolkit != "Chromium":
-            return
-        edges = {at for mark in self.marks() for at in (mark.start, mark.end)}
-        if len(list(self._layout.pieces_in(offset - 1, offset + 2))) == 1 and edges.isdisjoint(
-            (offset, offset + 1)
+    def as_html(self, start: int, text: str) -> str:
+        if not self.rich or "\n" not in text:
+            return ""
+        lineage = [self._layout.piece_at(start).element]
+        while lineage[-1] in self._layout.parents:
+            lineage.append(self._layout.parents[lineage[-1]][0])
+        lines = [_EDGE_SPACES.sub("&nbsp;", escape(line, quote=False)) for line in text.split("\n")]
+        block = next(each for each in lineage if each.is_block)
+        first, last = self._layout.extents[block]
+        if self._toolkit == "Gecko" and not (
+            (start == last and not lines[0]) or (start == first and not lines[-1])
         ):
-            yield from self._write(offset, offset + 1, " ", None)
-            yield from self.wait_for(lambda: self.text().startswith(" ", offset))
+            return ""  # It never joins a pasted block to the words beside it.
+        if item := next((each for each in lineage if each.role == Role.LIST_ITEM), None):
+            tag = "ol" if any(map(str.isalnum, item.bullet)) else "ul"
+            return f"<{tag}>{''.join(f'<li>{line or _EMPTY}</li>' for line in lines)}</{tag}>"
+        if not text.strip() or (block.tag != "p" and block.role != Role.HEADING):
+            return ""
+        tags = [
+            block.tag if lines[0] or start > first else "p",
+            *["p"] * (len(lines) - 1),
+        ]
+        return "".join(f"<{tag}>{line or _EMPTY}</{tag}>" for tag, line in zip(tags, lines, strict=True))
 
-    def _write_lines(self, start: int, end: int, text: str) -> Waits[None]:
-        """Chromium doubles a break at a paste's end, drops a space beside it, and in a list adds breaks."""
-        head = _GUARD * (text[0].isspace() or self._layout.text.endswith(" ", 0, start))
-        tail = _GUARD * (text[-1].isspace() or self._layout.text.startswith(" ", end))
-        before, edit = self._layout.text, Edit(start, self._layout.text[start:end], head + text + tail)
-        # It splits a list item badly, so the middle of one gets breaks within the item.
-        is_in_item = any(
-            element.role == Role.LIST_ITEM and first <= end < last
-            for element, (first, last) in self._layout.extents.items()
-        )
-        html = f"<span>{escape(edit.new)}</span>".replace("\n", "<br>") if is_in_item else None
-        yield from self._write(start, end, edit.new, html)
+    def marks(self) -> Sequence[Mark]:
+        if self.rich or self._is_control:
+            return super().marks()
+        # The colours of code are drawn anew, but an editor that only uses its font may hold more.
+        return [*self._objects(), *self._structure()]
 
-        def arrived() -> str:
-            return spaced(in_place_of(edit, before, self.text()) or "")
+    @cached_property
+    def _defaults(self) -> dict[str, str]:
+        return self._bus.ask_all([self._node.call("Text.GetDefaultAttributes")])[0] or {}
 
-        if (yield from self.wait_for(lambda: arrived().strip("\n") == spaced(edit.new))):
-            first = start + (pasted := arrived()).index(spaced(edit.new)) + len(head)
-            yield from self._delete(first + len(text), start + len(pasted))
-            yield from self._delete(start, first)
+    @property
+    def _is_code(self) -> bool:
+        return bool(_MONOSPACE.search(self._defaults.get("family-name", "")))
 
-    def _delete(self, start: int, end: int) -> Waits[None]:
-        text = self._layout.text
-        # Piece by piece, Firefox would hide a space that begins a line for a moment.
-        if self._toolkit == "Gecko" and "\n" in text[start:end] and text.startswith(" ", end):
-            yield from self._aim(start, end)
-            self._hands.press("Delete")
-            end = yield from self._shrunk(text, start, end)
-        yield from super()._delete(start, end)
+    def _usual_look(self, element: Element) -> dict[str, str]:
+        while not element.is_block:
+            element = self._layout.parents[element][0]
+        return self._block_looks.get(element) or self._defaults
 
-    def _delete_piece(self, piece: Piece) -> Waits[None]:
-        text, end = self._layout.text, piece.end
-        if self._toolkit == "Gecko" and self.rich and text.startswith(" ", end):
-            # Firefox would end the selection in the next element, and make its space unbreakable.
-            end = next(at for at in reversed(range(end)) if can_cut(text, at))
-        yield from self._aim(piece.start, max(piece.start, end))
-        self._hands.press("Delete")
+    def _looks(self) -> Iterator[Mark]:
+        blocks = [element for element in self._layout.extents if element.is_block]
+        looks = self._bus.ask_all(block.node.call("Text.GetDefaultAttributes") for block in blocks)
+        self._block_looks = dict(zip(blocks, looks, strict=True))
+        return super()._looks()
+
+    def _structure(self) -> Iterator[Mark]:
+        yield from super()._structure()
+        for element, extent in self._layout.extents.items():
+            if not element.is_block and element.tag not in _TAGS_OF_LOOKS:
+                yield Mark(*extent, _KINDS_OF_TAG.get(element.tag, "formatting"))
+        if self.editable and self._toolkit == "Chromium" and self.rich:
+            yield from self._mentions()
+
+    def _mentions(self) -> Iterator[Mark]:
+        """A chip that cannot be edited reads as plain text. Only the state of its own text node tells."""
+        blocks = [each for each in self._layout.extents if each.is_block and each.text.strip(OBJECT)]
+        lists = self._bus.ask_all(block.node.call("Accessible.GetChildren") for block in blocks)
+        members = [
+            (block, Node(*each)) for block, own in zip(blocks, lists, strict=True) for each in own or ()
+        ]
+        states = self._bus.ask_all(node.call("Accessible.GetState") for _, node in members)
+        fixed = [member for member, own in zip(members, states, strict=True) if not State.EDITABLE.is_in(own)]
+        names = self._bus.ask_all(node.get("Accessible.Name") for _, node in fixed)
+        for (block, _), name in zip(fixed, names, strict=True):
+            start, end = self._layout.extents[block]
+            for found in (
+                re.finditer(re.escape(name), self._layout.text[start:end]) if name and name.strip() else ()
+            ):
+                yield Mark(start + found.start(), start + found.end(), "mention")
 
     def _read(self) -> Layout:
         try:
@@ -202,25 +255,26 @@ class WebField(AtspiField):
                 for at in objects_in(parent.text, parent.first, len(parent.text) - parent.left_off)
             ]
             if (count := count + len(places)) > _MOST_ELEMENTS:
-                raise DocumentError("The text is too long to read.")
+                raise Refusal("The text is too long to read.")
             found = zip(places, self._children_at(places), strict=True)
             texts = [(place, child) for place, child in found if child and child.role != Role.IMAGE]
             elements = self._elements([child.node for _, child in texts])
             level, items = [], []
             for ((parent, at), child), element in zip(texts, elements, strict=True):
                 # What is inline and has no text, such as a check box, stays an object.
-                is_empty = element is not None and not element.text
-                if is_empty and (
-                    self._has_no_height(child.node) if child.is_block else child.role == Role.LINK
-                ):
+                if element and _is_drawn_bullet(parent, at, child, element):
+                    parent.unseen.add(at)
+                    parent.bullet = element.text
+                elif element and not element.text and self._takes_no_room(child):
                     parent.unseen.add(at)
                 elif element and (element.text or child.is_block):
-                    element.is_block, element.role = child.is_block, child.role
+                    element.is_block, element.role, element.tag = child.is_block, child.role, child.tag
                     parent.children[at] = element
                     level.append(element)
-                    items += [element] * (child.role == Role.LIST_ITEM)
+                    if child.role == Role.LIST_ITEM:
+                        items.append(element)
             self._skip_bullets(items)
-        return Layout([self._root], drops_last_break=self.rich or self._toolkit == "Chromium")
+        return Layout([self._root], drops_last_break=not self._is_control or self._toolkit == "Chromium")
 
     def _children_at(self, places: Sequence[tuple[Element, int]]) -> list[_Child | None]:
         """Finding one takes four questions, so it is remembered until its parent's children change."""
@@ -248,11 +302,17 @@ class WebField(AtspiField):
         ):
             if attributes and role != Role.PASSWORD:
                 is_block = not attributes.get("display", "inline").startswith("inline")
-                self._families[parent].embedded[rank] = _Child(node, role, is_block)
+                self._families[parent].embedded[rank] = _Child(
+                    node, role, is_block, attributes.get("tag", "")
+                )
         return [self._families[parent].embedded.get(rank) for parent, rank in keys]
 
-    def _has_no_height(self, node: Node) -> bool:
-        return not self._bus.ask(node.call("Component.GetExtents", "u", 0))[3]
+    def _takes_no_room(self, child: _Child) -> bool:
+        return not self._box(child.node)[3] if child.is_block else child.role == Role.LINK
+
+    def _box(self, node: Node) -> tuple[int, int, int, int]:
+        x, y, width, height = self._bus.ask(node.call("Component.GetExtents", "u", 0))
+        return x, y, width, height
 
     def _block_at(self, element: Element, index: int) -> Element | None:
         child = (
@@ -316,6 +376,11 @@ class WebField(AtspiField):
         if length := _covered(text[caret:], highlighted):
             return caret, caret + length
         raise _Unrecovered("The browser does not say what is selected.")
+
+
+def _is_drawn_bullet(parent: Element, at: int, child: _Child, element: Element) -> bool:
+    is_set_apart = child.tag == "span" and child.is_block
+    return parent.role == Role.LIST_ITEM and at == 0 and is_set_apart and len(element.text) < _LONGEST_BULLET
 
 
 def _covered(text: str, copy: str) -> int:

@@ -1,35 +1,50 @@
 """A document of LibreOffice Writer: a chain of paragraphs, each of which dies when it scrolls out of view."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import Literal
 
-from talon_model.hosts.os.accessibility import Hands
 from talon_model.hosts.os.atspi.bus import Bus, Node, Refused, Role, State
-from talon_model.hosts.os.atspi.field import AtspiField
-from talon_model.hosts.os.atspi.layout import Element, Layout, Piece
-from talon_model.hosts.shared.text_field import Mark, Range, Waits
+from talon_model.hosts.os.atspi.field import AtspiField, DesktopHands, Run
+from talon_model.hosts.os.atspi.layout import Element, Layout, objects_in
+from talon_model.hosts.shared.edits import can_cut
+from talon_model.hosts.shared.steps import Steps
+from talon_model.hosts.shared.text_field import OBJECT, Mark, Range
 
 _FLOWS_TO, _FLOWS_FROM = 10, 11
 _NEIGHBOURS = 2
 _MOST_PARAGRAPHS = 600  # on each side
+_CHARACTER = 0
+_TRACKED = "text-tracked-change"
+_NUMBER = re.compile(r"\d{1,3}|[*†‡§]{1,3}|[ivx]{1,4}")
+# A run also ends where a line wraps, or the script changes. Neither happens right after one of these.
+_ENDS_WORD = re.compile(r"[A-Za-zÀ-ԯ.,;:!?)\]'\"’”»]")
 
 
 class WriterField(AtspiField):
-    rich, _redo_key = True, "ctrl+y"
+    rich = True
 
     def __init__(
-        self, bus: Bus, document: Node, states: list[int], hands: Hands, focus: Node, whole: bool
+        self, bus: Bus, document: Node, states: list[int], hands: DesktopHands, focus: Node, whole: bool
     ) -> None:
         super().__init__(bus, document, states, "", hands)
         self._fences: dict[int, str] = {}  # by direction, the text of the first paragraph that is left out
         self._edited: Node | None = None
         self._may_have_split = False
+        self._known_runs: dict[tuple[Node, str], list[Run]] = {}  # by a paragraph and its text
+        self._anchors: list[tuple[Element, int, str]] = []  # of footnotes, with their numbers
         middle = self._element(focus)
         margin = _MOST_PARAGRAPHS if whole else _NEIGHBOURS
         before, after = (self._side(middle, way, margin) for way in (_FLOWS_FROM, _FLOWS_TO))
         self._paragraphs = [*reversed(before), middle, *after]
         self._is_fresh = True
         self.whole = not self._fences
+
+    @property
+    def spans(self) -> Literal["nothing", "plain", "formatted"]:
+        """Its HTML loses fields and comments, and a tracked change should be no larger than it must."""
+        return "nothing"
 
     def selection(self) -> Range:
         ends, carets = [], []
@@ -41,25 +56,78 @@ class WriterField(AtspiField):
         ends += carets
         return min(ends, default=0), max(ends, default=0)
 
-    def replace(self, start: int, end: int, text: str, html: str | None = None) -> Waits[None]:
-        self._edited = self._layout.piece_at(start).element.node
-        self._may_have_split = bool(html) or "\n" in text + self._layout.text[start:end]
-        # To Writer a line feed is a break within the paragraph.
-        yield from super().replace(start, end, text if html else text.replace("\n", "\r"), html)
+    def select(self, start: int, end: int) -> None:
+        if start < end:  # A paste may be on its way.
+            self._may_have_split, self._known_runs = True, {}
+        super().select(start, end)
+
+    def can_write(self, start: int, end: int) -> bool:
+        return {"\n", OBJECT}.isdisjoint(self._layout.text[start:end])
+
+    def replace(self, start: int, end: int, text: str) -> Steps[None]:
+        """New letters take the look of the one before them, but fall outside a link at its end."""
+        piece, old = self._layout.piece_at(end), self._layout.text[start:end]
+        self._edited, self._may_have_split = piece.element.node, "\n" in text
+        text, spot = text.replace("\n", "\r"), end  # To Writer a line feed is a break within the paragraph.
+        for link in self._links([piece.element]) if "\r" not in text else ():
+            if link.start < start < end == link.end:
+                spot = start
+            elif link.start == start < end == link.end:
+                spot = start + next(at for at in range(1, len(old) + 1) if can_cut(old, at))
+        shift = len(text.encode("utf-16-le")) // 2
+        self._bus.ask_all(
+            [*self._insertion(spot, text), *self._deletion(spot, end, shift), *self._deletion(start, spot)]
+        )
+        yield from ()
+
+    def has_focus(self) -> bool:
+        states = self._bus.ask_all(each.node.call("Accessible.GetState") for each in self._paragraphs)
+        return any(map(State.FOCUSED.is_in, states))
 
     def _read(self) -> Layout:
         if not self._is_fresh:
             self._refresh()
-        self._is_fresh = False
+        self._is_fresh, self._anchors = False, []
         self._skip_bullets(self._paragraphs)
+        # A tracked deletion leaves the text as it is, and so does undoing one. Only the runs show it.
+        self._known_runs = {
+            key: runs
+            for key, runs in self._known_runs.items()
+            if key[0] != self._edited and not any(_TRACKED in run.attributes for run in runs)
+        }
+        unknown = [each for each in self._paragraphs if (each.node, each.text) not in self._known_runs]
+        self._known_runs |= {(each.node, each.text): runs for each, runs in super()._runs(unknown).items()}
+        self._own_runs = {each: self._known_runs[each.node, each.text] for each in self._paragraphs}
+        self._texts = [each.text for each in self._paragraphs]
+        for paragraph, runs in self._own_runs.items():
+            self._hide_what_is_no_text(paragraph, runs)
         return Layout(self._paragraphs)
+
+    def _hide_what_is_no_text(self, paragraph: Element, runs: list[Run]) -> None:
+        """A footnote's anchor reads as a number that has a run to itself, right after a word."""
+        for first, last, attributes in runs:
+            own = paragraph.text[first:last]
+            if attributes.get(_TRACKED) == "deletion":
+                paragraph.unseen.update(range(first, last))
+            elif (
+                _NUMBER.fullmatch(own)
+                and _ENDS_WORD.match(paragraph.text[:first][-1:])
+                and "vertical-align" not in attributes
+                and not (own.isalpha() and paragraph.text[last : last + 1].isalpha())
+            ):
+                paragraph.text = paragraph.text[:first] + OBJECT * len(own) + paragraph.text[last:]
+                paragraph.unseen.update(range(first + 1, last))
+                self._anchors.append((paragraph, first, own))
+
+    def _runs(self, elements: Sequence[Element]) -> dict[Element, list[Run]]:
+        return self._own_runs
 
     def _refresh(self) -> None:
         """Following the chain is slow, so it is done only when the paragraphs may be others."""
         now = self._elements([paragraph.node for paragraph in self._paragraphs])
-        pairs = zip(self._paragraphs, now, strict=True)
+        pairs = zip(self._texts, now, strict=True)
         if not self._may_have_split and all(
-            new and (new.text == old.text or new.node == self._edited) for old, new in pairs
+            new and (new.text == old or new.node == self._edited) for old, new in pairs
         ):
             self._paragraphs = [paragraph for paragraph in now if paragraph]
             return
@@ -99,25 +167,116 @@ class WriterField(AtspiField):
             yield (paragraph := self._element(Node(*targets[0])))
 
     def _in_view(self) -> Element:
-        children = [Node(*child) for child in self._bus.ask(self._node.call("Accessible.GetChildren"))]
-        roles = self._bus.ask_all(child.call("Accessible.GetRole") for child in children)
-        for child, role in zip(children, roles, strict=True):
-            if role == Role.PARAGRAPH:
+        for role in Role.PARAGRAPH, Role.HEADING:
+            for child in self._children(self._node, role):
                 return self._element(child)
         raise Refused()
 
     def _place_caret(self, offset: int) -> None:
-        """After Select All, moving the caret would only move the selection's end."""
+        """With a selection, moving the caret would only move that selection's end."""
+        start, end = self.selection()
+        if start == end:
+            super()._place_caret(offset)
+            return
         piece = self._layout.piece_at(offset)
-        self._select_piece(Piece(piece.element, piece.first + offset - piece.start, offset, offset))
+        index = piece.first + offset - piece.start
+        self._select_in(piece.element, index, index)
 
-    def _has_focus(self) -> bool:
-        states = self._bus.ask_all(each.node.call("Accessible.GetState") for each in self._paragraphs)
-        return any(map(State.FOCUSED.is_in, states))
+    def _objects(self) -> Iterator[Mark]:
+        kinds = {
+            self._layout.offset(each, at): ("footnote", self._footnote(number))
+            for each, at, number in self._anchors
+        }
+        for paragraph in self._paragraphs:
+            places = [
+                self._layout.offset(paragraph, at)
+                for at in objects_in(paragraph.text)
+                if at not in paragraph.unseen
+            ]
+            if places := [at for at in places if at not in kinds]:
+                comments = self._children(paragraph.node, Role.COMMENT)
+                # Which is which cannot be told, and a comment is the one not to lose unawares.
+                kinds |= {
+                    at: ("comment", self._text_in(each)) for at, each in zip(places, comments, strict=False)
+                }
+        return (Mark(at, at + 1, *kinds.get(at, ("image", ""))) for at in objects_in(self._layout.text))
 
-    def _links(self) -> Iterator[Mark]:
-        counts = self._bus.ask_all(each.node.call("Hypertext.GetNLinks") for each in self._paragraphs)
-        for paragraph, count in zip(self._paragraphs, counts, strict=True):
+    def _footnote(self, number: str) -> str:
+        """Its text, which Writer offers only while it is in view."""
+        notes = self._children(self._node, Role.FOOTNOTE)
+        texts = (
+            self._text_in(note)
+            for note in notes
+            if self._bus.ask(note.get("Accessible.Name")).split()[-1:] == [number]
+        )
+        return next(texts, "").removeprefix(number).strip()
+
+    def _children(self, node: Node, role: Role | None = None) -> list[Node]:
+        children = [
+            Node(*child) for child in self._bus.ask_all([node.call("Accessible.GetChildren")])[0] or ()
+        ]
+        roles = self._bus.ask_all(child.call("Accessible.GetRole") for child in children)
+        return [child for child, own in zip(children, roles, strict=True) if role in (None, own)]
+
+    def _text_in(self, node: Node) -> str:
+        own = [each.text for each in self._elements(self._children(node, Role.PARAGRAPH)) if each]
+        return "\n".join(own or filter(None, map(self._text_in, self._children(node))))
+
+    def _structure(self) -> Iterator[Mark]:
+        """The cells of a table follow each other as paragraphs."""
+        cells: list[Range] = []
+        for mark in self._parts():
+            if mark.kind != "table":
+                yield mark
+            elif cells and cells[-1][1] + 1 == mark.start:
+                cells[-1] = cells[-1][0], mark.end
+            else:
+                cells.append((mark.start, mark.end))
+        yield from (Mark(start, end, "table") for start, end in cells)
+
+    def _parts(self) -> Iterator[Mark]:
+        yield from self._links(self._paragraphs)
+        yield from self._fields()
+        nodes = [paragraph.node for paragraph in self._paragraphs]
+        roles = self._bus.ask_all(node.call("Accessible.GetRole") for node in nodes)
+        parents = self._bus.ask_all(node.get("Accessible.Parent") for node in nodes)
+        looks = self._bus.ask_all(node.call("Text.GetDefaultAttributes") for node in nodes)
+        for paragraph, role, parent, look in zip(self._paragraphs, roles, parents, looks, strict=True):
+            kinds = {
+                "heading": role == Role.HEADING,
+                "list item": self._bulleted.get(paragraph.node),
+                "quotation": "Quot" in (look or {}).get("paragraph-style", ""),
+                "table": parent
+                and Node(*parent) != self._node
+                and self._bus.ask_all([Node(*parent).call("Accessible.GetRole")]) == [Role.CELL],
+            }
+            yield from (
+                Mark(*self._layout.extents[paragraph], kind) for kind, is_so in kinds.items() if is_so
+            )
+
+    def _fields(self) -> Iterator[Mark]:
+        """A date or a reference is one character to Writer. One that shows as a digit has a run to itself."""
+        runs = [
+            (each, run)
+            for each, own in self._own_runs.items()
+            for run in own
+            if each.text[run.last - 1] not in f" {OBJECT}"
+        ]
+        characters = self._bus.ask_all(
+            each.node.call("Text.GetTextAtOffset", "iu", each.native(run.first), _CHARACTER)
+            for each, run in runs
+        )
+        for (paragraph, (first, last, attributes)), character in zip(runs, characters, strict=True):
+            own = paragraph.text[first:last]
+            is_one = character and character[0] == own and any(can_cut(own, at) for at in range(1, len(own)))
+            if is_one or (len(own) == 1 and own.isdigit() and not attributes):
+                yield Mark(
+                    self._layout.offset(paragraph, first), self._layout.offset(paragraph, last, True), "field"
+                )
+
+    def _links(self, paragraphs: Sequence[Element]) -> Iterator[Mark]:
+        counts = self._bus.ask_all(each.node.call("Hypertext.GetNLinks") for each in paragraphs)
+        for paragraph, count in zip(paragraphs, counts, strict=True):
             for rank in range(count or 0):
                 link = Node(*self._bus.ask(paragraph.node.call("Hypertext.GetLink", "i", rank)))
                 span = self._bus.ask_all([link.get("Hyperlink.StartIndex"), link.get("Hyperlink.EndIndex")])

@@ -9,8 +9,15 @@ from talon_model.base.locations import PACKAGE
 from talon_model.hosts.os.clipboard import FORMATTED_TYPES, IMAGE_TYPES, Clipboard, ReadWatch
 from talon_model.hosts.os.programs import launch
 from talon_model.hosts.os.x11.connection import Connection
-from talon_model.hosts.os.x11.offer import TEXT_TARGETS, Formats, Offer, text_formats
-from talon_model.hosts.os.x11.transfer import Format, Silent, fetch
+from talon_model.hosts.os.x11.transfer import (
+    TEXT_TARGETS,
+    Format,
+    Formats,
+    Offer,
+    Silent,
+    fetch,
+    text_formats,
+)
 
 # Asking for these has an effect, or tells of the owner rather than of the contents.
 _NOT_CONTENTS = {"TARGETS", "TIMESTAMP", "MULTIPLE", "SAVE_TARGETS", "DELETE"}
@@ -26,6 +33,7 @@ class X11Clipboard(Clipboard[Formats]):
         self._selection = selection
         self._connection = Connection()
         self._offer: Offer | None = None
+        self._idle: list[Connection] = []
 
     def owner_process(self) -> int | None:
         return self._connection.process_of(self._connection.owner_of(self._selection))
@@ -77,17 +85,18 @@ class X11Clipboard(Clipboard[Formats]):
             self._connection.clear(self._selection)
 
     def offer(self, contents: Formats) -> Offer:
-        self._offer = Offer(self._selection, contents)
+        self._offer = Offer(self._selection, contents, self._idle)
         return self._offer
 
     def close(self) -> None:
         """A selection dies with its owner, so a small process of its own takes it over."""
         if offer := self._standing_offer():
-            command = [sys.executable, "-P", "-m", "talon_model.hosts.os.x11.keeper", self._selection]
+            command = [sys.executable, "-P", "-m", __name__, self._selection]
             launch(command, environment=os.environ | {"PYTHONPATH": os.path.dirname(PACKAGE)})
             if not offer.wait_until_replaced(_HANDOVER_SECONDS):
                 raise HostError("The clipboard could not be kept. Run `model doctor`.")
-        self._connection.close()
+        for connection in self._connection, *self._idle:
+            connection.close()
 
     def _standing_offer(self) -> Offer | None:
         offer = self._offer
@@ -116,3 +125,8 @@ class X11Clipboard(Clipboard[Formats]):
 
 def _is_rare_image(target: str) -> bool:
     return target.startswith("image/") and target != "image/png"
+
+
+if __name__ == "__main__":  # takes over what a process that is about to end has copied
+    kept = X11Clipboard(sys.argv[1])
+    kept.offer(kept.save()).wait_until_replaced()

@@ -1,11 +1,9 @@
 """X11, spoken directly."""
 
-import os
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from Xlib import X, error
@@ -15,15 +13,14 @@ from Xlib.protocol.event import ClientMessage
 from talon_model.base.errors import HostError
 from talon_model.hosts.os.atspi.focus import Atspi
 from talon_model.hosts.os.desktop import Area, Desktop, Window
+from talon_model.hosts.os.keys import kind_of_process
 from talon_model.hosts.os.x11.clipboard import X11Clipboard
 from talon_model.hosts.os.x11.connection import Connection
 from talon_model.hosts.os.x11.keyboard import Keyboard
-from talon_model.hosts.shared.applications import Kind, kind_of
+from talon_model.hosts.shared.steps import Interrupted, UserActed
 
 _BUSY_SECONDS = 6
 _FROM_A_PAGER = 2
-# Each borrowed key has every program, and the window manager, load the layout again.
-_MOST_BORROWED = 12
 
 
 class X11Desktop(Desktop):
@@ -34,6 +31,7 @@ class X11Desktop(Desktop):
         self.clipboard, self.primary = X11Clipboard(), X11Clipboard("PRIMARY")
         self._connection, self._lock = Connection(), threading.Lock()
         self._highlighted_in: str | None = None
+        self._watched: int | None = None  # the X window that had the focus when the watch began
         self._watcher = threading.Thread(target=self._watch_highlights, args=[Connection()], daemon=True)
         self._watcher.start()
 
@@ -45,8 +43,16 @@ class X11Desktop(Desktop):
             if window := _focused_window(self._connection):
                 names = window.get_wm_class() or ("",)
                 process = self._connection.process_of(window.id)
-                return Window(str(window.id), names[-1], _kind_of(names, process), process)
+                return Window(str(window.id), names[-1], kind_of_process(names[::-1], process), process)
         return Window()
+
+    def title(self, window: Window) -> str:
+        with self._lock, suppress(error.XError):
+            if window.id:
+                own = self._connection.display.create_resource_object("window", int(window.id))
+                name = own.get_full_text_property(self._connection.atom("_NET_WM_NAME")) or own.get_wm_name()
+                return name if isinstance(name, str) else ""
+        return ""
 
     def activate(self, window: Window) -> None:
         with self._lock:
@@ -54,14 +60,31 @@ class X11Desktop(Desktop):
             self._connection.root.send_event(message, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
             self._connection.display.sync()
 
+    @contextmanager
+    def watching(self, window: Window) -> Iterator[None]:
+        self._keyboard.watch(True)
+        focus = self._keyboard.focus()
+        try:
+            super().check_user(window)
+            self._watched = focus
+            yield
+        finally:
+            self._watched = None
+            self._keyboard.watch(False)
+
+    def check_user(self, window: Window) -> None:
+        if self._watched is None:
+            super().check_user(window)
+        self._check_watch()
+
     def press(self, chords: Sequence[str]) -> None:
-        self._keyboard.press(chords, self._may_borrow_keys())
+        self._keyboard.press(chords, self._may_borrow_keys(), self._check_watch)
 
     def can_type(self, text: str, is_read_back: bool = False) -> bool:
-        return self._may_borrow_keys() or self._keyboard.missing_keys(text) <= _MOST_BORROWED * is_read_back
+        return self._may_borrow_keys() or not self._keyboard.missing_keys(text)
 
     def type(self, text: str) -> None:
-        self._keyboard.press(text, may_borrow=True)
+        self._keyboard.press(text, True, self._check_watch)
 
     def check_keys(self) -> str:
         Keyboard().close()
@@ -125,6 +148,14 @@ class X11Desktop(Desktop):
     def _keyboard(self) -> Keyboard:
         return Keyboard()
 
+    def _check_watch(self) -> None:
+        if self._watched is None:
+            return
+        if self._keyboard.focus() != self._watched:
+            raise Interrupted("Another window has the focus now.")
+        if self._keyboard.has_user_acted():
+            raise UserActed()
+
     def _may_borrow_keys(self) -> bool:
         """Chromium may miss a key's change of meaning, but knows a shortcut by its place on the keyboard."""
         return self.focused().kind not in ("browser", "workbench")
@@ -154,20 +185,6 @@ def _focused_window(connection: Connection) -> Any:
             return window
         window = window.query_tree().parent
     return None
-
-
-def _kind_of(names: Sequence[str], process: int | None) -> Kind:
-    folder = Path("/proc", str(process))
-    with suppress(OSError):
-        names = [*reversed(names), (folder / "comm").read_text(errors="replace").strip()]
-    kind = kind_of(*names)
-    # Whatever its name, a program that holds the master side of a pseudo-terminal shows a terminal.
-    with suppress(OSError):
-        if kind == "ordinary" and any(os.readlink(fd).endswith("/ptmx") for fd in (folder / "fd").iterdir()):
-            return "workbench"
-        if kind == "ordinary" and (folder / "exe").resolve().with_name("resources.pak").exists():
-            return "browser"  # built on Electron
-    return kind
 
 
 def _message(connection: Connection, window_id: int, name: str, *fields: int) -> ClientMessage:

@@ -1,18 +1,19 @@
 """Keys through XTEST, whatever the layout and whatever is held or locked."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from Xlib import XK, X
+from Xlib.ext import ge, xinput
 from Xlib.protocol import rq
 
 from talon_model.base.errors import HostError
 from talon_model.hosts.os.x11.connection import Connection
 
 _MODIFIERS = {"ctrl": "Control_L", "shift": "Shift_L", "alt": "Alt_L", "super": "Super_L"}
-_QWERTY_CODES = {"a": 38, "c": 54, "v": 55, "y": 29, "z": 52}
+_QWERTY_CODES = {"a": 38, "b": 56, "c": 54, "i": 31, "u": 30, "v": 55, "y": 29, "z": 52}
 _FUNCTION_KEYSYMS = range(0xFF00, 0x10000)
 _UNICODE_KEYSYMS = 0x1000000
 _CORE_KEYBOARD = 0x100
@@ -64,16 +65,37 @@ class Keyboard:
         self._xkb = {"display": self._display.display, "opcode": xkb.major_opcode}
         _UseExtension(**self._xkb, major=1, minor=0)
         self._borrowed: list[int] = []  # unused keycodes that we have given a meaning, oldest first
+        self._known_rows: dict[int, Sequence[int]] = {}
+        self._can_watch = self._display.has_extension(xinput.extname)
+        self._unexplained = 0  # the presses that the server has told of, less our own
+        if self._can_watch:
+            self._display.xinput_query_version()
+
+    def watch(self, is_on: bool) -> None:
+        """Counts the presses of keys and buttons, without looking at which they are."""
+        if self._can_watch:
+            mask = xinput.RawKeyPressMask | xinput.RawButtonPressMask if is_on else 0
+            self._connection.root.xinput_select_events([(xinput.AllMasterDevices, mask)])
+        self._read_events()
+        self._unexplained, self._known_rows = 0, {}
+
+    def has_user_acted(self) -> bool:
+        """Since the last time that this was asked, or the watch began."""
+        self._read_events()
+        has_acted, self._unexplained = self._unexplained > 0, min(self._unexplained, 0)
+        return has_acted
 
     def free(self) -> None:
         deadline = time.monotonic() + _HOTKEY_SECONDS
         while self._held() and time.monotonic() < deadline:
             time.sleep(0.01)
+        if not self._held():
+            return
         modifiers = {code for codes in self._display.get_modifier_mapping() for code in codes}
         for code in self._held():
             # The server ignores the release of a key that our own device has not pressed.
             if code in modifiers:
-                self._display.xtest_fake_input(X.KeyPress, code)
+                self._press_down(code)
             self._display.xtest_fake_input(X.KeyRelease, code)
         if self._held():
             raise HostError("A key is being held down. Let go of it, and try again.")
@@ -83,26 +105,51 @@ class Keyboard:
             layout = self._layout(group)
         return sum(key not in layout or layout[key][0] in self._borrowed for key in set(map(_keysym, text)))
 
-    def press(self, chords: Sequence[str], may_borrow: bool) -> None:
-        """A chord of one character types it. What the layout lacks is put on an unused key."""
+    def press(self, chords: Sequence[str], may_borrow: bool, check: Callable[[], None]) -> None:
+        """A chord of one character types it. What the layout lacks is put on an unused key.
+
+        The server serves nobody else from `check` to the last key, so the focus cannot move in between.
+        """
         with self._unlocked() as group:
             layout = self._layout(group)
             if not may_borrow:
                 own = {keysym: key for keysym, key in layout.items() if key[0] not in self._borrowed}
                 layout = {ord(letter): (code, False) for letter, code in _QWERTY_CODES.items()} | own
+            strokes: list[list[int]] = []
             for chord in chords:
                 *modifiers, key = chord.split("+") if len(chord) > 1 else [chord]
                 if _keysym(key) not in layout:
+                    self._send(strokes, check)
                     self._borrow(_keysym(key))
-                    layout = self._layout(group)
+                    strokes, layout = [], self._layout(group)
                 code, needs_shift = layout[_keysym(key)]
                 names = dict.fromkeys(modifiers + ["shift"] * needs_shift)
-                codes = [*(layout[_keysym(_MODIFIERS[name])][0] for name in names), code]
+                strokes.append([*(layout[_keysym(_MODIFIERS[name])][0] for name in names), code])
+            self._send(strokes, check)
+
+    def _send(self, strokes: list[list[int]], check: Callable[[], None]) -> None:
+        self._display.grab_server()
+        try:
+            check()
+            for codes in strokes:
                 for code in codes:
-                    self._display.xtest_fake_input(X.KeyPress, code)
+                    self._press_down(code)
                 for code in reversed(codes):
                     self._display.xtest_fake_input(X.KeyRelease, code)
-                self._display.sync()
+        finally:
+            self._display.ungrab_server()
+            self._display.sync()
+
+    def _press_down(self, code: int) -> None:
+        self._display.xtest_fake_input(X.KeyPress, code)
+        self._unexplained -= 1
+
+    def _read_events(self) -> None:
+        self._unexplained += sum(event.type == ge.GenericEventCode for event in self._connection.events(0))
+
+    def focus(self) -> int:
+        """The id of the very window that gets the keys."""
+        return int(getattr(focus := self._display.get_input_focus().focus, "id", focus))
 
     def close(self) -> None:
         for code in self._borrowed:
@@ -124,15 +171,16 @@ class Keyboard:
             yield state.group
         finally:
             _LatchLockState(**meddling, locked=state.locked & _MEDDLING)
-            # Every client is told of each change of mapping, and nothing else here reads events.
-            list(self._connection.events(0))
+            self._read_events()
 
     def _rows(self) -> dict[int, Sequence[int]]:
-        server = self._display.display.info
-        rows = self._display.get_keyboard_mapping(
-            server.min_keycode, server.max_keycode - server.min_keycode + 1
-        )
-        return dict(enumerate(rows, server.min_keycode))
+        """Reading them is slow, so that is done once for each watch."""
+        if not self._known_rows:
+            first, last = self._display.display.info.min_keycode, self._display.display.info.max_keycode
+            self._known_rows = dict(
+                enumerate(self._display.get_keyboard_mapping(first, last - first + 1), first)
+            )
+        return self._known_rows
 
     def _layout(self, group: int) -> dict[int, tuple[int, bool]]:
         """Each keysym's keycode, and whether it needs Shift. A row's first four entries are two groups."""
@@ -157,6 +205,7 @@ class Keyboard:
                 self._display.change_keyboard_mapping(code, [(X.NoSymbol, X.NoSymbol)])
         self._display.change_keyboard_mapping(unused[0], [(keysym, keysym)])
         self._borrowed.append(unused[0])
+        self._known_rows = {}
 
 
 def _keysym(key: str) -> int:

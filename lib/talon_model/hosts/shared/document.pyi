@@ -1,1 +1,0 @@
-from GPT.shared.document import *  # noqa: F403
