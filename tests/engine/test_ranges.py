@@ -156,10 +156,12 @@ def test_an_answer_about_a_text_replaces_it_only_when_the_user_says_so(rig, word
     "words",
     ["summarise this page", "what is this thread about", "what is she asking me", "what's on my screen"],
 )
-def test_a_question_about_the_page_sees_it(webmail, words):
+@pytest.mark.parametrize("draft", ["", REPORT])
+def test_a_question_about_the_page_sees_it(webmail, words, draft):
+    webmail.field.set(f"{draft}«»")
     webmail.say(words)
     assert MESSAGE in webmail.home.sent
-    assert (webmail.field.text, "Range: this" in webmail.panel_text) == ("", True)
+    assert (webmail.field.text, "Range: this" in webmail.panel_text) == (draft, True)
     assert MESSAGE in webmail.say("show request")["message"]
 
 

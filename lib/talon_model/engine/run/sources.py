@@ -7,7 +7,7 @@ from talon_model.base.errors import HostError, UserError
 from talon_model.engine.call import Call
 from talon_model.engine.effects import Read
 from talon_model.engine.run import takeaways
-from talon_model.language.text import sentence_spans
+from talon_model.language.text import sentence_spans, words_of
 from talon_model.pipeline.changes.change import Change, applied, shifted
 from talon_model.pipeline.document import IMAGE, Excerpt
 from talon_model.pipeline.prompt.instructions import intent_of, needs_no_source, sentences_for
@@ -18,7 +18,7 @@ from talon_model.pipeline.run import Attempt, Material
 from talon_model.pipeline.sources import META, EmptySource, create_model_source, require_text
 
 _LONGEST_DRAFT = 600  # characters; a field with more is a document, and not a box beside one
-_SHORTEST_PAGE = 5  # words
+_SHORTEST_PAGE = 5  # words that the field does not have
 _LONGEST_FRAGMENT = 200  # characters
 _LABELS = {
     "heading": ("[Heading: ", "]"),
@@ -113,8 +113,8 @@ def _page(call: Call, recipe: Recipe, wanted: Range) -> str:
         return ""
     document = call.editor.document
     has_field = document and document.editable and not document.secret
-    own_words = len(call.editor.whole().text.split()) if has_field else 0
-    if len(page.text.split()) < own_words + _SHORTEST_PAGE:
+    own_words = set(words_of(call.editor.whole().text)) if has_field else set()
+    if sum(word not in own_words for word in words_of(page.text)) < _SHORTEST_PAGE:
         return ""
     if not page.whole:
         call.report.notice("The page is long, so only its beginning was read.")
