@@ -92,7 +92,7 @@ class _Lookback:
     goes_back: bool  # it asks for what came before the last answer's subject
 
 
-class Conversation:
+class Recollection:
     def __init__(self, events: Sequence[Event]) -> None:
         self.events = list(events[-MOST_EVENTS:])
         self.topic = ""  # the last question that stood on its own, in plain wording

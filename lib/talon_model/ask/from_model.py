@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from talon_model.ask.conversation import Conversation, Event
+from talon_model.ask.conversation import Event, Recollection
 from talon_model.ask.wording import LONGEST_QUESTION, phrases, plain
 from talon_model.base.job import Job
 from talon_model.language.text import sentence_spans
@@ -48,7 +48,7 @@ def answer_from_events(question: str, events: Sequence[Event], chat: Chat, job: 
     """Asks about the recent events, then once more with earlier ones. None if the model still cannot tell."""
     traits = chat.traits
     # The last turn stays whatever it was, since the question may follow on from it.
-    earlier = Conversation(events).without_echoes()
+    earlier = Recollection(events).without_echoes()
     last_turn = [] if earlier[-1:] == list(events[-1:]) else events[-2:]
     lines = [_line(event) for event in (*earlier, *last_turn)]
     if traits.small and _was_never_said(question, lines):

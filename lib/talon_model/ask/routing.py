@@ -9,7 +9,7 @@ from typing import Literal
 
 from talon_model.ask.arithmetic import answer_arithmetic
 from talon_model.ask.clock import UnknownPlace, answer_clock, answer_clock_again
-from talon_model.ask.conversation import Conversation, Event, new_part
+from talon_model.ask.conversation import Event, Recollection, new_part
 from talon_model.ask.wording import LONGEST_QUESTION, plain
 from talon_model.base.errors import UserError
 from talon_model.grammar.grammar import Grammar
@@ -55,7 +55,7 @@ def route_question(
         is_sum = re.fullmatch(r"[\d\s.,()+\-*/^!%]*", question[len("what is ") :])
         return Routed("math", too_long) if is_sum else Routed("general")
     text = plain(question)
-    conversation = Conversation(events[:-1] if events and events[-1] == Event("asked", question) else events)
+    conversation = Recollection(events[:-1] if events and events[-1] == Event("asked", question) else events)
     if answer := answer_arithmetic(text, conversation.last_answer):
         return Routed("math", answer)
     if answer := conversation.answer(text):

@@ -85,28 +85,32 @@ class Background:
         limits = shares([section.tokens for section in sections], tokens)
         return "".join(section.written(limit) for section, limit in zip(sections, limits, strict=True))
 
-    def _sections(self) -> list["_Section"]:
+    def _sections(self) -> list["_BackgroundPart"]:
         passages = [passage for passage in self.passages if passage.strip()][:MOST_PASSAGES]
         return [
-            _Section("Summary of the earlier conversation", _if_any(self.summary)),
-            _Section("Latest turns", self._latest_turns(), last_matter_most=True),
-            _Section("Passages from notes and past answers", heads(passages, _PASSAGE_CHARACTERS, len)),
-            _Section("Selected text that the request is about", _if_any(self.selection[:_USER_CHARACTERS])),
+            _BackgroundPart("Summary of the earlier conversation", _if_any(self.summary)),
+            _BackgroundPart("Latest turns", self._latest_turns(), last_matter_most=True),
+            _BackgroundPart(
+                "Passages from notes and past answers", heads(passages, _PASSAGE_CHARACTERS, len)
+            ),
+            _BackgroundPart(
+                "Selected text that the request is about", _if_any(self.selection[:_USER_CHARACTERS])
+            ),
         ]
 
     def _latest_turns(self) -> list[str]:
         """A turn is what the user said, with the reply to it."""
         starts = [index for index, message in enumerate(self.turns) if message.role == "user"]
         first = starts[-_TURNS] if len(starts) >= _TURNS else 0
+        lengths = {"assistant": _ASSISTANT_CHARACTERS}
         return [
-            f"{message.role.capitalize()}: "
-            + message.text[: _ASSISTANT_CHARACTERS if message.role == "assistant" else _USER_CHARACTERS]
+            f"{message.role.capitalize()}: {message.text[: lengths.get(message.role, _USER_CHARACTERS)]}"
             for message in list(self.turns)[first:][-2 * _TURNS :]
         ]
 
 
 @dataclass(frozen=True)
-class _Section:
+class _BackgroundPart:
     title: str
     entries: list[str]
     last_matter_most: bool = False

@@ -214,18 +214,18 @@ def _tables() -> list[bytes]:
 
 
 @dataclass(frozen=True)
-class _Finding:
+class _Ruling:
     verdict: Verdict
     confidence: float  # in the verdict
     reasoning: str
 
 
-_MODEL_FINDINGS: dict[str, _Finding] = {
-    finding.verdict: finding
-    for finding in (
-        _Finding("ACTIONABLE", 0.8, "The model read it as a request."),
-        _Finding("VAGUE", 0.7, "The model could not tell what is wanted."),
-        _Finding("GIBBERISH", 0.7, "The model found no meaning in these words."),
+_MODEL_RULINGS: dict[str, _Ruling] = {
+    ruling.verdict: ruling
+    for ruling in (
+        _Ruling("ACTIONABLE", 0.8, "The model read it as a request."),
+        _Ruling("VAGUE", 0.7, "The model could not tell what is wanted."),
+        _Ruling("GIBBERISH", 0.7, "The model found no meaning in these words."),
     )
 }
 
@@ -242,21 +242,21 @@ def validate_actionability(
     """Only a doubtful request goes to `chat`. Without one, or if it fails, such a request passes."""
     request, confirmed = split_override(text)
     if confirmed and allow_override:
-        finding = _Finding("ACTIONABLE", 1.0, "The user confirmed the request, which overrides the check.")
+        ruling = _Ruling("ACTIONABLE", 1.0, "The user confirmed the request, which overrides the check.")
     else:
-        finding = _judge(read_wording(request), has_subject=has_selection or in_conversation)
-    if chat and finding.confidence <= _DOUBTFUL:
+        ruling = _judge(read_wording(request), has_subject=has_selection or in_conversation)
+    if chat and ruling.confidence <= _DOUBTFUL:
         verdict = _second_opinion(request, chat, job or Job())
         if verdict == "GIBBERISH" and chat.traits.small:
             verdict = "VAGUE"  # it says so of "git stash pop" too, so it may ask but not refuse
-        finding = _MODEL_FINDINGS.get(verdict, finding)
+        ruling = _MODEL_RULINGS.get(verdict, ruling)
     return {
-        "is_actionable": finding.verdict == "ACTIONABLE",
-        "confidence": finding.confidence,
-        "needs_clarification": finding.verdict == "VAGUE",
-        "questions": list(_QUESTIONS) if finding.verdict == "VAGUE" else [],
-        "reasoning": finding.reasoning,
-        "verdict": finding.verdict,
+        "is_actionable": ruling.verdict == "ACTIONABLE",
+        "confidence": ruling.confidence,
+        "needs_clarification": ruling.verdict == "VAGUE",
+        "questions": list(_QUESTIONS) if ruling.verdict == "VAGUE" else [],
+        "reasoning": ruling.reasoning,
+        "verdict": ruling.verdict,
     }
 
 
@@ -271,16 +271,16 @@ def split_override(text: str) -> tuple[str, bool]:
     return (text[:end], True) if confirmed else (text, False)
 
 
-def _judge(wording: Wording, has_subject: bool) -> _Finding:
+def _judge(wording: Wording, has_subject: bool) -> _Ruling:
     if fault := _why_gibberish(wording, has_subject):
-        return _Finding("GIBBERISH", 0.9, f"The request looks like gibberish: {fault}.")
+        return _Ruling("GIBBERISH", 0.9, f"The request looks like gibberish: {fault}.")
     if wording.names_no_task:
-        return _Finding("VAGUE", 0.8, "The request is too vague: it does not say what is wanted.")
+        return _Ruling("VAGUE", 0.8, "The request is too vague: it does not say what is wanted.")
     if wording.names_no_subject and not has_subject:
-        return _Finding("VAGUE", 0.8, "The request is too vague: it has no subject, and nothing is selected.")
+        return _Ruling("VAGUE", 0.8, "The request is too vague: it has no subject, and nothing is selected.")
     if _is_doubtful(wording, has_subject):
-        return _Finding("ACTIONABLE", _DOUBTFUL, "The request may be a topic, jargon or another language.")
-    return _Finding("ACTIONABLE", 0.9, "The request says what is wanted.")
+        return _Ruling("ACTIONABLE", _DOUBTFUL, "The request may be a topic, jargon or another language.")
+    return _Ruling("ACTIONABLE", 0.9, "The request says what is wanted.")
 
 
 def _why_gibberish(wording: Wording, has_subject: bool) -> str:
@@ -306,7 +306,7 @@ def _is_doubtful(wording: Wording, has_subject: bool) -> bool:
 def _second_opinion(request: str, chat: Chat, job: Job) -> str:
     """The verdict that the model wrote, or "" if it failed or wrote none."""
     messages = (Message("system", _TASK), Message("user", request[:_CHARACTERS_SHOWN]))
-    schema = object_schema(verdict={"type": "string", "enum": list(_MODEL_FINDINGS)})
+    schema = object_schema(verdict={"type": "string", "enum": list(_MODEL_RULINGS)})
     try:
         reply = answer_to(ChatRequest(messages, schema, fixed=1), chat, job)
     except ModelError as error:

@@ -28,7 +28,7 @@ _BEFORE_A_STYLES_NAME = ("in", "into", "of", "use", "uses", "used", "using", "pr
 
 
 @dataclass(frozen=True)
-class _Mention:
+class _MarkName:
     """The name of a mark, and what stands around it."""
 
     name: str
@@ -201,12 +201,12 @@ def _with_pauses(text: str, pauses: Collection[int]) -> str:
     return "".join((_PAUSE if at in paused else " ") + word for at, word in enumerate(text.split())).lstrip()
 
 
-def _mention(found: re.Match[str], language: str, has_sound: bool, has_written_marks: bool) -> _Mention:
+def _mention(found: re.Match[str], language: str, has_sound: bool, has_written_marks: bool) -> _MarkName:
     text, start, end = found.string, found.start(), found.end()
     clause = re.split(r"[,.!?;:\n]", text[max(0, start - _CONTEXT) : start] + found["before"])[-1]
     rest = text[end : end + _CONTEXT]
     meets_mark = found["after"].strip() or _spoken_marks(language).match(rest)
-    return _Mention(
+    return _MarkName(
         name=found["name"].lower().replace("-", " ").replace("’", "'"),
         language=language,
         before=_spoken_marks(language).split(clause)[-1].split(),
@@ -219,14 +219,14 @@ def _mention(found: re.Match[str], language: str, has_sound: bool, has_written_m
     )
 
 
-def _is_decimal_point(mention: _Mention) -> bool:
+def _is_decimal_point(mention: _MarkName) -> bool:
     """As in "drei Komma fünf"."""
     if mention.name != table(mention.language)["numbers"]["point"] or not mention.before:
         return False
     return all(is_number_word(word, mention.language) for word in (mention.before[-1], mention.following))
 
 
-def _with_mark(written: str, found: re.Match[str], mention: _Mention) -> str:
+def _with_mark(written: str, found: re.Match[str], mention: _MarkName) -> str:
     mark: str = table(mention.language)["marks"][mention.name]
     written, own_marks = written.rstrip(" " + _PAUSE), found["before"].strip()
     if mark[0] == "\n":  # the recogniser's stop before a break is right, and so is a greeting's comma

@@ -41,7 +41,9 @@ def tidied(text: str, language: str = "en", *, follows_dictation: bool = False) 
     for line in text.split("\n"):
         words = _without_fillers(line.split(" "), language)
         follows_dictation = follows_dictation and not lines
-        lines.append(" ".join(_Line(words, language, is_punctuated, result, follows_dictation).tidied()))
+        lines.append(
+            " ".join(_LineTidier(words, language, is_punctuated, result, follows_dictation).tidied())
+        )
     result.text = "\n".join(lines)
     return result
 
@@ -70,7 +72,7 @@ def _closes_sentence(word: str) -> bool:
 
 
 @dataclass
-class _Line:
+class _LineTidier:
     words: list[str]
     language: str
     is_punctuated: bool  # or it has no marks inside, as when it comes from Talon

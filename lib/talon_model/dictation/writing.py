@@ -26,8 +26,6 @@ _ADDRESS = re.compile(
 )
 _OPENS_WITH_MARK = re.compile(r"\xa0?[,;:.!?](?!\w)")
 _BEFORE_MEMBER = re.compile(r"(?:^\s*|[=(] ?|return )[\w.]+\.\Z", re.MULTILINE)  # as in `x = user.`
-_NEVER_LAST = ("the", "a", "an", "my", "your", "our", "their", "its", "and", "or", "but", "because", "than")
-_SELDOM_LAST = ("to", "with", "of", "for", "from", "at", "by", "into")
 
 
 @dataclass(frozen=True)
@@ -97,8 +95,10 @@ def _has_a_needless_stop(phrase: str, before: str, caret: Caret, language: str) 
     if following.islower() or following in tuple(",;:.!?)"):
         return following == "." or ends_sentence(phrase, "a")
     # "That is what it is made of." ends well, and "I had lunch with." does not.
-    may_be_stranded = re.search(r"(?i)\b(?:wh\w+|that|how|to \w+) ", phrase[-_CONTEXT:])
-    return language == "en" and (last in _NEVER_LAST or (last in _SELDOM_LAST and not may_be_stranded))
+    is_stranded = re.search(r"(?i)\b(?:wh\w+|that|how|to \w+) ", phrase[-_CONTEXT:])
+    return last in listed("never_last", language) or (
+        last in listed("seldom_last", language) and not is_stranded
+    )
 
 
 def _with_fitting_case(phrase: str, before: str, caret: Caret, language: str) -> str:
@@ -146,7 +146,7 @@ def _is_ordinary_here(word: str, following: list[str], previous: str, language: 
     if word in GRAMMAR_WORDS or word in listed("openers", "en") | listed("function", "en") or class_of(word):
         return True
     if lexicon.is_usually_a_name(word):  # but "please mark it" has a verb
-        wants_verb = key_of(previous) in ("please", "i", "we", "you", "they", "will", "can", "should", "must")
+        wants_verb = key_of(previous) in listed("before_verbs", "en")
         return wants_verb and not lexicon.is_only_a_name(word)
     if name_follows:  # "New York", but "ask Anna"
         return lexicon.is_verb(word) or word.endswith("ly")
