@@ -36,7 +36,7 @@ _BROWSER_SECONDS = 2
 _ENGINE_GONE = "The engine stopped before it had finished. Say it again: it restarts by itself."
 
 
-class Engine:
+class EngineFinder:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._address: Message | None = None
@@ -106,7 +106,7 @@ def _launcher() -> tuple[list[str], dict[str, str]]:
 class Conversation:
     def __init__(
         self,
-        engine: Engine,
+        engine: EngineFinder,
         opening: Message,
         focus: Any,
         notices: Any,
@@ -133,7 +133,7 @@ class Conversation:
         """Keeps `clear context` ahead of what follows it, without making that wait for a model."""
         self._underway.wait(self._greeted_at.result() + seconds - time.monotonic())
 
-    def _run(self, engine: Engine, opening: Message) -> None:
+    def _run(self, engine: EngineFinder, opening: Message) -> None:
         cause = _ENGINE_GONE
         try:
             if self._after:
@@ -158,7 +158,7 @@ class Conversation:
             self.inbox.put({"effect": ENDED, "cause": cause})
             self.wake()
 
-    def _connect(self, engine: Engine, opening: Message) -> Connection:
+    def _connect(self, engine: EngineFinder, opening: Message) -> Connection:
         address = None
         for _ in range(3):
             address = engine.address(stale=address)

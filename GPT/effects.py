@@ -16,7 +16,7 @@ from .cursorless import Targets
 from .focus import Focus, current_focus
 from .keyboard import Keyboard, Loan, TalonHands, press
 from .lane import POLL_SECONDS, Wakeup
-from .self_test import SelfTest
+from .self_test import InterfaceChecks
 from .shared import pasting, selection
 from .shared.applications import await_title, kind_of, refuse_lines_in_terminal, synthesiser
 from .shared.steps import Refusal, Steps
@@ -74,7 +74,7 @@ class Effects:
             case {"effect": "control", "name": "stop_speaking"}:
                 self._voice.stop()
             case {"effect": "self_test", "step": step}:
-                return (yield from SelfTest(self._wakeup).run(step))
+                return (yield from InterfaceChecks(self._wakeup).run(step))
             case {"effect": "await_window", "title": title}:
                 yield from await_title(title, lambda: current_focus().title)
                 conversation.focus = focus = current_focus()

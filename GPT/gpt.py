@@ -5,7 +5,7 @@ from typing import Any, Union
 import talon
 from talon import Context, Module, app
 
-from .host import Host
+from .host import TalonHost
 
 # Talon's own module outlives a reload, so one load finds the one before it there.
 # The number changes with what `take_over` reads.
@@ -18,7 +18,7 @@ words_context = Context()
 words_context.matches = f"os: {app.platform}"
 choices_context = Context()
 choices_context.matches = "tag: user.model_choices_open"
-host = Host(panel_context, words_context)
+host = TalonHost(panel_context, words_context)
 
 
 def on_ready() -> None:

@@ -7,11 +7,11 @@ from typing import Any
 from talon import actions, cron, settings
 
 from .basics import Message
-from .conversation import ENDED, Conversation, Engine
+from .conversation import ENDED, Conversation, EngineFinder
 from .effects import Effects
 from .focus import Focus, current_focus, panel_has_focus
 from .lane import POLL_SECONDS, Lane, Wakeup
-from .panel import Notices, Panel
+from .panel import Notices, OpenPanel
 from .preferences import chosen_settings
 from .shared.applications import is_code_editor, shows_markdown
 from .words import Words, entries_in, split_chain
@@ -20,12 +20,12 @@ from .words import Words, entries_in, split_chain
 _QUIET_TIME = "700ms"
 
 
-class Host:
+class TalonHost:
     def __init__(self, panel_context: Any, words_context: Any) -> None:
-        self._engine = Engine()
+        self._engine = EngineFinder()
         self._wakeup = Wakeup(self._tick)
         self._lane = Lane(self._tick)
-        self._panel = Panel(panel_context, self._wakeup.from_worker)
+        self._panel = OpenPanel(panel_context, self._wakeup.from_worker)
         self._words = Words(words_context, self.fetch_words)
         self._effects = Effects(self._wakeup)
         self._conversations: list[Conversation] = []
@@ -59,7 +59,7 @@ class Host:
             self._tick()
         return conversation.result
 
-    def take_over(self, earlier: "Host") -> None:
+    def take_over(self, earlier: "TalonHost") -> None:
         """Goes on with what the load before had in flight, so a reload neither loses nor repeats a paste."""
         with earlier._draining, earlier._lock, self._lock:
             earlier._is_retired = True

@@ -25,7 +25,7 @@ _EMACS_KEYS = {"selection_start": "ctrl-g", "selection_end": "ctrl-g", "delete":
 _OWN_KEYS = {"delete_right": "delete", "bold": "cmd-b", "italic": "cmd-i", "underline": "cmd-u"}
 
 
-class Snapshot:
+class SavedClipboard:
     def __init__(self) -> None:
         self.text: str | None = clip.text()
         self._image = clip.image()
@@ -59,12 +59,12 @@ class Loan:
     """
 
     def __init__(self) -> None:
-        self._before: Snapshot | None = None
+        self._before: SavedClipboard | None = None
         self._text = ""
 
     def put(self, text: str, html: str = "") -> None:
         if self._before is None or not self._is_still_ours():
-            self._before = Snapshot()
+            self._before = SavedClipboard()
         self._text = text
         if html:
             _put_rich(text, html)
@@ -125,7 +125,7 @@ class Keyboard:
                 getattr(actions.edit, _EDIT_ACTIONS.get(move, move))()
 
     def copy(self) -> str:
-        with Snapshot():
+        with SavedClipboard():
             # An empty clipboard cannot be mistaken for the selection, and changes even if the two were equal.
             clip.clear()
             text = self._copy_in_terminal() if self.kind == "terminal" else actions.edit.selected_text() or ""
@@ -138,7 +138,7 @@ class Keyboard:
         """The selection's `html` or `rtf`. `edit.selected_text` lets nobody see them."""
         if self.kind not in ("ordinary", "browser"):
             return {}
-        with Snapshot():
+        with SavedClipboard():
             clip.clear()
             try:
                 with clip.capture(_SECOND_COPY_SECONDS) as copied:

@@ -120,7 +120,7 @@ def _corner() -> tuple[float, float]:
         return _MARGIN, _MARGIN
 
 
-class Panel:
+class OpenPanel:
     """The one that is showing, and the tags that make its phrases live."""
 
     def __init__(self, context: Any, wake: Callable[[], None]) -> None:
@@ -141,7 +141,7 @@ class Panel:
     def close(self) -> None:
         self._show(None, None)
 
-    def take_over(self, earlier: "Panel") -> None:
+    def take_over(self, earlier: "OpenPanel") -> None:
         if earlier._popup:
             earlier._popup.close()
         self._newest = earlier._newest

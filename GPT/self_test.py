@@ -10,7 +10,7 @@ from talon import app, clip, registry
 
 from .basics import Message
 from .focus import current_focus
-from .keyboard import Loan, Snapshot, rich_flavour
+from .keyboard import Loan, SavedClipboard, rich_flavour
 from .lane import Wakeup
 from .panel import Popup, Row
 from .shared.steps import Pause, Refusal, Steps
@@ -25,7 +25,7 @@ class _Skipped(Exception):
     pass
 
 
-class SelfTest:
+class InterfaceChecks:
     """One step for each effect, so that none outlasts the engine's wait. A check's docstring is its name."""
 
     def __init__(self, wakeup: Wakeup) -> None:
@@ -102,7 +102,7 @@ class SelfTest:
     def _clipboard(self) -> str:
         """Borrowing the clipboard"""
         before = clip.text()
-        with Snapshot():
+        with SavedClipboard():
             Loan().put("café", "<b>café</b>")
             _require(clip.text() == "café", "Text beside HTML was lost.")
             _require("<b>café" in rich_flavour(clip.mime()).get("html", ""), "The HTML was lost.")

@@ -43,24 +43,24 @@ _MOST_SECONDS = 6
 _AFTER = {"inline": "", "cell": "\t"}
 
 
-class Place(NamedTuple):
+class PageElement(NamedTuple):
     element: Any
     pages: int  # how many it is inside: none for the program's own controls, and several in a frame
 
 
-class Part(NamedTuple):
+class PagePart(NamedTuple):
     kind: PartKind
     content: Sequence[Any] = ()  # its own texts and its child elements, in order
 
 
-Look = Callable[[Sequence[Place]], list[Part]]
+Look = Callable[[Sequence[PageElement]], list[PagePart]]
 
 
 def read_page(lineage: Sequence[Any], look: Look, at_a_time: int = 1) -> Steps[dict[str, Any]]:
     """`lineage` runs from the focused element up to its window. `look` is given `at_a_time` places."""
-    root, aside, pages = Place(lineage[-1], 0), None, 0
+    root, aside, pages = PageElement(lineage[-1], 0), None, 0
     for element in reversed(lineage):
-        (part,) = look([place := Place(element, pages)])
+        (part,) = look([place := PageElement(element, pages)])
         if part.kind == "page":
             root, pages = root if pages else place, pages + 1
         elif part.kind == "aside" and pages:
@@ -93,36 +93,36 @@ def read_windows_page(window: Any) -> Steps[dict[str, Any]]:
     return read_page([window], lambda places: [_windows_part(*place) for place in places])
 
 
-def _mac_part(element: Any, pages: int) -> Part:
+def _mac_part(element: Any, pages: int) -> PagePart:
     role = element.get("AXRole")
     kind = _KIND_BY_MAC_ROLE.get(element.get("AXSubrole")) or _KIND_BY_MAC_ROLE.get(role, "block")
     if kind == "control" or (role == "AXTable" and not pages):
-        return Part("control")
+        return PagePart("control")
     if role in ("AXListMarker", "AXStaticText", "AXTextArea"):
-        return Part(kind if pages else "block", [str(element.get("AXValue") or "")])
-    return Part(kind, list(element.children))
+        return PagePart(kind if pages else "block", [str(element.get("AXValue") or "")])
+    return PagePart(kind, list(element.children))
 
 
-def _windows_part(element: Any, pages: int) -> Part:
+def _windows_part(element: Any, pages: int) -> PagePart:
     control = element.control_type
     if element.is_password or control in _WINDOWS_CONTROLS or (control in ("List", "DataGrid") and not pages):
-        return Part("control")
+        return PagePart("control")
     children = list(element.children)
     if control in ("Document", "Edit") and "Text" in element.patterns:
         if children and "Value" in element.patterns and element.value_pattern.is_read_only:
-            return Part("page", children)
+            return PagePart("page", children)
         text = str(element.text_pattern.document_range.text)
-        return Part("block", [text] if control == "Document" or len(text.splitlines()) > 1 else [])
+        return PagePart("block", [text] if control == "Document" or len(text.splitlines()) > 1 else [])
     if control in ("Text", "Hyperlink") and not children:
-        return Part("inline" if pages else "block", [element.name])
+        return PagePart("inline" if pages else "block", [element.name])
     role = getattr(element, "aria_role", "") or element.localized_control_type
-    return Part(KIND_BY_ARIA_ROLE.get(role, "inline" if control == "Hyperlink" else "block"), children)
+    return PagePart(KIND_BY_ARIA_ROLE.get(role, "inline" if control == "Hyperlink" else "block"), children)
 
 
-def _text_of(root: Place, look: Look, at_a_time: int, deadline: float) -> Steps[tuple[str, bool]]:
+def _text_of(root: PageElement, look: Look, at_a_time: int, deadline: float) -> Steps[tuple[str, bool]]:
     """From its beginning, and whether that is all of it."""
     texts: list[str] = []
-    waiting: list[str | Place] = [root]  # the next to be read is the last
+    waiting: list[str | PageElement] = [root]  # the next to be read is the last
     length, is_in_main = 0, False
     while waiting and length <= _MOST_CHARACTERS and time.monotonic() < deadline:
         if isinstance(waiting[-1], str):
@@ -131,8 +131,8 @@ def _text_of(root: Place, look: Look, at_a_time: int, deadline: float) -> Steps[
             continue
         yield Pause(0)
         batch = [waiting.pop() for _ in range(min(at_a_time, len(waiting)))]
-        parts = iter(look([each for each in batch if isinstance(each, Place)]))
-        opened: list[str | Place] = []
+        parts = iter(look([each for each in batch if isinstance(each, PageElement)]))
+        opened: list[str | PageElement] = []
         for each in batch:
             if isinstance(each, str):
                 opened.append(each)
@@ -148,7 +148,7 @@ def _text_of(root: Place, look: Look, at_a_time: int, deadline: float) -> Steps[
     return "".join(texts)[:_MOST_CHARACTERS], not waiting and length <= _MOST_CHARACTERS
 
 
-def _inside(place: Place, part: Part) -> list[str | Place]:
+def _inside(place: PageElement, part: PagePart) -> list[str | PageElement]:
     pages = place.pages + (part.kind == "page")
-    content = [each if isinstance(each, str) else Place(each, pages) for each in part.content]
+    content = [each if isinstance(each, str) else PageElement(each, pages) for each in part.content]
     return [*content, _AFTER[part.kind]] if part.kind in _AFTER else ["\n", *content, "\n"]

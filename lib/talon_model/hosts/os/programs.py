@@ -108,13 +108,12 @@ def browser_commands(environment: Mapping[str, str] = os.environ) -> list[list[s
     """The installed ones, best first, with `%s` for the address."""
     path = environment.get("PATH")
     chosen = [_split(entry, path) for entry in environment.get("BROWSER", "").split(os.pathsep)]
-    return [
-        [program, *words[1:], *["%s"] * all("%s" not in word for word in words)]
-        for words in chosen + _usual_openers(environment)
-        if words
-        and os.path.basename(words[0]) not in _TEXT_BROWSERS
-        and (program := shutil.which(words[0], path=path))
-    ]
+    commands = []
+    for name, *arguments in filter(None, chosen + _usual_openers(environment)):
+        if os.path.basename(name) not in _TEXT_BROWSERS and (program := shutil.which(name, path=path)):
+            has_address = any("%s" in word for word in arguments)
+            commands.append([program, *arguments] if has_address else [program, *arguments, "%s"])
+    return commands
 
 
 def _split(entry: str, path: str | None) -> list[str]:

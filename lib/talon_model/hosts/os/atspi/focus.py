@@ -40,7 +40,7 @@ _PARTS_AT_A_TIME = 200
 _OFFERS_NOTHING = "This window offers no text to read. If it is a browser, restart it. Or select the text."
 
 
-class _Focus(NamedTuple):
+class _FocusedNode(NamedTuple):
     node: Node
     role: int
     states: list[int]
@@ -136,7 +136,7 @@ class Atspi(Accessibility):
         can_change = "org.a11y.atspi.EditableText" in bus.ask(focus.node.call("Accessible.GetInterfaces"))
         return field if can_change or field.secret or not field.editable else None
 
-    def _web_field(self, focus: _Focus, toolkit: str, whole: bool, hands: Any) -> TextField | None:
+    def _web_field(self, focus: _FocusedNode, toolkit: str, whole: bool, hands: Any) -> TextField | None:
         bus, node, is_editable = self._connected(), focus.node, State.EDITABLE.is_in(focus.states)
         attributes = bus.ask(node.call("Accessible.GetAttributes"))
         tag = attributes.get("tag", "input" if focus.role == Role.ENTRY else "")
@@ -189,7 +189,7 @@ class Atspi(Accessibility):
                     self._announced = Node(fields[HeaderFields.sender], fields[HeaderFields.path])
         self._bus = self._announced = None
 
-    def _focus(self, window: Window) -> _Focus | None:
+    def _focus(self, window: Window) -> _FocusedNode | None:
         node = self._announced
         focus = self._confirmed(node) if node and self._shows(node.program, window) else None
         # A browser that has yet to be asked for its tree announces only the page.
@@ -242,7 +242,7 @@ class Atspi(Accessibility):
         )
         return self._toolkits[program] in web.TOOLKITS
 
-    def _search(self, container: Node) -> _Focus | None:
+    def _search(self, container: Node) -> _FocusedNode | None:
         """Several may claim the focus, of which the innermost has it."""
         question = container.call_once(
             "Collection.GetMatches", "(aiia{ss}iaiiasib)uib", _IS_FOCUSED, _IN_ORDER, 0, True
@@ -268,7 +268,7 @@ class Atspi(Accessibility):
                 break
         return focused
 
-    def _confirmed(self, node: Node) -> _Focus | None:
+    def _confirmed(self, node: Node) -> _FocusedNode | None:
         """A program's other windows each remember a focus of their own."""
         if not (ancestors := self._ancestors(node)):
             return None
@@ -277,7 +277,9 @@ class Atspi(Accessibility):
             [*questions, ancestors[-1][0].call("Accessible.GetState")]
         )
         return (
-            _Focus(node, role, states) if State.FOCUSED.is_in(states) and State.ACTIVE.is_in(frame) else None
+            _FocusedNode(node, role, states)
+            if State.FOCUSED.is_in(states) and State.ACTIVE.is_in(frame)
+            else None
         )
 
     def _ancestor(self, node: Node, role: Role) -> Node | None:
@@ -299,7 +301,7 @@ class Atspi(Accessibility):
         return self._lineage[1]
 
 
-def _is_text(focus: _Focus | None) -> bool:
+def _is_text(focus: _FocusedNode | None) -> bool:
     return focus is not None and State.EDITABLE.is_in(focus.states)
 
 

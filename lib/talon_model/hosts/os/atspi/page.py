@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 from talon_model.hosts.os.atspi.bus import Bus, Node
-from talon_model.hosts.shared.page import KIND_BY_ARIA_ROLE, Part, PartKind, Place
+from talon_model.hosts.shared.page import KIND_BY_ARIA_ROLE, PageElement, PagePart, PartKind
 from talon_model.hosts.shared.text_field import OBJECT
 
 # By their numbers in AtspiRole.
@@ -29,7 +29,7 @@ class _Nth(NamedTuple):
     rank: int
 
 
-def look(bus: Bus, places: Sequence[Place]) -> list[Part]:
+def look(bus: Bus, places: Sequence[PageElement]) -> list[PagePart]:
     """Each kind of question goes out for all of them together, and only where its answer matters."""
 
     def ask(nodes: list[Node], method: str, *arguments: Any) -> dict[Node, Any]:
@@ -55,7 +55,7 @@ def look(bus: Bus, places: Sequence[Place]) -> list[Part]:
     }
     for node in crowded:
         children[node] = [_Nth(node, rank) for rank in range(bus.ask(node.get("Accessible.ChildCount")))]
-    return [Part(kinds[node], _content(texts.get(node) or "", children.get(node, ()))) for node in nodes]
+    return [PagePart(kinds[node], _content(texts.get(node) or "", children.get(node, ()))) for node in nodes]
 
 
 def _looked_up(bus: Bus, elements: list[Node | _Nth]) -> list[Node]:

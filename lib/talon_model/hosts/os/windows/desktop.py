@@ -31,7 +31,7 @@ for _function in (_user.GetForegroundWindow, _user.MonitorFromWindow, _kernel.Op
     _function.restype = wintypes.HANDLE
 
 
-class _Key(ctypes.Structure):
+class _KeyboardInput(ctypes.Structure):
     _fields_ = (
         ("code", wintypes.WORD),
         ("character", wintypes.WORD),
@@ -43,7 +43,7 @@ class _Key(ctypes.Structure):
 
 class _Input(ctypes.Structure):
     # INPUT is a union, whose mouse member is the larger by eight bytes.
-    _fields_ = (("type", wintypes.DWORD), ("key", _Key), ("padding", ctypes.c_byte * 8))
+    _fields_ = (("type", wintypes.DWORD), ("key", _KeyboardInput), ("padding", ctypes.c_byte * 8))
 
 
 class _Monitor(ctypes.Structure):
@@ -96,11 +96,16 @@ class WindowsDesktop(Desktop):
         for chord in chords:
             codes = dict.fromkeys(code for name in chord.split("+") for code in _virtual_keys(name))
             self._own_keys.update(codes)
-            _strike([_Key(code, _user.MapVirtualKeyW(code, 0), code in _EXTENDED_CODES) for code in codes])
+            _strike(
+                [
+                    _KeyboardInput(code, _user.MapVirtualKeyW(code, 0), code in _EXTENDED_CODES)
+                    for code in codes
+                ]
+            )
 
     def type(self, text: str) -> None:
         for unit in memoryview(text.encode("utf-16-le")).cast("H"):
-            _strike([_Key(0, unit, _UNICODE)])
+            _strike([_KeyboardInput(0, unit, _UNICODE)])
 
     def can_type(self, text: str, is_read_back: bool = False) -> bool:
         """Windows 11's Notepad repeats and drops typed letters, even at fifty a second."""
@@ -156,8 +161,8 @@ def _virtual_keys(name: str) -> list[int]:
     return [*(MODIFIERS[modifier].windows for modifier in held), found & 0xFF]
 
 
-def _strike(keys: list[_Key]) -> None:
-    strokes = keys + [_Key(key.code, key.character, key.flags | _RELEASE) for key in reversed(keys)]
+def _strike(keys: list[_KeyboardInput]) -> None:
+    strokes = keys + [_KeyboardInput(key.code, key.character, key.flags | _RELEASE) for key in reversed(keys)]
     inputs = (_Input * len(strokes))(*(_Input(_KEYBOARD_INPUT, stroke) for stroke in strokes))
     if _user.SendInput(len(inputs), inputs, ctypes.sizeof(_Input)) != len(inputs):
         raise HostError("Windows blocked the keys. A program that runs as administrator takes none from us.")
