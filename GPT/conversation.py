@@ -103,14 +103,14 @@ def _launcher() -> tuple[list[str], dict[str, str]]:
     return [command], {}
 
 
-class Conversation:
+class EngineConversation:
     def __init__(
         self,
         engine: EngineFinder,
         opening: Message,
         focus: Any,
         notices: Any,
-        after: "Conversation | None",
+        after: "EngineConversation | None",
         wake: Callable[[], None],
     ) -> None:
         self.wake = wake

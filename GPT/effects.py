@@ -11,7 +11,7 @@ from talon import actions, clip
 
 from .accessibility import Accessibility
 from .basics import MISSING, NO_WINDOW, Message
-from .conversation import Conversation
+from .conversation import EngineConversation
 from .cursorless import Targets
 from .focus import Focus, current_focus
 from .keyboard import Keyboard, Loan, TalonHands, press
@@ -37,7 +37,7 @@ class Effects:
         self.targets, self._accessibility = earlier.targets, earlier._accessibility
         self._voice = earlier._voice
 
-    def serve(self, conversation: Conversation, effect: Message) -> Steps[None]:
+    def serve(self, conversation: EngineConversation, effect: Message) -> Steps[None]:
         if conversation.result is not None:
             # It was cancelled, or the engine gave up waiting and holds the answer.
             return
@@ -55,7 +55,7 @@ class Effects:
         if "unconfirmed" not in reply:
             yield from loan.give_back(is_read=effect["effect"] == "apply")
 
-    def _carry_out(self, effect: Message, conversation: Conversation, loan: Loan) -> Steps[Message]:
+    def _carry_out(self, effect: Message, conversation: EngineConversation, loan: Loan) -> Steps[Message]:
         match effect:
             case {"effect": "read", "source": "clipboard"}:
                 text = clip.text() or ""
@@ -84,7 +84,7 @@ class Effects:
                 return (yield from self._in_the_window(effect, conversation, loan))
         return {}
 
-    def _in_the_window(self, effect: Message, conversation: Conversation, loan: Loan) -> Steps[Message]:
+    def _in_the_window(self, effect: Message, conversation: EngineConversation, loan: Loan) -> Steps[Message]:
         focus, keyboard = conversation.focus, Keyboard(conversation.focus, loan)
         match effect:
             case {"effect": "document"}:

@@ -7,14 +7,14 @@ from typing import Any
 from talon import actions, cron, settings
 
 from .basics import Message
-from .conversation import ENDED, Conversation, EngineFinder
+from .conversation import ENDED, EngineConversation, EngineFinder
 from .effects import Effects
 from .focus import Focus, current_focus, panel_has_focus
 from .lane import POLL_SECONDS, Lane, Wakeup
 from .panel import Notices, OpenPanel
 from .preferences import chosen_settings
 from .shared.applications import is_code_editor, shows_markdown
-from .words import Words, entries_in, split_chain
+from .words import OwnWordLists, entries_in, split_chain
 
 # A command that is over sooner needs no announcing.
 _QUIET_TIME = "700ms"
@@ -26,9 +26,9 @@ class TalonHost:
         self._wakeup = Wakeup(self._tick)
         self._lane = Lane(self._tick)
         self._panel = OpenPanel(panel_context, self._wakeup.from_worker)
-        self._words = Words(words_context, self.fetch_words)
+        self._words = OwnWordLists(words_context, self.fetch_words)
         self._effects = Effects(self._wakeup)
-        self._conversations: list[Conversation] = []
+        self._conversations: list[EngineConversation] = []
         self._last_focus = Focus()
         self._is_retired = False
         # Actions and cron may run on different threads. No action waits for `_draining`.
@@ -46,14 +46,14 @@ class TalonHost:
         if rest:
             actions.mimic(rest)
 
-    def act(self, name: str, **arguments: Any) -> Conversation:
+    def act(self, name: str, **arguments: Any) -> EngineConversation:
         return self._send(action={"name": name, "arguments": arguments})
 
     def fetch_words(self) -> None:
         if not self._is_retired:
             self._open({"action": {"name": "words", "arguments": {}}}, Focus())
 
-    def wait_for(self, conversation: Conversation) -> Message:
+    def wait_for(self, conversation: EngineConversation) -> Message:
         while conversation.result is None:
             time.sleep(POLL_SECONDS)
             self._tick()
@@ -72,7 +72,7 @@ class TalonHost:
             self._lane.take_over(earlier._lane)
             self._panel.take_over(earlier._panel)
 
-    def _send(self, **command: Any) -> Conversation:
+    def _send(self, **command: Any) -> EngineConversation:
         if self._panel.owner and self._last_focus.window and panel_has_focus():
             self._last_focus.window.focus()
         else:
@@ -82,7 +82,7 @@ class TalonHost:
         context = [*language, *(actions.user.gpt_additional_user_context() or [])]
         return self._open({**command, "context": context}, focus)
 
-    def _open(self, command: Message, focus: Focus) -> Conversation:
+    def _open(self, command: Message, focus: Focus) -> EngineConversation:
         opening = {
             **command,
             "host": "talon",
@@ -99,7 +99,7 @@ class TalonHost:
         notices = Notices()
         with self._lock:
             before = self._conversations[-1] if self._conversations else None
-            conversation = Conversation(
+            conversation = EngineConversation(
                 self._engine, opening, focus, notices, before, self._wakeup.from_worker
             )
             self._conversations.append(conversation)
@@ -108,7 +108,7 @@ class TalonHost:
             cron.after(_QUIET_TIME, lambda: self._announce(conversation))
         return conversation
 
-    def _announce(self, conversation: Conversation) -> None:
+    def _announce(self, conversation: EngineConversation) -> None:
         if conversation.result is None and conversation is not self._panel.owner:
             conversation.notices.still_working()
 
@@ -133,7 +133,7 @@ class TalonHost:
         with self._lock:
             self._wakeup.expect_workers(bool(self._conversations))
 
-    def _handle(self, conversation: Conversation, effect: Message) -> None:
+    def _handle(self, conversation: EngineConversation, effect: Message) -> None:
         kind = effect["effect"]
         if "id" in effect:
             self._lane.add(self._effects.serve(conversation, effect))
@@ -151,7 +151,7 @@ class TalonHost:
         elif kind == ENDED:
             self._end(conversation, effect["cause"])
 
-    def _end(self, conversation: Conversation, cause: str) -> None:
+    def _end(self, conversation: EngineConversation, cause: str) -> None:
         with self._lock:
             self._conversations.remove(conversation)
         if self._panel.owner is conversation:

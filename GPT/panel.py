@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from talon import app, ui
 
 from .basics import MISSING, Message
-from .conversation import Conversation
+from .conversation import EngineConversation
 
 try:
     from talon import egui
@@ -126,13 +126,13 @@ class OpenPanel:
     def __init__(self, context: Any, wake: Callable[[], None]) -> None:
         self._wake = wake
         self.clicks: SimpleQueue[str] = SimpleQueue()
-        self.owner: Conversation | None = None
+        self.owner: EngineConversation | None = None
         self._context = context
         self._drawing: Message | None = None
         self._newest = ("", 0)  # an engine's token, and the highest serial that it has sent
         self._popup: Popup | None = None
 
-    def update(self, conversation: Conversation, effect: Message) -> None:
+    def update(self, conversation: EngineConversation, effect: Message) -> None:
         token, serial = self._newest
         if conversation.engine_token != token or effect["serial"] >= serial:
             self._newest = (conversation.engine_token, effect["serial"])
@@ -147,7 +147,7 @@ class OpenPanel:
         self._newest = earlier._newest
         self._show(earlier._drawing, earlier.owner)
 
-    def _show(self, drawing: Message | None, owner: Conversation | None) -> None:
+    def _show(self, drawing: Message | None, owner: EngineConversation | None) -> None:
         tags = drawing["tags"] if drawing else []
         # Talon recompiles its grammar when tags change, and a streaming answer redraws many times.
         if tags != (self._drawing["tags"] if self._drawing else []):

@@ -78,7 +78,7 @@ def _is_phrase(words: str) -> bool:
     return True
 
 
-class Words:
+class OwnWordLists:
     """The user's own, kept live in Talon's lists."""
 
     def __init__(self, context: Any, on_change: Callable[[], None]) -> None:

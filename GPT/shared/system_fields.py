@@ -184,7 +184,7 @@ class MacField(SystemField):
         with self._lessons.asking():
             return bool(self._element.get("AXFocused"))
 
-    def replace(self, start: int, end: int, text: str, html: str | None = None) -> Steps[None]:
+    def replace(self, start: int, end: int, text: str) -> Steps[None]:
         with self._lessons.asking():
             self._element.set("AXSelectedText", text)
         yield from ()

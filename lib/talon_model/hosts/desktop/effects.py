@@ -39,7 +39,6 @@ class Caller:
 class Effects:
     def __init__(self, desk: Desk, controls: Mapping[str, Callable[[], object]]) -> None:
         self._desk, self._in_place = desk, InPlace(desk)
-        self.accessibility = desk.desktop.accessibility()
         self._controls = {"stop_speaking": system.stop_speaking, "return": self._return, **controls}
         self._editor: Window | None = None
 
@@ -93,7 +92,7 @@ class Effects:
                 return self._desk.desktop.clipboard.read()
         if source == "page":
             with field_of(self._desk, caller.window, caller.job):
-                return self.accessibility.page(caller.window)
+                return self._desk.accessibility.page(caller.window)
         if source not in ("selection", "all", "line", "paragraph", "document"):
             raise HostError(f"Reading the {source} source needs Talon. Select the text instead.")
         with field_of(self._desk, caller.window, caller.job) as field:
@@ -108,7 +107,7 @@ class Effects:
         is_terminal = None
         if window.kind != "terminal":
             with self._desk.turn, suppress(Refusal):
-                is_terminal = self.accessibility.is_terminal(window)
+                is_terminal = self._desk.accessibility.is_terminal(window)
         if is_terminal:
             window = replace(window, kind="terminal")
         with field_of(self._desk, window, caller.job) as field:

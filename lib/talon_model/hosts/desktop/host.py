@@ -159,7 +159,7 @@ class DesktopHost:
         if self._desk.turn.acquire(blocking=False):
             try:
                 with suppress(Refusal):
-                    return self._effects.accessibility.caret_area(self.desktop.focused())
+                    return self._desk.accessibility.caret_area(self.desktop.focused())
             finally:
                 self._desk.turn.release()
         return None

@@ -102,11 +102,7 @@ class Desktop(ABC):
         if self.focused().id != window.id:
             raise Interrupted("Another window has the focus now.")
 
-    def can_type(self, text: str, is_read_back: bool = False) -> bool:
-        """What is read back afterwards may be typed in a way that sometimes fails."""
-        return True
-
-    def knows_layout(self) -> bool:
+    def can_type(self, text: str) -> bool:
         return True
 
     def free_keyboard(self) -> None:  # noqa: B027

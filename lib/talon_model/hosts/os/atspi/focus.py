@@ -35,7 +35,7 @@ _MOST_DEPTH, _MOST_WIDGETS = 200, 2000
 _KEY_CATCHERS = {"ace_text-input", "inputarea", "native-edit-context", WEB_TERMINAL_CLASS}
 _LEAST_PIXELS, _FAR_PIXELS = 5, 5000
 _ON_SCREEN, _IN_WINDOW = 0, 1
-_TERMINAL, _HEADING = 60, 83
+_TERMINAL = 60
 _PARTS_AT_A_TIME = 200
 _OFFERS_NOTHING = "This window offers no text to read. If it is a browser, restart it. Or select the text."
 
@@ -125,7 +125,7 @@ class Atspi(Accessibility):
             if toolkit == "Gecko" and focus.node.program not in self._primed:
                 self._prime(focus.node)
             return None if window.kind == "workbench" else self._web_field(focus, toolkit, whole, hands)
-        if focus.role in (Role.PARAGRAPH, _HEADING) and (
+        if focus.role in (Role.PARAGRAPH, Role.HEADING) and (
             document := self._ancestor(focus.node, Role.TEXT_DOCUMENT)
         ):
             return WriterField(bus, document, focus.states, hands, focus.node, whole)
@@ -153,7 +153,7 @@ class Atspi(Accessibility):
         field = WebField(bus, node, focus.states, toolkit, hands, tag, self._families)
         if not whole:
             field.narrow()
-        return field
+        return field if field.holds_all_lines() else None
 
     def _prime(self, node: Node) -> None:
         """Firefox gathers each kind of fact only once it has been asked for one, and until then has none."""

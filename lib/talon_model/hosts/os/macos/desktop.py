@@ -100,7 +100,7 @@ class MacDesktop(Desktop):
             self._user_inputs = count
             raise UserActed()
 
-    def can_type(self, text: str, is_read_back: bool = False) -> bool:
+    def can_type(self, text: str) -> bool:
         return text.isascii() and set(text) <= _plain_strokes().keys()
 
     def check_keys(self) -> str:

@@ -94,7 +94,7 @@ class WaylandDesktop(Desktop):
     def type(self, text: str) -> None:
         output_of(["wtype", "-"], text.encode())
 
-    def can_type(self, text: str, is_read_back: bool = False) -> bool:
+    def can_type(self, text: str) -> bool:
         """A remote desktop silently drops a letter that the layout lacks."""
         return _has_wtype() and not self._remote
 

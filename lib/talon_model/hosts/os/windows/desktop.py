@@ -107,7 +107,7 @@ class WindowsDesktop(Desktop):
         for unit in memoryview(text.encode("utf-16-le")).cast("H"):
             _strike([_KeyboardInput(0, unit, _UNICODE)])
 
-    def can_type(self, text: str, is_read_back: bool = False) -> bool:
+    def can_type(self, text: str) -> bool:
         """Windows 11's Notepad repeats and drops typed letters, even at fifty a second."""
         return self.focused().application.lower() != "notepad"
 

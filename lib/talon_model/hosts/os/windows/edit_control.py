@@ -98,7 +98,7 @@ class EditControl(TextField):
         self._send(_SET_SELECTION, self._offsets.to_native(start), self._offsets.to_native(end))
         self._send(_SCROLL_TO_CARET)
 
-    def replace(self, start: int, end: int, text: str, html: str | None = None) -> Steps[None]:
+    def replace(self, start: int, end: int, text: str) -> Steps[None]:
         buffer = ctypes.create_unicode_buffer(text.replace("\n", "\r\n"))
         self._send(_REPLACE_SELECTION, _CAN_UNDO, ctypes.addressof(buffer))
         yield from ()
