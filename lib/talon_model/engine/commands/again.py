@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from talon_model.base.errors import UserError
 from talon_model.engine.call import Call, handles
-from talon_model.engine.commands import everyday
+from talon_model.engine.commands import editing, everyday
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import intake, popup, runner, sources
 from talon_model.engine.run.placement import place
@@ -33,6 +33,11 @@ def again(call: Call, command: Command) -> Outcome:
 
 @handles("i_meant", rehearses=True)
 def i_meant(call: Call, command: Command) -> Outcome:
+    # After dictation, "I meant Friday not Thursday" is about the text, and not about an older request.
+    edit = call.engine.undo.last
+    is_about_text = call.runs.last.attempt is None or (edit is not None and edit.run is None)
+    if is_about_text and " not " in command.text and (done := editing.exact(call, f"I meant {command.text}")):
+        return done
     last, meant = _last_attempt(call.runs), call.vocabulary.grammar.match(command.text)
     if meant and meant.name == "run" and last.material and not meant.within("modelSources"):
         spoken = recipe_from(meant, call.vocabulary)

@@ -30,7 +30,9 @@ def everyday(call: Call, command: Command) -> Outcome:
         return answered
     # A phrase of a panel that is closed, or of another mode, is no request for a model.
     out_of_place = grammar.match(words, grammar.book.panel_tags)
-    if out_of_place and not out_of_place.text and grammar.book.rules[out_of_place.name].tag:
+    is_exact_edit = out_of_place and out_of_place.name.startswith("select_")  # and so it works anywhere
+    is_tagged = out_of_place and grammar.book.rules[out_of_place.name].tag
+    if out_of_place and is_tagged and not (out_of_place.text or is_exact_edit):
         return _where_live(call, out_of_place)
     if outcome := editing.exact(call, words):
         return outcome

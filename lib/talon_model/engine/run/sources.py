@@ -23,7 +23,6 @@ _LONGEST_FRAGMENT = 200  # characters
 _LABELS = {
     "heading": ("[Heading: ", "]"),
     "table": ("[Table]\n", "\n[End of table]"),
-    "row": ("[Row] ", ""),
     "quotation": ("[Quotation: ", "]"),
     "footnote": (" [Footnote: ", "]"),
     "comment": (" [Comment: ", "]"),
