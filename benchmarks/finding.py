@@ -11,7 +11,7 @@ import json
 from pathlib import Path
 
 from talon_model.language.text import words_of
-from talon_model.pipeline.ranges.finding import FAINTLY, SURELY, Search
+from talon_model.pipeline.ranges.finding import FAINTLY, SURELY, WordSearch
 
 
 def is_set_aside(text: str) -> bool:
@@ -20,7 +20,7 @@ def is_set_aside(text: str) -> bool:
 
 def found(row: dict[str, str]) -> str:
     text = row["text"]
-    search = Search(text, range(len(text)), row["said"].strip('"'), caret=len(text))
+    search = WordSearch(text, range(len(text)), row["said"].strip('"'), caret=len(text))
     spans = search.same[::-1] or search.resembling(FAINTLY if row["kind"] == "correction" else SURELY)
     return text[spans[0].start : spans[0].stop] if spans else ""
 

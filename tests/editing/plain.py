@@ -9,7 +9,9 @@ from talon_model.editing.changes import changes_for, place
 from talon_model.editing.reading import read_edit
 from talon_model.pipeline.changes.change import applied
 from talon_model.pipeline.document import Document
-from talon_model.pipeline.ranges.resolving import Layout
+from talon_model.pipeline.ranges import RANGE_WORDINGS, Range
+from talon_model.pipeline.ranges.resolving import Outline
+from talon_model.pipeline.ranges.wordings import Phrase, load_rules
 
 CASES = Path(__file__).parents[1] / "cases"
 ALPHABET = {"sun": "s", "trap": "t", "each": "e", "fine": "f", "air": "a", "near": "n"}
@@ -24,19 +26,25 @@ def document(marked, **fields):
     return Document("field", "snapshot", marked.replace("|", ""), start, end, **fields)
 
 
+def read_range(words):
+    """The reading that quotes least."""
+    readings = Phrase(words, load_rules(RANGE_WORDINGS)).readings("range")
+    return min(map(Range.from_json, readings), key=lambda each: len(" ".join(each.quotations)))
+
+
 def edited(marked, phrase, recent=None):
-    layout, edit = Layout(document(marked), recent), read_edit(phrase)
+    outline, edit = Outline(document(marked), recent), read_edit(phrase)
     if edit is None:
         return FOR_A_MODEL
-    choices, doubt = place(edit, layout, ALPHABET)
+    choices, doubt = place(edit, outline, ALPHABET)
     if not choices or doubt == "loose":
-        return FOR_A_MODEL if edit.may_describe else layout.text
+        return FOR_A_MODEL if edit.may_describe else outline.text
     action = choices[0].operation.action
-    if action == "rewrite" or choices[0].needs_judgement(layout, phrase):
+    if action == "rewrite" or choices[0].needs_judgement(outline, phrase):
         return FOR_A_MODEL
     if doubt or action in ("select", "go", "read", "copy", "spell"):
-        return layout.text
-    return applied(layout.text, changes_for(choices[0], layout))
+        return outline.text
+    return applied(outline.text, changes_for(choices[0], outline))
 
 
 def wordings(set_aside):

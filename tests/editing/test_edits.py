@@ -58,6 +58,9 @@ def test_a_request_for_judgement_is_no_exact_edit_even_if_its_words_are_there(ph
             "move we are late to the start of the paragraph",
             "We are late. Go on.\n\nBye.",
         ),
+        ("Go at 2:15.", "change two fifteen to two forty five", "Go at 2:45."),
+        ("It is cheap and good. Buy it.\n\nBye", "delete everything after cheap", "It is cheap."),
+        ("Go on Thursday.", "not Thursday, Friday", "Go on Friday."),
         ("Er kommt früh.", "change früh to spät", "Er kommt spät."),
     ],
 )

@@ -4,14 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from editing.plain import document
+from editing.plain import document, read_range
 from talon_model.base.errors import UserError
 from talon_model.editing.changes import changes_for, place
 from talon_model.editing.reading import read_edit
 from talon_model.language.text import words_of
 from talon_model.pipeline.changes.change import applied, inverse
-from talon_model.pipeline.ranges import read_range
-from talon_model.pipeline.ranges.resolving import Layout
+from talon_model.pipeline.ranges.resolving import Outline
 
 WORDS = ["cat", "Cat", "dog", "the", "I", "3:30", "don't", "café", "👩‍💻", "(fox)", '"hen"', "日本"]
 GAPS = [" ", " ", " ", ", ", ". ", "? ", ".\n\n", "\n", "\r\n", "\n- ", "\n\n# ", "  "]
@@ -47,19 +46,19 @@ seeded = settings(derandomize=True, max_examples=200, deadline=None, database=No
 
 
 @st.composite
-def layouts(draw):
+def outlines(draw):
     pieces = draw(st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS)), max_size=14))
     parts = [part for piece in pieces for part in piece]
     start, end = sorted(draw(st.lists(st.integers(0, len(parts)), min_size=2, max_size=2)))
     selected = "".join(parts[start:end]) + "|" if start < end else ""
-    return Layout(document("".join(parts[:start]) + "|" + selected + "".join(parts[end:])))
+    return Outline(document("".join(parts[:start]) + "|" + selected + "".join(parts[end:])))
 
 
-def changes_of(phrase, layout):
+def changes_of(phrase, outline):
     edit = read_edit(phrase)
-    choices, _ = place(edit, layout, {}) if edit else ([], "")
+    choices, _ = place(edit, outline, {}) if edit else ([], "")
     try:
-        return [(choice, changes_for(choice, layout)) for choice in choices]
+        return [(choice, changes_for(choice, outline)) for choice in choices]
     except UserError:
         return []
 
@@ -69,31 +68,31 @@ def letters(text):
 
 
 @seeded
-@given(layouts(), st.sampled_from(RANGES))
-def test_a_range_lies_in_the_text(layout, words):
-    for span in layout.find(read_range(words)).spans:
-        assert 0 <= span.start < span.stop <= len(layout.text)
+@given(outlines(), st.sampled_from(RANGES))
+def test_a_range_lies_in_the_text(outline, words):
+    for span in outline.find(read_range(words)).spans:
+        assert 0 <= span.start < span.stop <= len(outline.text)
 
 
 @seeded
-@given(layouts(), st.sampled_from(KEEP_WORDS + CHANGE_WORDS), st.sampled_from(RANGES))
-def test_every_edit_can_be_undone_and_only_some_change_words(layout, action, words):
-    for _, changes in changes_of(action.format(words), layout):
-        edited = applied(layout.text, changes)
-        assert applied(edited, inverse(changes)) == layout.text
-        assert action in CHANGE_WORDS or letters(edited) == letters(layout.text)
+@given(outlines(), st.sampled_from(KEEP_WORDS + CHANGE_WORDS), st.sampled_from(RANGES))
+def test_every_edit_can_be_undone_and_only_some_change_words(outline, action, words):
+    for _, changes in changes_of(action.format(words), outline):
+        edited = applied(outline.text, changes)
+        assert applied(edited, inverse(changes)) == outline.text
+        assert action in CHANGE_WORDS or letters(edited) == letters(outline.text)
 
 
 @seeded
-@given(layouts(), st.sampled_from(RANGES))
-def test_a_deletion_takes_its_own_words_and_no_others(layout, words):
-    for choice, changes in changes_of(f"delete {words}", layout):
-        taken = " ".join(layout.text[span.start : span.stop] for span in choice.spans)
-        assert letters(f"{applied(layout.text, changes)} {taken}") == letters(layout.text)
+@given(outlines(), st.sampled_from(RANGES))
+def test_a_deletion_takes_its_own_words_and_no_others(outline, words):
+    for choice, changes in changes_of(f"delete {words}", outline):
+        taken = " ".join(outline.text[span.start : span.stop] for span in choice.spans)
+        assert letters(f"{applied(outline.text, changes)} {taken}") == letters(outline.text)
 
 
 @pytest.mark.parametrize(
     "phrase", ["delete " + "the a of " * 45, "change " + "to " * 140, "x " * 5000, "", "?"]
 )
 def test_a_strange_phrase_changes_nothing(phrase):
-    assert changes_of(phrase, Layout(document("One cat."))) == []
+    assert changes_of(phrase, Outline(document("One cat."))) == []

@@ -3,8 +3,8 @@ from dataclasses import asdict
 
 import pytest
 
-from talon_model.pipeline.document import Document
-from talon_model.pipeline.ranges import Range, range_in, read_range
+from editing.plain import document, read_range
+from talon_model.pipeline.ranges import Range, range_in
 from talon_model.pipeline.ranges.resolving import resolve
 
 MAIL = (
@@ -17,12 +17,6 @@ REPORT = (
     "## Costs\n\nThey rose."
 )
 CODE = "import os\n\ndef one(a):\n    b = a|\n\n    return b\n\ndef two():\n    pass\n"
-
-
-def document(marked):
-    """A bar marks the caret, and two the selection."""
-    start, end = marked.index("|"), marked.rindex("|") - (marked.count("|") > 1)
-    return Document("field", "snapshot", marked.replace("|", ""), start, end)
 
 
 def found(marked, words, recent=None):
@@ -120,6 +114,8 @@ def test_a_range_is_stored_as_json():
             "the paragraph about travel costs",
             "make this polite",
         ),
+        ("proofread all of it", "all of it", "proofread this"),
+        ("simplify the second and third paragraphs", "the second and third paragraphs", "simplify this"),
         ("summarise this page", "this page", "summarise this"),
         ("translate paragraph 3 into German", "paragraph 3", "translate this into German"),
         ("rename t to subtotal in this function", "this function", "rename t to subtotal in this"),

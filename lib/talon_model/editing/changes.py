@@ -17,7 +17,7 @@ from talon_model.language.words import class_of
 from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.ranges import Range
 from talon_model.pipeline.ranges.finding import FAINTLY, SURELY
-from talon_model.pipeline.ranges.resolving import MOST_OFFERS, OUT_OF_SIGHT, Found, Layout
+from talon_model.pipeline.ranges.resolving import MOST_OFFERS, OUT_OF_SIGHT, Found, Outline
 
 _RUN_OF_LETTERS = re.compile(r"(?<![\w'’])(?:(?:capital|cap) )?[^\W\d_](?:[ ,.-]+[^\W\d_](?![\w'’]))+")
 _LINE_BREAK = re.compile(r"[ \t]*(?:\r?\n[ \t]*)+(?:(?:[-*+•]|\d+[.)]) )?")
@@ -34,10 +34,10 @@ class Placed:
     spans: tuple[range, ...]  # several only for `every` or a pair
     other: range | None = None
 
-    def needs_judgement(self, layout: Layout, said: str) -> bool:
+    def needs_judgement(self, outline: Outline, said: str) -> bool:
         """As "change it to Friday" does after a whole sentence, and making a list out of prose."""
-        operation, words = self.operation, layout.text[self.spans[0].start : self.spans[0].stop]
-        is_plain = "replace" in said.lower() and (layout.selection or operation.range != Range("that"))
+        operation, words = self.operation, outline.text[self.spans[0].start : self.spans[0].stop]
+        is_plain = "replace" in said.lower() and (outline.selection or operation.range != Range("that"))
         if operation.action == "replace" and not operation.quotations and not is_plain:
             return len(operation.new.split()) < 3 < len(words.split())
         return (
@@ -47,20 +47,20 @@ class Placed:
         )
 
 
-def place(edit: ExactEdit, layout: Layout, alphabet: Mapping[str, str]) -> tuple[list[Placed], str]:
+def place(edit: ExactEdit, outline: Outline, alphabet: Mapping[str, str]) -> tuple[list[Placed], str]:
     """The first reading whose words are there, with no doubt; or else what to offer, and the doubt."""
     loose: list[Placed] = []
-    selected = [each for each in edit.readings if layout.selection and each.range == Range("that")]
+    selected = [each for each in edit.readings if outline.selection and each.range == Range("that")]
     for operation in [*selected, *edit.readings]:
         if operation.action == "respell":
             if not (letters := spelt(re.sub(r"(?i)double (\w)\b", r"\1 \1", operation.new), alphabet)):
                 continue
             operation = replace(operation, new=letters)
-        first = _find(operation, layout)
+        first = _find(operation, outline)
         other, second = operation.other, None
         if other and first.spans:  # in "swap this sentence with the previous one", it counts from the first
             is_relative = (other.within or other).which in ("next", "previous", "its")
-            second = layout.find(other, here=first.spans[0] if is_relative else None)
+            second = outline.find(other, here=first.spans[0] if is_relative else None)
         groups = [first.spans] if first.is_sure else [(span,) for span in first.spans]
         pairs = product(groups, second.spans if second else [None])
         choices = [Placed(operation, *pair) for pair in pairs][:MOST_OFFERS]
@@ -71,44 +71,44 @@ def place(edit: ExactEdit, layout: Layout, alphabet: Mapping[str, str]) -> tuple
     return loose, "loose"
 
 
-def _find(operation: Operation, layout: Layout) -> Found:
+def _find(operation: Operation, outline: Outline) -> Found:
     wanted = operation.range
     if wanted is None or (operation.action == "respell" and wanted.unit in ("that", "caret")):
-        return _corrected(operation, layout)
+        return _corrected(operation, outline)
     if wanted == Range("caret") and operation.action == "paste":
-        return Found((layout.selection,))
-    found, may_guess = layout.find(wanted), operation.action == "select" and not operation.is_tentative
+        return Found((outline.selection,))
+    found, may_guess = outline.find(wanted), operation.action == "select" and not operation.is_tentative
     if found.doubt == "loose" and (written := in_written_form(wanted.words)) != wanted.words:
-        in_digits = layout.find(replace(wanted, words=written))  # "15%" for "fifteen percent"
+        in_digits = outline.find(replace(wanted, words=written))  # "15%" for "fifteen percent"
         found = in_digits if in_digits.spans else found
-    return _for_selecting(wanted, found, layout) if may_guess and found.doubt else found
+    return _for_selecting(wanted, found, outline) if may_guess and found.doubt else found
 
 
-def _corrected(operation: Operation, layout: Layout) -> Found:
+def _corrected(operation: Operation, outline: Outline) -> Found:
     """The new words themselves say which words they correct."""
-    new, caret, that = operation.new, layout.selection.start, layout.selection or layout.recent
+    new, caret, that = operation.new, outline.selection.start, outline.selection or outline.recent
     if operation.range == Range("caret"):  # letters by themselves are written, unless they mend a spelling
         same = [
             span
-            for span in layout.search(new).same
-            if layout.text[span.start : span.stop].lower() != new.lower()
+            for span in outline.search(new).same
+            if outline.text[span.start : span.stop].lower() != new.lower()
         ]
-        return Found((same[0] if len(same) == 1 and not layout.selection else layout.selection,))
-    if operation.range and that and len(layout.text[that.start : that.stop].split()) == 1:
-        return Found((layout.trimmed(that.start, that.stop),))
+        return Found((same[0] if len(same) == 1 and not outline.selection else outline.selection,))
+    if operation.range and that and len(outline.text[that.start : that.stop].split()) == 1:
+        return Found((outline.trimmed(that.start, that.stop),))
     for scope in filter(None, [that, range(max(caret - OUT_OF_SIGHT, 0), caret + OUT_OF_SIGHT)]):
-        search = layout.search(new, scope)
+        search = outline.search(new, scope)
         if spans := search.same[::-1] or search.resembling(SURELY):
             return Found(tuple(spans), "several" if len(spans) > 1 else "")
-    return Found(tuple(layout.search(new).resembling(FAINTLY)), "loose")
+    return Found(tuple(outline.search(new).resembling(FAINTLY)), "loose")
 
 
-def _for_selecting(wanted: Range, found: Found, layout: Layout) -> Found:
+def _for_selecting(wanted: Range, found: Found, outline: Outline) -> Found:
     """It changes nothing, so a close likeness will do, and so will a match that is clearly the nearest."""
-    caret, spans = layout.selection.start, list(found.spans)
+    caret, spans = outline.selection.start, list(found.spans)
     if found.doubt == "loose":
         spans = (
-            layout.search(wanted.words).resembling(SURELY)
+            outline.search(wanted.words).resembling(SURELY)
             if wanted == Range("words", words=wanted.words)
             else []
         )
@@ -117,15 +117,15 @@ def _for_selecting(wanted: Range, found: Found, layout: Layout) -> Found:
     return Found((spans[0],)) if is_clear else found
 
 
-def changes_for(placed: Placed, layout: Layout) -> tuple[Change, ...]:
+def changes_for(placed: Placed, outline: Outline) -> tuple[Change, ...]:
     """In document order. None if the text is already as it should be. Formats become Markdown's marks."""
-    operation, text = placed.operation, layout.text
+    operation, text = placed.operation, outline.text
     if operation.action in ("swap", "move", "join", "duplicate"):
-        changes = _rearranged(placed, layout)
+        changes = _rearranged(placed, outline)
     elif operation.action in ("case", "wrap", "unwrap", "format"):
-        changes = [change for span in placed.spans for change in _restyled(operation, span, layout)]
+        changes = [change for span in placed.spans for change in _restyled(operation, span, outline)]
     else:
-        changes = _spliced_all(text, [_new_words(operation, span, layout) for span in placed.spans])
+        changes = _spliced_all(text, [_new_words(operation, span, outline) for span in placed.spans])
     line_break = "\r\n" if "\r\n" in text else "\n"
     changes = [replace(change, new=re.sub(r"\r?\n", line_break, change.new)) for change in changes]
     return tuple(change for change in changes if change.old != change.new)
@@ -147,23 +147,23 @@ def _spliced_all(text: str, parts: list[tuple[range, str]]) -> list[Change]:
     return changes
 
 
-def _new_words(operation: Operation, span: range, layout: Layout) -> tuple[range, str]:
+def _new_words(operation: Operation, span: range, outline: Outline) -> tuple[range, str]:
     """Where the words go, and how they are written there."""
-    text, said, old = layout.text, operation.new, layout.text[span.start : span.stop]
+    text, said, old = outline.text, operation.new, outline.text[span.start : span.stop]
     if operation.action in ("delete", "cut"):
         return span, ""
     if operation.action == "respell":
         return span, _cased_like(said, old)
     if said == "\n- ":
-        return span, "\n" + _next_marker(layout, span)
+        return span, "\n" + _next_marker(outline, span)
     if not re.search(r"\w", said):
         if said.isspace() and not span:  # a break comes after the marks that close a word
             end = span.start + len(re.split(r"[^.,;:!?)”\"]", text[span.start : span.start + 4])[0])
             span = range(end, end) if text[span.start - 1 : span.start].isalnum() else span
-        return span, _line_breaks(said, span, layout)
+        return span, _line_breaks(said, span, outline)
     new = said if operation.action == "paste" else _written(said, old)
     if operation.style in ("line", "paragraph"):
-        return span, _line_breaks("\n" if operation.style == "line" else "\n\n", span, layout) + capitalised(
+        return span, _line_breaks("\n" if operation.style == "line" else "\n\n", span, outline) + capitalised(
             new
         )
     if span:
@@ -173,7 +173,7 @@ def _new_words(operation: Operation, span: range, layout: Layout) -> tuple[range
             and starts_sentence(text[max(span.start - 20, 0) : span.start])
         )
         return span, _closed(new, said, old[-1]) if is_sentence else new
-    return _inserted(operation.range, span, new, said, layout)
+    return _inserted(operation.range, span, new, said, outline)
 
 
 def _written(said: str, old: str) -> str:
@@ -184,13 +184,11 @@ def _written(said: str, old: str) -> str:
         return bare
     if not re.search(r"\b[ap]\.? ?m\b", bare, re.IGNORECASE):
         bare = _RUN_OF_LETTERS.sub(lambda run: _cased_like(spelt(run[0], {}) or run[0], old), bare)
-    new = in_written_form(punctuated(bare)) if " " in bare else punctuated(bare)
-    if old[:1].isdecimal():  # digits stay digits
-        new = (
-            in_written_form(f"at {new}").removeprefix("at ")
-            if ":" in old
-            else str(SMALL.get(new.lower(), new))
-        )
+    new = punctuated(bare)
+    if re.match(r"\d+:\d", old):  # a time stays a time
+        new = in_written_form(f"at {new}").removeprefix("at ")
+    elif " " in new or old[:1].isdecimal():
+        new = str(SMALL.get(new.lower(), in_written_form(new)))
     return re.sub(r"\b[a-z]+\b(?![.@/]\w)", lambda word: _with_capital_if_name(word[0], old), new)
 
 
@@ -211,12 +209,12 @@ def _closed(new: str, said: str, stop: str) -> str:
     return new if "\n" in new or not new[-1].isalnum() else new + (said[-1] if said[-1] in "?!" else stop)
 
 
-def _inserted(point: Range | None, span: range, new: str, said: str, layout: Layout) -> tuple[range, str]:
+def _inserted(point: Range | None, span: range, new: str, said: str, outline: Outline) -> tuple[range, str]:
     """Beside a sentence or a paragraph, the words make another. At its start or end they join it."""
     side, unit = (point.unit, point.within.unit if point.within else "all") if point else ("caret", "")
-    follows_stop = layout.text[: span.start].endswith((".", "!", "?"))
+    follows_stop = outline.text[: span.start].endswith((".", "!", "?"))
     if unit in ("paragraph", "line", "section", "heading") and side in ("before", "after"):
-        gap, new = _line_breaks("\n" if unit == "line" else "\n\n", span, layout), capitalised(new)
+        gap, new = _line_breaks("\n" if unit == "line" else "\n\n", span, outline), capitalised(new)
         new = _closed(new, said, "." if follows_stop or said[-1] == "." else "")
         return span, new + gap if side == "before" else gap + new
     if unit == "sentence" and side == "end" and follows_stop:
@@ -226,32 +224,32 @@ def _inserted(point: Range | None, span: range, new: str, said: str, layout: Lay
     return span, new
 
 
-def _line_breaks(marks: str, span: range, layout: Layout) -> str:
+def _line_breaks(marks: str, span: range, outline: Outline) -> str:
     """A formatted field spaces its paragraphs itself."""
-    return "\n" if marks == "\n\n" and layout.document.rich else marks
+    return "\n" if marks == "\n\n" and outline.document.rich else marks
 
 
-def _next_marker(layout: Layout, span: range) -> str:
-    line = layout.around("line", span)
-    marker = _MARKER.match(layout.text, line.start) if line else None
-    if layout.document.rich and not marker:
+def _next_marker(outline: Outline, span: range) -> str:
+    line = outline.around("line", span)
+    marker = _MARKER.match(outline.text, line.start) if line else None
+    if outline.document.rich and not marker:
         return ""
     return re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker[0]) if marker else "- "
 
 
-def _rearranged(placed: Placed, layout: Layout) -> list[Change]:
-    operation, span, other, text = placed.operation, placed.spans[0], placed.other, layout.text
+def _rearranged(placed: Placed, outline: Outline) -> list[Change]:
+    operation, span, other, text = placed.operation, placed.spans[0], placed.other, outline.text
     if other is None and len(placed.spans) == 2 and operation.action in ("swap", "join"):
         other = placed.spans[1]
     elif len(placed.spans) > 1:
         raise UserError(f"Name one thing to {operation.action}. Nothing was changed.")
-    if operation.action == "move" and layout.around("sentence", span) == range(span.start, span.stop + 1):
+    if operation.action == "move" and outline.around("sentence", span) == range(span.start, span.stop + 1):
         span = range(span.start, span.stop + 1)  # nobody says the stop
     if operation.action == "join":
-        return _joined(operation, span, other, layout)
-    unit = _unit_of(operation.range, span, layout)
+        return _joined(operation, span, other, outline)
+    unit = _unit_of(operation.range, span, outline)
     words = text[span.start : span.stop]
-    gap = {"paragraph": _line_breaks("\n\n", span, layout), "section": "\n\n", "line": "\n"}.get(unit, " ")
+    gap = {"paragraph": _line_breaks("\n\n", span, outline), "section": "\n\n", "line": "\n"}.get(unit, " ")
     if operation.action == "duplicate":
         return [Change(span.stop, "", gap + words)]
     if operation.action == "move" and other is not None:
@@ -262,21 +260,21 @@ def _rearranged(placed: Placed, layout: Layout) -> list[Change]:
             return []
         is_before = operation.other is not None and operation.other.unit in ("before", "start")
         if unit == "word":
-            other, words = _inserted(operation.other, other, _lifted(text, span), " ", layout)
+            other, words = _inserted(operation.other, other, _lifted(text, span), " ", outline)
             arrival = spliced(text, other, words)
         else:
-            host = layout.around(unit if unit != "section" else "paragraph", other) or other
+            host = outline.around(unit if unit != "section" else "paragraph", other) or other
             arrival = Change(host.start, "", words + gap) if is_before else Change(host.stop, "", gap + words)
         return sorted([spliced(text, span, ""), arrival], key=lambda change: (change.start, change.end))
     if operation.action == "move":
         is_up = operation.style == "previous"
         scope = range(span.start) if is_up else range(span.stop, len(text))
-        if (other := next(layout.units(unit, scope, backwards=is_up), None)) is None:
+        if (other := next(outline.units(unit, scope, backwards=is_up), None)) is None:
             raise UserError(f"There is no {unit} {'before' if is_up else 'after'} it, so nothing moved.")
     elif other is None:
-        pairs = (list(layout.units(each, span)) for each in ("paragraph", "line", "sentence", "word"))
+        pairs = (list(outline.units(each, span)) for each in ("paragraph", "line", "sentence", "word"))
         span, other = next((pair for pair in pairs if len(pair) == 2), (span, span))
-        unit = _unit_of(None, span, layout)
+        unit = _unit_of(None, span, outline)
     if span.start < other.stop and other.start < span.stop:
         raise UserError("Name two separate things to swap, as in `model swap Sam and Kate`.")
     if unit == "word":
@@ -286,14 +284,14 @@ def _rearranged(placed: Placed, layout: Layout) -> list[Change]:
     return [Change(first.start, one, two), Change(second.start, two, one)]
 
 
-def _unit_of(wanted: Range | None, span: range, layout: Layout) -> str:
+def _unit_of(wanted: Range | None, span: range, outline: Outline) -> str:
     if wanted and wanted.unit in ("sentence", "line", "paragraph", "section", "item"):
         is_item = wanted.unit == "item" or (
-            wanted.unit == "paragraph" and _MARKER.match(layout.text, span.start)
+            wanted.unit == "paragraph" and _MARKER.match(outline.text, span.start)
         )
         return "line" if is_item else wanted.unit
     return next(
-        (unit for unit in ("paragraph", "line", "sentence") if layout.around(unit, span) == span), "word"
+        (unit for unit in ("paragraph", "line", "sentence") if outline.around(unit, span) == span), "word"
     )
 
 
@@ -303,8 +301,8 @@ def _lifted(text: str, span: range) -> str:
     return in_mid_sentence(words) if starts_sentence(text[max(span.start - 20, 0) : span.start]) else words
 
 
-def _joined(operation: Operation, span: range, other: range | None, layout: Layout) -> list[Change]:
-    text = layout.text
+def _joined(operation: Operation, span: range, other: range | None, outline: Outline) -> list[Change]:
+    text = outline.text
     if other is not None:
         first, second = sorted((span, other), key=lambda each: each.start)
         if re.search(r"[^\W\d]", text[first.stop : second.start]):
@@ -326,9 +324,9 @@ def _joined(operation: Operation, span: range, other: range | None, layout: Layo
     return [Change(each.start(), each[0], " ") for each in breaks]
 
 
-def _restyled(operation: Operation, span: range, layout: Layout) -> list[Change]:
-    text, style = layout.text, operation.style
-    span = layout.trimmed(span.start, span.stop) or span
+def _restyled(operation: Operation, span: range, outline: Outline) -> list[Change]:
+    text, style = outline.text, operation.style
+    span = outline.trimmed(span.start, span.stop) or span
     if (marker := _MARKER.match(text, span.start, span.stop)) and text[span.start - 1 : span.start] in "\n":
         span = range(marker.end(), span.stop)
     old = text[span.start : span.stop]
@@ -338,7 +336,7 @@ def _restyled(operation: Operation, span: range, layout: Layout) -> list[Change]
         return _unwrapped(text, span, style)
     if style == "underline":
         raise UserError("Plain text and Markdown have no underlining. Say `make that italic`, or `bold`.")
-    lines = list(layout.units("line", layout.around("line", span) or span))
+    lines = list(outline.units("line", outline.around("line", span) or span))
     if style in ("heading", "bullets", "numbers"):
         markers = [_MARKER.match(text, line.start) for line in lines]
         fixed = "#" * min(operation.count, 6) + " " if style == "heading" else "- "

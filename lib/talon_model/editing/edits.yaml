@@ -53,7 +53,7 @@ remark:
   "<range:range> <should> (say | read) <new:text>": {action: replace, is_tentative: true}
   "[[it | that] should (be | say | read) | its | it is | thats | i (said | meant | mean | want) | make (it | that) | use | say | write | put] <new:words> (not | instead of | rather than | in place of) <range:quoted>": {action: replace, style: contrast}
   "<range:quoted> becomes <new:text>": {action: replace, style: contrast}
-  "make <range:quoted> <new:words> | <range:quoted> to <new:words>": {action: replace, style: alike}
+  "(make | not) <range:quoted> <new:words> | <range:quoted> to <new:words>": {action: replace, style: alike}
   "[its | it is] not <range:quoted> (but | its | it is) <new:text>": {action: replace, style: contrast}
   "(instead of | rather than | in place of | where it says) <range:range> (say | put | write | use | type | make it | it should (be | say)) <new:text>": {action: replace}
   "<range:range> (is | should be) <spelled> [as | like | with] <new:text>": {action: respell}
@@ -290,6 +290,7 @@ to_clipboard:
 
 read:
   "(read | speak) [me | out | back | aloud] [to me] <range:heard> [<aloud>] [<aloud>] [<aloud>] | let me hear <range:heard>":
+  "say <range:heard> (aloud | out loud | back [to me])":
 heard:
   "<range>":
   "the (popup | pop up | panel)": {unit: popup}

@@ -115,8 +115,14 @@ def _closed_up(left: str, old: str, right: str) -> tuple[str, str]:
     if left.endswith(_PAUSES) and right.startswith(_STOPS + _PAUSES):
         is_aside = right[0] == "," and _ASIDE.fullmatch(old)
         return left[:-1], right[1:].lstrip(_SPACES) if is_aside else right
-    if left[-1:].isalnum() and old.endswith(_STOPS) and not right[:1].islower() and not old.endswith("m."):
-        return left + (old[0] if old.startswith(_STOPS) else old[-1]), right
+    stop = re.search(r"(?<!\.m)[.!?](?!\S)", old)
+    if (
+        stop
+        and left[-1:].isalnum()
+        and (old.endswith(_STOPS) or not right.strip())
+        and not right[:1].islower()
+    ):
+        return left + stop[0], right  # what is left of the sentence keeps its end
     return left, right
 
 

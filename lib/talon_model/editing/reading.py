@@ -78,6 +78,8 @@ class ExactEdit:
         def holds(each: Operation) -> bool:
             if each.needs_prefix or each.action == "rewrite":
                 return False
+            if each.action == "replace" and each.quotations and _is_much_longer(each.new, each.quotations[0]):
+                return False  # "Replace the oven with a newer model next year."
             if each.is_on_everything:
                 return bool(_cues()["all_of_it"].search(said))
             lost_article = any(f"the {words.lower()}" in said for words in each.quotations)
@@ -119,6 +121,10 @@ def read_edit(words: str) -> ExactEdit | None:
     quotation = " … ".join(_named(plainest))
     edit = ExactEdit(said, tuple(readings.values()), quotation, _may_describe(plainest, said))
     return edit if readings else None
+
+
+def _is_much_longer(new: str, old: str) -> bool:
+    return len(new.split()) > max(3, 2 * len(old.split()))
 
 
 def _may_describe(operation: Operation, said: str) -> bool:

@@ -23,7 +23,7 @@ from talon_model.language.words import MARKS
 from talon_model.pipeline.changes.change import applied
 from talon_model.pipeline.document import IMAGE, Document
 from talon_model.pipeline.ranges import Range
-from talon_model.pipeline.ranges.resolving import Layout
+from talon_model.pipeline.ranges.resolving import Outline
 from talon_model.pipeline.recipe import Recipe
 from talon_model.pipeline.run import Output
 from talon_model.views.answer_panel import AnswerView
@@ -34,7 +34,7 @@ _NEED_PHRASE_END = ("copy", "cut", "paste", "read", "spell", "rewrite", "format"
 _MARKDOWN = re.compile(r"^#{1,6} |^```|\*\*\w|\]\(", re.MULTILINE)
 
 
-class Correction(Dilemma):
+class OtherSpellings(Dilemma):
     """The subject of the panel of other spellings, which `spell` answers too."""
 
     def __init__(self, placed: Placed, document: Document) -> None:
@@ -102,7 +102,7 @@ def _without_document(call: Call, edit: ExactEdit) -> Outcome | None:
 def _in_document(call: Call, edit: ExactEdit, while_dictating: bool) -> Outcome | None:
     editor, held = call.editor, call.screen.subject(HeldAnswer)
     if held and not held.edit and edit.action not in _LEAVE_TEXT and not while_dictating:
-        answer = Layout(Document("", "", held.output.text, 0, 0))
+        answer = Outline(Document("", "", held.output.text, 0, 0))
         if call.opening.in_terminal or (edit.quotation and answer.search(edit.quotation).same):
             return None  # it is about the answer in the popup, which the model revises
     if call.opening.in_terminal or (while_dictating and editor.document and editor.document.secret):
@@ -112,21 +112,22 @@ def _in_document(call: Call, edit: ExactEdit, while_dictating: bool) -> Outcome 
     if editor.document is None:
         call.await_phrase_end()  # reading takes keys and the clipboard
     with editor.turn():
-        layout, choices, doubt = _search(call, edit)
-        if not (layout.text or call.opening.has_editor):
+        outline, choices, doubt = _search(call, edit)
+        if not (outline.text or call.opening.has_editor):
             return None  # with nothing piped in, it is about the last answer
         is_absent = not choices or doubt == "loose"
-        if is_absent and (while_dictating or edit.may_describe):
+        makes_list = edit.readings[0].style in ("bullets", "numbers")  # which a model can, of the paragraph
+        if is_absent and (while_dictating or edit.may_describe or makes_list):
             return None
         if choices:
-            call.report.locate(layout.text, choices[0].spans[0])
-            if choices[0].needs_judgement(layout, edit.said):
+            call.report.locate(outline.text, choices[0].spans[0])
+            if choices[0].needs_judgement(outline, edit.said):
                 return None
             if call.opening.dry_run:
-                label = _label(choices[0], layout.document)
+                label = _label(choices[0], outline.document)
                 return Outcome(f"Dry run: that would {choices[0].operation.action} at {label}", informs=True)
             if not doubt:
-                return _act(call, choices[0], layout, edit.said if while_dictating else "")
+                return _act(call, choices[0], outline, edit.said if while_dictating else "")
     if is_absent and edit.quotation and _is_something_else(call, edit):
         return None
     missing = (
@@ -135,7 +136,7 @@ def _in_document(call: Call, edit: ExactEdit, while_dictating: bool) -> Outcome 
     if edit.readings[-1].range in (Range("that"), Range("selection"), Range("recent")):
         missing = "Nothing is selected, and nothing was just written here."
     entries: list[tuple[str, Step]] = [
-        (_label(each, layout.document), partial(_chosen, placed=each, document=layout.document))
+        (_label(each, outline.document), partial(_chosen, placed=each, document=outline.document))
         for each in choices
     ]
     # "Remove the purple prose" quotes nothing, though no list of ours knows it.
@@ -149,23 +150,23 @@ def _in_document(call: Call, edit: ExactEdit, while_dictating: bool) -> Outcome 
     return popup.choice(call, Panel(title, (), buttons=("choose one", "close panel")), entries)
 
 
-def _search(call: Call, edit: ExactEdit) -> tuple[Layout, list[Placed], str]:
+def _search(call: Call, edit: ExactEdit) -> tuple[Outline, list[Placed], str]:
     """Near the caret first, since a long document takes its program a while to give whole."""
     alphabet, near = call.vocabulary.lists["modelLetter"], call.editor.document
     if near and not (near.whole or near.secret) and edit.is_local:
-        layout = Layout(near, call.editor.recent(near))
-        choices, doubt = place(edit, layout, alphabet)
+        outline = Outline(near, call.editor.recent(near))
+        choices, doubt = place(edit, outline, alphabet)
         if choices and doubt != "loose":
-            return layout, choices, doubt
+            return outline, choices, doubt
     document = call.editor.whole()
     if not document.whole and not edit.is_local:
         raise UserError("This document is too long to read whole. Name words near the caret.")
     if call.opening.has_editor:
-        layout = Layout(document, call.editor.recent(document))
+        outline = Outline(document, call.editor.recent(document))
     else:  # the caret is before the line break that ends a file
         caret = len(document.text.rstrip("\r\n"))
-        layout = Layout(replace(document, start=caret, end=caret), _that_in_terminal(call, edit, document))
-    return layout, *place(edit, layout, alphabet)
+        outline = Outline(replace(document, start=caret, end=caret), _that_in_terminal(call, edit, document))
+    return outline, *place(edit, outline, alphabet)
 
 
 def _that_in_terminal(call: Call, edit: ExactEdit, document: Document) -> range | None:
@@ -203,12 +204,12 @@ def _chosen(call: Call, placed: Placed, document: Document) -> Outcome:
             raise UserError("That text has changed, or another field has the focus. Say the command again.")
         other = None if placed.other is None else moved.pop()
         call.report.locate(now.text, moved[0])
-        return _act(call, Placed(placed.operation, tuple(moved), other), Layout(now))
+        return _act(call, Placed(placed.operation, tuple(moved), other), Outline(now))
 
 
-def _act(call: Call, placed: Placed, layout: Layout, dictated: str = "") -> Outcome:
-    editor, document, operation, span = call.editor, layout.document, placed.operation, placed.spans[0]
-    action, words = operation.action, "\n".join(layout.text[each.start : each.stop] for each in placed.spans)
+def _act(call: Call, placed: Placed, outline: Outline, dictated: str = "") -> Outcome:
+    editor, document, operation, span = call.editor, outline.document, placed.operation, placed.spans[0]
+    action, words = operation.action, "\n".join(outline.text[each.start : each.stop] for each in placed.spans)
     if action == "correct" and words_of(words) == words_of(operation.new):
         return _offer_spellings(call, placed, document)
     if action in _NEED_PHRASE_END:
@@ -243,12 +244,12 @@ def _act(call: Call, placed: Placed, layout: Layout, dictated: str = "") -> Outc
         if not (clipboard := call.host.ask(Read("clipboard")).text):
             raise UserError("The clipboard holds no text to paste.")
         placed = replace(placed, operation=replace(operation, new=clipboard))
-    return _change(call, placed, layout)
+    return _change(call, placed, outline)
 
 
-def _change(call: Call, placed: Placed, layout: Layout) -> Outcome:
-    document = layout.document
-    if not (changes := changes_for(placed, layout)):
+def _change(call: Call, placed: Placed, outline: Outline) -> Outcome:
+    document = outline.document
+    if not (changes := changes_for(placed, outline)):
         raise UserError("It is like that already, so nothing was changed.")
     text, last = applied(document.text, changes), changes[-1]
     # The caret stays where the user is writing, which is after what goes in there.
@@ -295,7 +296,7 @@ def _letter_name(letter: str) -> str:
 
 
 def _offer_spellings(call: Call, placed: Placed, document: Document) -> Outcome:
-    subject, span = Correction(placed, document), placed.spans[0]
+    subject, span = OtherSpellings(placed, document), placed.spans[0]
     others = alternatives(document.text[span.start : span.stop], names_at_hand(call))
     entries = [(each, partial(subject.put, word=each)) for each in others]
     header, footer = Line(_label(placed, document), "note"), Line("Or say `spell` and its letters.", "note")
@@ -307,7 +308,7 @@ def _offer_spellings(call: Call, placed: Placed, document: Document) -> Outcome:
 
 @handles("spell")
 def spell(call: Call, command: Command) -> Outcome:
-    correction = call.screen.require(Correction)
+    correction = call.screen.require(OtherSpellings)
     if (word := spelt(command.text, call.vocabulary.lists["modelLetter"])) is None:
         raise UserError("Those are not letters. Say them one by one, as in `spell K A T E`.")
     call.screen.uncover(call.host, correction)

@@ -9,7 +9,7 @@ from talon_model.pipeline.ranges.wordings import Fields, Phrase, load_rules
 RANGE_WORDINGS = Path(__file__).with_name("ranges.yaml")
 
 _OPENS_RANGE = re.compile(
-    r"the|this|my|everything|(sentence|line|paragraph|section)s?|first|last|whole|entire"
+    r"the|this|my|all|everything|(sentence|line|paragraph|section)s?|first|last|whole|entire"
 )
 _OPENS_CONTENT = ("saying", "says", "say", "telling", "asking", "that", "if", "whether")
 _ENDS_TOPIC = re.compile(
@@ -66,13 +66,6 @@ class Range:
         return [self.words, *inner] if self.words else inner
 
 
-def read_range(words: str) -> Range | None:
-    """The range that these words name as a whole. Words that name no structure stand for themselves."""
-    readings = Phrase(words, load_rules(RANGE_WORDINGS)).readings("range")
-    ranges = [replace(Range.from_json(fields), said=words) for fields in readings]
-    return min(ranges, key=lambda each: len(" ".join(each.quotations)), default=None)
-
-
 def range_in(request: str) -> tuple[Range, str] | None:
     """The range that a request for a model names, and the request with "this" in its place."""
     phrase = Phrase(request, load_rules(RANGE_WORDINGS))
@@ -114,7 +107,11 @@ def _range_at(phrase: Phrase, start: int) -> tuple[Range, int] | None:
         lacks_complement = match.end == len(words) and previous == "make" and bool(found.quotations)
         if lacks_complement or any(_ENDS_TOPIC.fullmatch(word.strip(".,")) for word in topic):
             continue
-        if found.unit == "character" or (found.beside and found.beside.unit == "words"):
+        if (
+            found.said.lower() == "all"
+            or found.unit == "character"
+            or (found.beside and found.beside.unit == "words")
+        ):
             continue
         following = words[match.end] if match.end < len(words) else ""
         # "The first line of Hamlet" and "everything about Rome" are not in the document.

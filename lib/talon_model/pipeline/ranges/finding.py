@@ -25,14 +25,14 @@ _DIGIT_NAMES = {str(value): name for name, value in SMALL.items()}
 _MARK_FORMS = {"'": "['’]", "—": "[—–]|(?<= )-+(?= )", "…": r"…|\.{3}", '"': '["“”]'}
 
 
-class _Word(NamedTuple):
+class _Spelt(NamedTuple):
     spelling: str
     sound: str
     start: int
     end: int
 
 
-class Search:
+class WordSearch:
     """For some spoken words, in a part of a text."""
 
     def __init__(self, text: str, scope: range, spoken: str, caret: int) -> None:
@@ -56,7 +56,7 @@ class Search:
         if spelt := [span for span in _search(pattern, text, self.scope) if _is_whole(text, span)]:
             return spelt
         if (unmarked := re.sub(r",? (?:comma|period|full stop)\W*$", "", spoken)) != spoken:
-            spans = Search(text, self.scope, unmarked, self.caret).same
+            spans = WordSearch(text, self.scope, unmarked, self.caret).same
             return [
                 range(each.start, each.stop + 1) for each in spans if text.startswith((",", "."), each.stop)
             ]
@@ -86,7 +86,7 @@ class Search:
         return sorted(scored, key=lambda each: (-each[0], len(each[1]), abs(each[1].start - self.caret)))
 
     @cached_property
-    def _runs(self) -> list[list[_Word]]:
+    def _runs(self) -> list[list[_Spelt]]:
         """Those that sound roughly right, of about as many words, since `note book` may be `notebook`."""
         sound, count, found = _joined(self._wanted)[1], len(self._wanted), []
         for stretch in _stretches(self.text, self.scope, self._wanted, self.caret) if count else ():
@@ -115,11 +115,11 @@ def _is_whole(text: str, span: range) -> bool:
     return not re.search(r"[^\W_]['’]?$", before) and not re.match(r"[^\W_]|['’](?!s\b)\w", after)
 
 
-def _sound_same(one: _Word, other: _Word) -> bool:
+def _sound_same(one: _Spelt, other: _Spelt) -> bool:
     return sound_the_same(one.spelling, other.spelling)
 
 
-def _likeness(run: list[_Word], wanted: list[_Word]) -> float:
+def _likeness(run: list[_Spelt], wanted: list[_Spelt]) -> float:
     """In percent: of all the letters together, and of the words as they pair up."""
     digits = {re.sub(r"\D", "", "".join(word.spelling for word in side)) for side in (run, wanted)}
     if len(digits - {""}) > 1:
@@ -140,7 +140,7 @@ def _likeness(run: list[_Word], wanted: list[_Word]) -> float:
     return (paired + _alike(_joined(wanted), _joined(run))) / 2
 
 
-def _joined(words: list[_Word]) -> tuple[str, str]:
+def _joined(words: list[_Spelt]) -> tuple[str, str]:
     return "".join(word.spelling for word in words), "".join(word.sound for word in words)
 
 
@@ -149,7 +149,7 @@ def _alike(one: tuple[str, str], other: tuple[str, str]) -> float:
     return max(by_spelling, (2 * by_sound + by_spelling) / 3)
 
 
-def _stretches(text: str, scope: range, wanted: list[_Word], caret: int) -> list[range]:
+def _stretches(text: str, scope: range, wanted: list[_Spelt], caret: int) -> list[range]:
     """Near the caret, and around the words elsewhere that are spelt most like the longest spoken one."""
     if len(scope) <= 2 * _NEAR:
         return [scope]
@@ -173,7 +173,7 @@ def _stretches(text: str, scope: range, wanted: list[_Word], caret: int) -> list
     return stretches
 
 
-def _words(text: str, scope: range) -> list[_Word]:
+def _words(text: str, scope: range) -> list[_Spelt]:
     """A number is one word, and is spelt alike in digits and in letters."""
     found = list(WHOLE_WORD.finditer(text, scope.start, scope.stop))
     plain = [unaccented(match[0].casefold()) for match in found]
@@ -187,6 +187,6 @@ def _words(text: str, scope: range) -> list[_Word]:
             word = _DIGIT_NAMES.get(str(value), str(value))
         spelling = re.sub("['’:]", "", word)
         sound = spelling if spelling.isdecimal() else sound_of(spelling)
-        words.append(_Word(spelling, sound, found[place].start(), found[end - 1].end()))
+        words.append(_Spelt(spelling, sound, found[place].start(), found[end - 1].end()))
         place = end
     return words

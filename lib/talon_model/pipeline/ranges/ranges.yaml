@@ -193,7 +193,7 @@ units:
 whole:
   "everything | all | it all | all of it | all [of] [the | my] text | [the] field": {unit: all}
   "[all of] (the | this | my) [whole | entire | full] (document | doc | draft | essay | report)": {unit: all}
-  "[the | this | my] (whole | entire) (thing | text | lot | field | document | letter | file) | this file": {unit: all}
+  "[the | this | my] (whole | entire | full) (thing | text | lot | field | document | letter | file) | this file": {unit: all}
   "(this | [the | this | my] (whole | entire) | the | my) (email | e mail | message)": {unit: email}
   "(this | [the | this] (whole | entire) | the) (page | web page | webpage | article)": {unit: page}
   "(this | the (whole | entire)) [email] (thread | conversation)": {unit: thread}

@@ -13,7 +13,7 @@ from talon_model.language.lexicon import stems_of
 from talon_model.language.text import WHOLE_WORD, sentence_ends, words_of
 from talon_model.pipeline.document import Document
 from talon_model.pipeline.ranges import Range
-from talon_model.pipeline.ranges.finding import Search
+from talon_model.pipeline.ranges.finding import WordSearch
 
 MOST_OFFERS = 9
 _MOST_MATCHES = 500  # whose sentences are looked at
@@ -44,21 +44,21 @@ class Found:
 
 def resolve(wanted: Range, document: Document, recent: range | None = None) -> Found:
     """`recent` is what was last dictated or changed. `page` and `thread` are never in the field."""
-    return Layout(document, recent).find(wanted)
+    return Outline(document, recent).find(wanted)
 
 
-class Layout:
+class Outline:
     """A document's units, worked out as far as they are asked for."""
 
     def __init__(self, document: Document, recent: range | None = None) -> None:
         self.document, self.text, self.recent = document, document.text, recent
         self.selection = range(document.start, document.end)
-        self._searches: dict[tuple[str, range], Search] = {}
+        self._searches: dict[tuple[str, range], WordSearch] = {}
 
-    def search(self, words: str, scope: range | None = None) -> Search:
+    def search(self, words: str, scope: range | None = None) -> WordSearch:
         scope = range(len(self.text)) if scope is None else scope
         return self._searches.setdefault(
-            (words, scope), Search(self.text, scope, words, self.selection.start)
+            (words, scope), WordSearch(self.text, scope, words, self.selection.start)
         )
 
     def find(self, wanted: Range, here: range | None = None) -> Found:
