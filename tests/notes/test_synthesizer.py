@@ -7,7 +7,7 @@ from talon_model.base.errors import ModelError, TooLongError, UserError
 from talon_model.notes.answer import AnswerSynthesizer
 from talon_model.notes.passage import Passage
 from talon_model.pipeline.chat import estimate_tokens
-from talon_model.pipeline.prompt.splitting import request_tokens
+from talon_model.pipeline.prompt.fitting import request_tokens
 
 LEASE = "The lease ends in March."
 FILLER = " ".join(f"Sentence {number} is about gardening and the weather." for number in range(30))

@@ -166,6 +166,14 @@ def test_the_meta_has_a_page_of_its_own(warm, page, audit):
     assert "Pears." in page.get_by_role("region", name="Response").inner_text()
 
 
+def test_a_fenced_reply_keeps_its_language_after_a_restart(home):
+    home.server.script("```bash\n# Install\n\n- run `date`\n```")
+    url = home.say("please write a script that installs it to browser", "")["url"]
+    home.quit()
+    home.say("status")
+    assert '<span class="c1"># Install</span>' in fetch(url)[1]
+
+
 def test_a_rewrite_shows_its_changes_and_original_however_much_is_reworded(warm, page):
     warm.server.script("I regret that I shall be unable to attend.")
     page.goto(warm.say("make this more formal to browser", "nah, can't make it")["url"])

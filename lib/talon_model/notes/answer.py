@@ -16,7 +16,7 @@ from talon_model.language.text import sentences
 from talon_model.notes.index.words import indexed_form, search_terms
 from talon_model.notes.passage import Passage
 from talon_model.pipeline.chat import Chat, ChatRequest, Message, ModelTraits, estimate_tokens
-from talon_model.pipeline.prompt.splitting import request_tokens
+from talon_model.pipeline.prompt.fitting import request_tokens
 from talon_model.pipeline.session import PromptSession
 from talon_model.pipeline.task import Kind, Task
 

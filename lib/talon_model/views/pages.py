@@ -160,9 +160,9 @@ class Frame:
 
 
 @cache
-def content_security_policy() -> str:
+def content_security_policy(script: str = "") -> str:
     """Only our own script may run, and nothing may be loaded from elsewhere."""
-    digest = base64.b64encode(hashlib.sha256(_script().encode()).digest()).decode()
+    digest = base64.b64encode(hashlib.sha256((script or _script()).encode()).digest()).decode()
     return (
         f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data:; "
         "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"

@@ -60,6 +60,10 @@ class PageRoutes:
             return _response(frame.notice(str(error)), 404 if isinstance(error, Gone) else 500)
         if "x-in-background" not in request.headers:
             self._pages.visit(visit)
+        if visit.name == SCRATCH:  # It is all our own, with a script of its own.
+            return HTMLResponse(
+                html, headers=_headers(html.partition("<script>")[2].partition("</script>")[0])
+            )
         return _response(html)
 
     def expired(self, request: Request) -> Response:
@@ -149,9 +153,9 @@ class PageRoutes:
         return frame.note(path, note_now(path, settings), address)
 
 
-def _headers() -> dict[str, str]:
+def _headers(script: str = "") -> dict[str, str]:
     return {
-        "Content-Security-Policy": content_security_policy(),
+        "Content-Security-Policy": content_security_policy(script),
         "Referrer-Policy": "no-referrer",  # the address holds a key
         "Cache-Control": "no-store",
         "X-Content-Type-Options": "nosniff",

@@ -74,7 +74,7 @@ MIGRATIONS = (
 )
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     origin: str
     problem: str
     passages: int
@@ -143,13 +143,13 @@ class Collection:
                 database.commit()
                 database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, IndexEntry]:
         """By path, oldest first."""
         rows = self._rows(
             "SELECT path, origin, problem, (SELECT count(*) FROM passages WHERE document = documents.id), "
             "withheld FROM documents ORDER BY id"
         )
-        return {path: Entry(*entry) for path, *entry in rows}
+        return {path: IndexEntry(*entry) for path, *entry in rows}
 
     def origin(self, path: str) -> str | None:
         rows = self._rows("SELECT origin FROM documents WHERE path = ?", path)

@@ -4,9 +4,10 @@ import unicodedata
 
 import regex
 
+from talon_model.language.text import UNSPACED
 from talon_model.language.words import LANGUAGES, listed
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = rf"{UNSPACED}ー\p{{Hangul}}"
 _LETTER = r"\p{L}\p{N}\p{M}"
 _UNSPACED_RUN = regex.compile(rf"[[{_UNSPACED}]&&[{_LETTER}]]+", regex.V1)
 _WORD = regex.compile(rf"[{_LETTER}]+")
