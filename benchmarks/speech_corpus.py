@@ -47,7 +47,7 @@ def synthetic_clips(is_tuning: bool, seed: int, drawn: int) -> Iterator[Clip]:
     phrases["drawn commands"] = list(islice(_drawn_commands(GRAMMAR, chance), drawn))
     for row, texts in phrases.items():
         for text, voice in zip(texts, islice(cycle(VOICES), seed, None), strict=False):
-            is_meant = row != "near misses"
+            is_meant = row not in ("near misses", "remarks")
             tags = LISTENING if is_meant and text.startswith(("model", "four")) else PANELS
             yield Clip(
                 row, f"{voice}: {text}", partial(_spoken, text, voice), text if is_meant else None, tags=tags

@@ -71,6 +71,38 @@ tuning:
     the meeting has moved to the afternoon, did you feed the cat, please subscribe to the channel,
     I will call you back in a minute,
   ]
+  edits: [
+    model delete the budget, model change noon to three, model put a comma after Sam,
+    model capitalise the first word, model select the last three words, model go to the end of the line,
+    model insert really before good, model make that bold, model read the second paragraph,
+    model swap these two sentences, model delete that, model uppercase the title, model press enter,
+    model next field, model go after the greeting, model replace cheap with affordable,
+    model move this sentence to the end, model put quotes around maybe, model lowercase that,
+    model delete the previous word, model cut this line, model press tab,
+  ]
+  more everyday words: [
+    model shorter, model this is too long, model in Spanish please, model what is twelve times nine,
+    model I need a better title, model three versions of this, model can you make it rhyme,
+    model the second paragraph is too blunt, model what time is it in Tokyo, model friendlier,
+    model who is Ada Lovelace, model thank Priya for the Kubernetes talk, model less jargon,
+    model how do you spell necessary, model is it who or whom here, model make it sound like Hemingway,
+    model tell Siobhan that I am late, model a bit warmer please, model define ubiquitous,
+    model fix the commas, model check the dates, model explain the joke, model summarize his argument,
+  ]
+  beginnings: [
+    model, model please, model ask, model remember, model type, model select, model search notes,
+    model save that as, model I meant, model show, model clear, model last, model pass this to, choose,
+    model convert to, model scroll, model always, model fix grammar to, model pass clip, model start,
+  ]
+  remarks: [
+    model three is an electric car, model trains are expensive, model two was cheaper,
+    model boats float in the pond, model predictions were wrong again, model makers meet on Thursdays,
+    model selection is the hard part, model prisoners get parole, model planes fly over the park,
+    model quality has improved, model five comes in blue, model agencies charge a fee,
+    model kits make good presents, model parameters were frozen, model farms opened in the fifties,
+    model T Fords were all black, model outputs look fine to me, model evaluation starts next week,
+    model names keep changing, model parents do not exist, model year twenty twenty, model aircraft club,
+  ]
 
 held out:
   common commands: [
@@ -128,4 +160,18 @@ held out:
     any questions, go black, come again, I am sore, not sure, close the door, control panel, show me, no more,
     open your books, keep talking, stop sneezing, good morning everyone, what time is lunch,
     I think it might rain later, could you pass the salt, we should leave before six,
+  ]
+  edits: [
+    model delete the second sentence, model change Friday to Monday, model put a full stop after thanks,
+    model select from dear to regards, model go to the next paragraph, model insert very before late,
+    model make the heading italic, model read that, model join these lines, model capitalise london,
+    model press escape, model previous field, model delete the last two words, model go before however,
+  ]
+  remarks: [
+    model four has a bigger battery, model soldiers stood on the shelf, model drift is a real problem,
+    model houses were built by the river, model results came in this morning, model seven sold out,
+    model engines run on steam, model checking finds deadlocks, model pupils sit at the front,
+    model contracts are on the website, model costs have doubled, model building is my hobby,
+    model dinosaurs filled the hall, model versions differ a lot, model X doors open upwards,
+    model debates are held each spring,
   ]

@@ -19,8 +19,8 @@ from speech_corpus import GRAMMAR, LISTENING, PANELS, Clip
 from support import voices
 from talon_model.grammar import rules
 from talon_model.grammar.grammar import Grammar
-from talon_model.speech.audio import SAMPLE_RATE, Samples, normalised, samples_in
-from talon_model.speech.recogniser import DICTATING_TAG
+from talon_model.grammar.rules import DICTATING_TAG
+from talon_model.speech.audio import SAMPLE_RATE, USUAL_PEAK, Samples, samples_in
 
 RECORDING = "long sentence, as a recording"
 
@@ -33,13 +33,18 @@ _ORDER = (
 )
 
 
-def real_clips(folder: Path, is_tuning: bool, near_misses: Sequence[Clip]) -> Iterator[Clip]:
-    def in_noise(clip: Clip, row: str, noise: str, seed: int) -> Clip:
-        samples = partial(_in_noise, clip.samples, folder / f"noise-{noise}.ogg", seed, is_tuning)
-        return replace(clip, row=f"{row}, {noise} 6 dB", samples=samples)
+def in_noise(clip: Clip, row: str, noise: str, seed: int, data: Path, is_tuning: bool) -> Clip:
+    samples = partial(_in_noise, clip.samples, data / "speech" / f"noise-{noise}.ogg", seed, is_tuning)
+    return replace(clip, row=f"{row}, {noise} 6 dB", samples=samples)
 
+
+def real_clips(data: Path, is_tuning: bool, near_misses: Sequence[Clip]) -> Iterator[Clip]:
+    folder = data / "speech"
     for number, clip in enumerate(near_misses):
-        yield in_noise(clip, clip.row, "kitchen", number)
+        yield in_noise(clip, clip.row, "kitchen", number, data, is_tuning)
+    for path in [] if is_tuning else sorted(data.glob("fleurs/*.ogg")):
+        said, row = path.with_suffix(".txt").read_text("utf-8"), f"dictation, FLEURS {path.stem[:2]}"
+        yield Clip(row, path.stem, partial(_read, path), said, tags=LISTENING | {DICTATING_TAG})
     sentences = []
     index = map(json.loads, (folder / "index.jsonl").read_text("utf-8").splitlines())
     for row in index:
@@ -51,7 +56,8 @@ def real_clips(folder: Path, is_tuning: bool, near_misses: Sequence[Clip]) -> It
             grammar = _coffee_grammar(folder) if row["set"] == "coffee" else _two_word_grammar(said)
             clip = Clip(f"{row['set']}, clean", path.stem, clean, said, grammar)
             yield clip
-            yield from (in_noise(clip, row["set"], noise, number) for noise in ("kitchen", "babble"))
+            for noise in "kitchen", "babble":
+                yield in_noise(clip, row["set"], noise, number, data, is_tuning)
             if row["set"] == "coffee":
                 yield replace(clip, row="coffee, with a pause", samples=partial(_with_pause, path, number))
             continue
@@ -78,8 +84,12 @@ def _five_minute_request(sentences: Sequence[tuple[Path, str]]) -> Clip:
     )
 
 
+def _normalised(samples: Samples) -> Samples:
+    return np.asarray(samples * USUAL_PEAK / np.abs(samples).max(), np.float32)
+
+
 def _read(path: Path) -> Samples:
-    return normalised(soundfile.read(path, dtype="float32")[0])
+    return _normalised(soundfile.read(path, dtype="float32")[0])
 
 
 def _in_noise(clean: Callable[[], Samples], noise_path: Path, seed: int, is_tuning: bool) -> Samples:
@@ -90,7 +100,7 @@ def _in_noise(clean: Callable[[], Samples], noise_path: Path, seed: int, is_tuni
         np.roll(half, np.random.default_rng(seed).integers(len(half))), len(speech) + 2 * margin
     )
     gain = np.sqrt(_energies(speech).max() / _energies(noise[margin:-margin]).max() / 10**0.6)
-    return normalised(np.pad(speech, margin) + gain * noise)
+    return _normalised(np.pad(speech, margin) + gain * noise)
 
 
 def _energies(samples: Samples, frame: int = 2048) -> Samples:

@@ -55,6 +55,7 @@ def test_an_email_is_dictated_corrected_and_edited(home, programs, sound):
         say("Bring an umbrella.")
         say("scratch that")
         say("The sale is in very good condition.")
+        assert re.search(r"sale|sail", listener.heard[-1]), listener.lines
         written = re.search(r"sale|sail", listener.heard[-1])[0]  # They sound the same.
         meant = "sail" if written == "sale" else "sale"
         say(f"correct {written}", "Waiting")

@@ -11,9 +11,9 @@ from support.desktop import XDesktop
 from support.microphone import Listening
 from support.noises import noise
 from support.waiting import wait_until
-from talon_model.hosts.listen import sounds
-from talon_model.hosts.listen.health import findings
-from talon_model.hosts.listen.stream import Stream
+from talon_model.hosts.listen.feedback import play_notes
+from talon_model.hosts.listen.microphone import findings
+from talon_model.hosts.listen.reception import Stream
 from talon_model.settings.config import Config
 
 NO_LIBRARY = "raise OSError('PortAudio library not found')"
@@ -27,8 +27,8 @@ def query_devices():
 def check_input_settings(*arguments, **options):
     raise PortAudioError("Invalid sample rate")
 def RawInputStream(rate, *arguments, callback, **options):
-    tone = array.array("h", (int(16384 * math.sin(math.tau * 440 * n / rate)) for n in range(2 * rate)))
-    return types.SimpleNamespace(start=lambda: callback(tone))
+    tone = array.array("h", (int(16384 * math.sin(math.tau * 440 * n / rate)) for n in range(rate)))
+    return types.SimpleNamespace(start=lambda: [callback(tone) for _ in range(3)])
 """
 
 
@@ -100,7 +100,7 @@ def test_the_sounds_rise_stay_level_and_fall(here):
         ) as tap:
             try:
                 tap.stdout.read(4)
-                sounds.play(status)
+                threading.Thread(target=play_notes, args=[status]).start()
                 wait_until(lambda: np.abs(np.frombuffer(tap.stdout.read(1024), np.float32)).max() > 0.05)
                 notes = np.frombuffer(tap.stdout.read(4 * 3000), np.float32)
             finally:

@@ -9,22 +9,24 @@ from talon_model.hosts.listen import commands, reception
 from talon_model.hosts.listen.own_voice import OwnVoice
 
 
-class Spoken:
+class Speaker:
     """Each command runs until it is let go or cancelled."""
 
     def __init__(self):
         self.commands, self.log, self.gates = commands.Commands(), [], {}
 
-    def say(self, name):
+    def say(self, name, is_early=False):
         gate = self.gates[name] = threading.Event()
+        self.latest = commands.Spoken(name, name, is_early)
+        job = self.latest.job
 
-        def work(job):
+        def work():
             self.log.append(name)
             with job.interrupted_by(gate.set):
                 gate.wait()
             self.log.append(f"{name} {'cancelled' if job.cancelled else 'ended'}")
 
-        self.commands.start(name, name, work)
+        self.commands.start(self.latest, work)
         return gate
 
 
@@ -32,7 +34,7 @@ class Spoken:
 def spoken(monkeypatch):
     monkeypatch.setattr(commands, "_HEAD_START_SECONDS", 0.01)
     monkeypatch.setattr(commands, "_SETTLING_SECONDS", 0.2)
-    spoken = Spoken()
+    spoken = Speaker()
     yield spoken
     spoken.commands.abandon(5)
 
@@ -60,6 +62,17 @@ def test_cancel_goes_first_and_what_was_waiting_never_runs(spoken):
     spoken.say("cancel").set()
     wait_until(lambda: not spoken.commands.under_way)
     assert spoken.log == ["type", "cancel", "cancel ended", "type cancelled"]
+
+
+def test_an_early_request_is_cancelled_if_the_phrase_goes_on_but_an_early_edit_is_left_to_finish(spoken):
+    for name in "run", "edit":
+        gate = spoken.say(name, is_early=True)
+        wait_until(lambda: name in spoken.log)  # noqa: B023
+        spoken.latest.withdraw()
+        assert not spoken.latest.stands()
+        gate.set()
+        spoken.latest.ended.wait()
+    assert spoken.log == ["run", "run cancelled", "edit", "edit ended"]
 
 
 def test_sound_that_has_waited_too_long_is_dropped_and_the_user_told(monkeypatch):

@@ -6,4 +6,4 @@ from talon_model.speech.recogniser import Recogniser
 
 @pytest.fixture(scope="session")
 def recogniser():
-    return Recogniser.load("base", Job(), threads=1)
+    return Recogniser.load(Job(), threads=1)

@@ -1,41 +1,39 @@
-"""How utterances are joined across pauses. The recognitions are scripted."""
+"""When a phrase is heard, and how utterances are joined across pauses. The recognitions are scripted."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from support.voices import silence, speech
+from support.voices import heard_live, silence, speech
 from talon_model.grammar.vocabulary import built_in_vocabulary
-from talon_model.speech.hearing import Hearing, SpeechStarted
+from talon_model.speech.hearing import Hearing
 from talon_model.speech.recogniser import Recognition, Situation
+from talon_model.speech.transcription import Word
 
 SITUATION = Situation(built_in_vocabulary().grammar, frozenset({"user.model_listening"}))
 
-NOISE, TALK = Recognition(), Recognition(is_speech=True)
-UNFINISHED = Recognition(may_continue=True, is_speech=True)
-CLOSED = Recognition(("model undo",), is_speech=True)
-SHORT = Recognition(("model fix grammar",), may_continue=True, is_speech=True)
+NOISE, TALK = Recognition(), Recognition(words=(Word("talk", 0.5),))
+UNFINISHED = Recognition(may_continue=True)
+CLOSED = Recognition(("model undo",))
+SHORT = Recognition(("model fix grammar",), may_continue=True)
 LONG = replace(SHORT, readings=("model fix grammar to clip",))
-EVERYDAY = Recognition(
-    ("model fix grammar in the title",), "everyday", True, ("model fix grammar in the title",)
-)
-LEAD = replace(UNFINISHED, leads=("model type",))
-DICTATED = Recognition(("model type more",), "exact", True, ("model type more",), is_speech=True)
+EVERYDAY = Recognition(("model fix grammar in the title",), "everyday", may_continue=True, lead="model")
+LEAD = replace(UNFINISHED, lead="model type")
+DICTATED = replace(LEAD, readings=("model type more",), words=(Word("more", 0.9),))
 
 
 class Scripted:
+    """As free words, every utterance ends in "more"."""
+
     def __init__(self, *recognitions):
-        self.left, self.seconds = list(recognitions), 0
+        self.left = list(recognitions)
 
     def recognise(self, utterance, situation):
-        self.seconds += utterance.seconds
         return self.left.pop(0)
 
-    def extend(self, begun, utterance, situation):
-        self.seconds += utterance.seconds
-        leads = (f"{begun.leads[0]} more",)
-        return replace(begun, readings=leads, leads=leads)
+    def words(self, utterance, situation):
+        return (Word("more", utterance.seconds - 0.8),)
 
 
 @pytest.fixture(scope="module")
@@ -43,18 +41,25 @@ def words():
     return speech("model please")
 
 
-def heard(recogniser, *sounds, **options):
-    events = Hearing(recogniser, lambda: SITUATION, **options).feed(np.concatenate(sounds))
-    return [each for each in events if each != SpeechStarted() and each.readings]
+def outline(heard):
+    return heard.kind, *heard.readings
+
+
+def final(recogniser, *sounds):
+    phrases = Hearing(recogniser, lambda: SITUATION).feed(np.concatenate(sounds))
+    return [outline(each.heard) for each in phrases if each.heard.readings and not each.is_early]
 
 
 def test_a_command_that_cannot_go_on_ends_promptly(words):
-    assert heard(Scripted(CLOSED), words, silence(0.8)) == [CLOSED]
+    assert final(Scripted(CLOSED), words, silence(0.8)) == [outline(CLOSED)]
 
 
-def test_a_command_that_can_go_on_waits(words):
-    assert heard(Scripted(SHORT), words, silence(1.5)) == []
-    assert heard(Scripted(SHORT), words, silence(2)) == [SHORT]
+def test_a_command_that_can_go_on_is_told_early_and_confirmed_after_the_long_pause(words):
+    told = heard_live(Scripted(SHORT, SHORT), SITUATION, words, silence(2.2))
+    assert [(each.heard, each.is_early) for _, each in told] == [(SHORT, True), (SHORT, True), (SHORT, False)]
+    end = len(words) / 16_000
+    assert told[0][0] - end < 0.5
+    assert told[-1][0] - end > 1.5
 
 
 @pytest.mark.parametrize(
@@ -74,23 +79,11 @@ def test_a_command_that_can_go_on_waits(words):
     ],
 )
 def test_what_follows_a_pause_never_leaves_a_shorter_command_to_run(words, first, alone, joined, outcome):
-    assert heard(Scripted(first, alone, joined), words, silence(1.5), words, silence(2)) == outcome
-
-
-def test_a_breath_does_not_have_the_ones_before_it_heard_again(words):
-    once, often = Scripted(DICTATED), Scripted(DICTATED)
-    heard(once, silence(1), words, silence(2))
-    (request,) = heard(often, *[silence(1), words] * 8, silence(2))
-    assert request.readings == ("model type" + " more" * 8,)
-    assert often.seconds < 8.5 * once.seconds
-
-
-def test_prose_that_was_cut_for_its_length_appears_at_the_first_real_pause(words):
-    piece = Recognition(("And so",), "prose", True, ("And so",))
-    assert heard(Scripted(piece, CLOSED), words, silence(1), words, silence(1)) == [piece, CLOSED]
+    heard = final(Scripted(first, alone, joined), words, silence(1.5), words, silence(2))
+    assert heard == list(map(outline, outcome))
 
 
 def test_in_a_recording_dictation_outlasts_any_pause_and_ends_with_it(words):
-    hearing = Hearing(Scripted(DICTATED), lambda: SITUATION, is_patient=True)
-    events = [*hearing.feed(np.concatenate([words, silence(3), words])), *hearing.finish()]
-    assert [each.readings for each in events[1:]] == [("model type more more",)]
+    hearing = Hearing(Scripted(DICTATED, TALK, TALK), lambda: SITUATION, is_patient=True)
+    phrases = [*hearing.feed(np.concatenate([words, silence(3), words])), *hearing.finish()]
+    assert [each.heard.readings for each in phrases if not each.is_early] == [("model type more more",)]

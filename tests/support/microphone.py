@@ -83,7 +83,9 @@ class SoundServer:
 class Listening:
     """A running `model listen`, and the lines that it has printed."""
 
-    def __init__(self, home, env=None):
+    def __init__(self, home, env=None, offers_tour=False):
+        if not offers_tour:
+            (home.path / "tour-offered").touch()
         self.process = home.start("listen", env=env)
         self.lines = []
         self._seen = 0

@@ -1,32 +1,65 @@
-"""From a stream of sound to what was said. Only a phrase that can go on outlasts a pause."""
+"""From a stream of sound to what was said, as soon as that can be known.
+
+Each pause is used to hear the words so far, which give an early event. The end of the phrase gives a final
+one, which confirms or replaces it. A phrase that can go on outlasts a pause for breath.
+"""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from talon_model.speech.activity import FRAME
+from talon_model.grammar.rules import DICTATING_TAG
 from talon_model.speech.audio import Samples
-from talon_model.speech.recogniser import DICTATING_TAG, Recogniser, Recognition, Situation
-from talon_model.speech.utterances import CLOSING_PAUSE_SECONDS, Utterance, UtteranceCutter
+from talon_model.speech.passage import Passage
+from talon_model.speech.recogniser import (
+    Recogniser,
+    Recognition,
+    Situation,
+    as_dictation,
+    edit_in,
+    is_addressed,
+    phrase_of,
+)
+from talon_model.speech.transcription import Word, text_of
+from talon_model.speech.utterances import FRAME, Utterance, UtteranceCutter
 
-LONGEST_PAUSE_SECONDS = 1.75
-
-_LONGEST_REHEARD_SECONDS = 16  # no phrase of the grammar takes longer
-_LONGEST_HELD_PROSE = 250  # characters
+# All are in seconds. The first three are pauses.
+LONGEST_PAUSE = 1.75
+_BEFORE_GLANCE = 0.09
+_BEFORE_EARLY_PROSE, _BEFORE_EARLY_COMMAND = 0.2, 0.35
+_LONGEST_GLANCED = 5  # of a command
+_LONGEST_REHEARD = 12  # no closed phrase takes longer
+# Dictation is drafted while it is spoken, so that little is left to hear at a pause.
+_DRAFT_STRIDE, _DRAFT_OVERLAP = 1.2, 1.3
+_SURELY_PROSE = 3  # of voice that was no command at a glance
+_LONGEST_PASSAGE = 100  # words
 
 
 @dataclass(frozen=True)
-class SpeechStarted:
-    """At least one Recognition follows, perhaps without readings."""
-
-
-Event = SpeechStarted | Recognition
+class Phrase:
+    heard: Recognition
+    is_early: bool = False
+    has_lost_words: bool = False
+    earlier: tuple[Word, ...] = ()  # the prose that it goes on from, as that is now heard
 
 
 @dataclass(frozen=True)
 class _Held:
-    recognition: Recognition
-    utterance: Utterance | None  # None once it is known to be dictation, which a breath only adds to
+    heard: Recognition
+    passage: Passage  # its first word is the lead, if it has one
+    has_lost_words: bool = False
+
+
+@dataclass
+class _Glance:
+    """At the utterance that is under way."""
+
+    heard: Recognition
+    draft: Passage
+    situation: Situation
+    voiced_seconds: float
+    is_at_pause: bool
+    is_told: bool = False
 
 
 class Hearing:
@@ -40,101 +73,139 @@ class Hearing:
     ) -> None:
         self._recogniser, self._situation, self._is_patient = recogniser, situation, is_patient
         self._cutter = UtteranceCutter()
-        self._started = False
+        self._glance: _Glance | None = None
         self._held: _Held | None = None
+        self._prose: Passage | None = None  # that the next phrase may go on from
 
     @property
-    def words_so_far(self) -> str:
-        """Those of a phrase that may yet go on."""
-        return " or ".join(self._held.recognition.readings) if self._held else ""
+    def words_so_far(self) -> str | None:
+        """Those of a phrase that is under way, or None if there is none."""
+        latest = self._held or self._glance
+        if latest is None:
+            return "" if self._cutter.speaking else None
+        return " or ".join(latest.heard.readings)
 
-    def feed(self, block: Samples) -> Iterator[Event]:
-        """Does its work as it is iterated, so an event can be acted on before the next is recognised."""
+    def feed(self, block: Samples) -> Iterator[Phrase]:
+        """Does its work as it is iterated."""
         for start in range(0, len(block), FRAME):
             for utterance in self._cutter.feed(block[start : start + FRAME]):
                 yield from self._hear(utterance)
-            if self._cutter.speaking and not self._started:
-                self._started = True
-                yield SpeechStarted()
-                self._cutter.is_hurried = DICTATING_TAG in self._situation().tags
-            if self._cutter.quiet_seconds > self._longest_pause():
+            takes_words = self._held and self._held.heard.lead is not None and self._held.heard.words
+            if self._cutter.quiet_seconds > (math.inf if self._is_patient and takes_words else LONGEST_PAUSE):
+                self._prose = None
                 yield from self._release()
 
-    def finish(self) -> Iterator[Event]:
+    def finish(self) -> Iterator[Phrase]:
         """For when the stream has ended."""
         for utterance in self._cutter.finish():
             yield from self._hear(utterance)
         yield from self._release()
 
-    def _longest_pause(self) -> float:
-        if self._held is None or self._held.utterance:
-            return LONGEST_PAUSE_SECONDS
-        if self._held.recognition.kind == "prose":  # which was cut for its length, perhaps at its very end
-            return CLOSING_PAUSE_SECONDS
-        return math.inf if self._is_patient else LONGEST_PAUSE_SECONDS
+    def look_ahead(self) -> Iterator[Phrase]:
+        """Glances at the utterance that is under way. It may be left out, to catch up."""
+        if self._held or not self._cutter.speaking:
+            return
+        quiet, voiced, last = self._cutter.quiet_seconds, self._cutter.voiced_seconds, self._glance
+        if last and last.is_at_pause and last.voiced_seconds == voiced:
+            wait = _BEFORE_EARLY_PROSE if last.heard.kind == "prose" else _BEFORE_EARLY_COMMAND
+            if quiet >= wait and last.heard.readings and not last.is_told:
+                last.is_told = True
+                yield Phrase(last.heard, is_early=True, earlier=self._prose.words if self._prose else ())
+        elif quiet >= _BEFORE_GLANCE or voiced - (last.voiced_seconds if last else 0) > _DRAFT_STRIDE:
+            self._glance = self._glanced(self._cutter.so_far(), quiet >= _BEFORE_GLANCE)
 
-    def _hear(self, utterance: Utterance) -> Iterator[Event]:
-        situation, held = self._situation(), self._held
-        if held is None:
-            self._held = _held(self._recogniser.recognise(utterance, situation), utterance, situation)
-        elif held.utterance is None:
-            self._held = _Held(self._recogniser.extend(held.recognition, utterance, situation), None)
+    def _glanced(self, utterance: Utterance, is_at_pause: bool) -> _Glance:
+        last, voiced = self._glance, self._cutter.voiced_seconds
+        situation = last.situation if last else self._situation()
+        is_wanted = (is_at_pause and not situation.is_asleep) or DICTATING_TAG in situation.tags
+        if last and last.heard.kind in ("prose", "edit") and last.voiced_seconds > _DRAFT_STRIDE:
+            sound, cut = utterance.split(last.draft.offset)[1], last.draft.seconds - _DRAFT_OVERLAP
+            draft = last.draft.reheard(sound, cut, self._recogniser, situation)
+            return _Glance(as_dictation(draft.words), draft, situation, voiced, is_at_pause)
+        heard = Recognition()
+        if is_wanted and utterance.seconds < _LONGEST_GLANCED:
+            heard = self._recogniser.recognise(utterance, situation)
+        return _Glance(heard, Passage(utterance, heard.words), situation, voiced, is_at_pause)
+
+    def _hear(self, utterance: Utterance) -> Iterator[Phrase]:
+        glance, self._glance, situation = self._glance, None, self._situation()
+        is_long_prose = glance and glance.heard.kind == "prose" and glance.voiced_seconds > _SURELY_PROSE
+        if self._prose and glance and is_long_prose:
+            yield self._dictated(utterance, glance.heard.words, situation)
+            return
+        heard = self._recogniser.recognise(utterance, situation)
+        if self._prose and self._prose.sound.is_cut_short:
+            heard = replace(heard, kind="prose")  # It begins in the middle of a sentence.
+        if not (self._held and self._goes_on(self._held, utterance, heard, situation)):
+            yield from self._release()
+            if heard.kind == "prose":
+                yield self._dictated(utterance, heard.words, situation)
+                return
+            is_lost = DICTATING_TAG in situation.tags and not heard.readings and utterance.surely_has_words
+            self._held = replace(_held(heard, utterance), has_lost_words=is_lost)
+            self._prose = None if heard.readings else self._prose
+        if self._held and self._held.heard.may_continue:
+            yield Phrase(self._held.heard, is_early=True)
         else:
-            yield from self._go_on(held.recognition, held.utterance, utterance, situation)
-        latest = self._held.recognition if self._held else Recognition()
-        # Someone who never pauses must still see their words appear.
-        is_overdue = latest.kind == "prose" and len(self.words_so_far) > _LONGEST_HELD_PROSE
-        if not latest.may_continue or (is_overdue and self.words_so_far.endswith((".", "?", "!"))):
             yield from self._release()
 
-    def _go_on(
-        self, begun: Recognition, earlier: Utterance, later: Utterance, situation: Situation
-    ) -> Iterator[Event]:
-        """`later` is the rest of the phrase, or a new command, or only noise."""
-        alone = self._recogniser.recognise(later, situation)
-        awaits_dictation = bool(begun.leads) and begun.kind != "everyday"
-        is_new = alone.is_addressed(situation.grammar.prefix) and (
-            alone.kind == "exact" or not awaits_dictation
-        )
-        if not is_new:
-            both = earlier.followed_by(later)
-            is_short = both.seconds < _LONGEST_REHEARD_SECONDS
-            joined = self._recogniser.recognise(both, situation) if is_short else Recognition()
-            has_grown = joined.readings not in ((), begun.readings)
-            if has_grown and (joined.kind == "exact" or not awaits_dictation):
-                self._held = _held(joined, both, situation)
-                return
-            if not (alone.is_speech or alone.readings):
-                return
-            if begun.leads:
-                begun = replace(begun, kind="exact") if awaits_dictation else begun
-                self._held = _Held(self._recogniser.extend(begun, later, situation), None)
-                return
-            if joined.may_continue and not (begun.readings or alone.readings):
-                self._held = _held(joined, both, situation)
-                return
-            if begun.kind == "exact" and not (later.in_a_crowd and joined.readings):
-                # The words that followed may have been part of it.
-                self._held = _Held(replace(begun, kind="doubtful"), earlier)
-        yield from self._release()
-        self._started = True
-        yield SpeechStarted()
-        self._held = _held(alone, later, situation)
+    def _dictated(self, utterance: Utterance, alone: tuple[Word, ...], situation: Situation) -> Phrase:
+        """`alone` are its words as they were heard without what came before."""
+        before, self._prose = self._prose, Passage(utterance, alone)
+        earlier: tuple[Word, ...] = ()
+        if before:
+            both = before.followed_by(utterance, self._recogniser, situation)
+            count = sum(word.start < before.seconds for word in both.words)
+            if 2 * (len(both.words) - count) >= len(alone):
+                self._prose, earlier = both, both.words[:count]
+            else:  # Now and then Parakeet passes over a whole stretch.
+                earlier = before.words
+                later = tuple(word._replace(start=word.start + before.seconds) for word in alone)
+                self._prose = Passage(utterance, earlier + later, before.seconds)
+        words = self._prose.words[len(earlier) :]
+        if len(self._prose.words) > _LONGEST_PASSAGE and words and words[-1].text.endswith((".", "?", "!")):
+            self._prose = self._prose if utterance.is_cut_short else None
+        return Phrase(Recognition((text_of(words),), "prose", words=words), earlier=earlier)
 
-    def _release(self) -> Iterator[Recognition]:
-        if self._held:
-            recognition, self._held, self._started = self._held.recognition, None, False
-            if recognition.stretch:
-                recognition = self._recogniser.settle(recognition, self._situation())
-            yield recognition
+    def _goes_on(self, held: _Held, later: Utterance, alone: Recognition, situation: Situation) -> bool:
+        """Adds `later` to the held phrase, unless it is a new one. Noise adds nothing."""
+        begun = held.heard
+        awaits_words = begun.lead is not None and begun.kind != "everyday"
+        is_command = is_addressed(alone, situation) and (alone.kind == "exact" or not awaits_words)
+        if is_command and alone.readings and not held.passage.sound.is_cut_short:
+            return False
+        if held.passage.seconds + later.seconds < _LONGEST_REHEARD:
+            both = held.passage.sound.followed_by(later)
+            joined = self._recogniser.recognise(both, situation)
+            was_edit, is_edit = (edit_in("".join(each.readings), situation) for each in (begun, joined))
+            if was_edit and not is_edit and DICTATING_TAG in situation.tags:
+                return False  # The user has made a repair, and dictates on.
+            has_grown = joined.readings not in ((), begun.readings) and joined.kind in ("exact", "everyday")
+            is_still_begun = not (begun.readings or awaits_words or is_command) and joined.may_continue
+            if (has_grown and (joined.kind == "exact" or not awaits_words)) or is_still_begun:
+                self._held = _held(joined, both)
+                return True
+        if not (alone.words or alone.readings):
+            self._held = replace(held, has_lost_words=held.has_lost_words or later.surely_has_words)
+            return True
+        if begun.lead is not None:
+            passage = held.passage.followed_by(later, self._recogniser, situation)
+            words = passage.words[passage.fixed :]
+            heard = replace(begun, readings=(phrase_of(begun.lead, words, situation),), words=words)
+            self._held = replace(held, heard=heard, passage=passage)
+            return True
+        if begun.kind == "exact" and not later.in_a_crowd:
+            self._held = replace(
+                held, heard=replace(begun, kind="doubtful")
+            )  # Those words may be part of it.
+        return False
+
+    def _release(self) -> Iterator[Phrase]:
+        if held := self._held:
+            self._held = None
+            yield Phrase(held.heard, has_lost_words=held.has_lost_words)
 
 
-def _held(recognition: Recognition, utterance: Utterance, situation: Situation) -> _Held:
-    if recognition.kind == "everyday":  # which a few more words may yet make an exact phrase
-        is_dictation = utterance.seconds > _LONGEST_REHEARD_SECONDS / 2
-    elif recognition.kind == "prose":
-        is_dictation = recognition.leads == recognition.readings
-    else:
-        commands = [situation.grammar.match(each, situation.tags) for each in recognition.readings]
-        is_dictation = bool(commands) and all(each and each.text for each in commands)
-    return _Held(recognition, None if is_dictation and recognition.leads else utterance)
+def _held(heard: Recognition, utterance: Utterance) -> _Held:
+    lead = (Word(heard.lead, 0),) if heard.lead else ()
+    return _Held(heard, Passage(utterance, (*lead, *heard.words), fixed=len(lead)))

@@ -1,67 +1,108 @@
-"""The grammar token by token."""
+"""The grammar token by token, and the search for its phrases in sound."""
 
-from dataclasses import dataclass
+import re
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from talon_model.grammar.automaton import Automaton, State
-from talon_model.speech.spellings import JOINED, spellings
-from talon_model.speech.tokens import Tokenbook
+from talon_model.language.numbers import SMALL, TENS
+from talon_model.language.sounds import homophones
+from talon_model.language.text import unaccented
+from talon_model.models.loading import Floats
+from talon_model.speech.parakeet import Encoding
+from talon_model.speech.search import Path, best_of, search
+
+_MOST_WAYS = 6
+_LETTER_CREDIT = 0.4  # or whatever has said least would lead
 
 
-@dataclass(frozen=True)
-class Place:
+class Spoken(NamedTuple):
     state: State
+    words: tuple[str, ...] = ()
     letters: str = ""  # of the word that has been begun
+    marks: int = 0  # that it ends in
 
 
-@dataclass(frozen=True)
-class Arcs:
-    """The ways on from a place. The three are in step."""
-
+class _Arcs(NamedTuple):
     tokens: NDArray[np.intp]
-    places: list[Place]
-    words: list[tuple[str, ...]]  # those that the token completes
+    # For each token: the next state, the words that it completes, and the letters of the word that it leaves.
+    targets: list[tuple[State, tuple[str, ...], str]]
 
 
 class Lattice:
-    """Built as it is walked."""
+    """Built as it is walked. Capitals, marks and the gaps between words do not count."""
 
-    def __init__(self, automaton: Automaton, tokenbook: Tokenbook) -> None:
-        self.automaton = automaton
-        self._tokenbook = tokenbook
-        self.arcs = cache(self._arcs)
-        self._spelled = cache(self._spell)
+    beam, width = 18, 18.0
 
-    def may_end(self, place: Place) -> bool:
-        return not place.letters and self.automaton.accepts(place.state)
+    def __init__(self, automaton: Automaton, prefix: str, pieces: list[str]) -> None:
+        self._prefix = prefix
+        self.automaton, self.start = automaton, Spoken(automaton.start)
+        self._tokens: dict[str, list[int]] = defaultdict(list)  # by the letters that they spell
+        for token, piece in enumerate(pieces):
+            if piece and piece.isascii():
+                self._tokens[letters(piece)].append(token)
+        self._arcs, self._spelt = cache(self._find_arcs), cache(self._spell)
 
-    def takes_dictation(self, place: Place) -> bool:
-        return not place.letters and self.automaton.takes_dictation(place.state)
+    def phrases(self, sound: Encoding, floor: float) -> tuple[list[Path[Spoken]], list[Path[Spoken]]]:
+        """The words that may be all of the sound, and those that free words may follow."""
+        arrivals = search(sound, self, floor)
+        whole: dict[tuple[str, ...], Path[Spoken]] = {}
+        for path in arrivals[-1]:
+            if path.place.words and not path.place.letters:
+                pooled = whole.setdefault(path.place.words, path)
+                if pooled is not path:
+                    pooled.score = float(np.logaddexp(pooled.score, path.score))
+        leads: dict[tuple[str, ...], Path[Spoken]] = {}
+        for path in (path for paths in arrivals for path in paths):
+            place = path.place
+            is_lead = " ".join(place.words) == self._prefix or self.automaton.takes_dictation(place.state)
+            is_best = path.score >= leads.get(place.words, path).score
+            if is_lead and is_best and place.words and not (place.letters or place.marks):
+                leads[place.words] = path
+        return self._ranked(whole), self._ranked(leads)
 
-    def _arcs(self, place: Place) -> Arcs:
-        ways: dict[tuple[str, tuple[str, ...]], Place] = {}
-        for spelling, words, state in self._spelled(place.state):
-            if spelling.startswith(place.letters):
-                rest = spelling.removeprefix(place.letters)
-                ways[rest, words] = Place(state)
+    def ways(self, place: Spoken, scores: Floats, least: float) -> Iterator[tuple[int, float, Spoken]]:
+        arcs = self._arcs(place.state, place.letters, place.marks < 2)
+        scores = scores[arcs.tokens]
+        for arc in best_of(scores, _MOST_WAYS, least):
+            state, words, begun = arcs.targets[arc]
+            marks = 0 if words or begun != place.letters else place.marks + 1
+            yield int(arcs.tokens[arc]), float(scores[arc]), Spoken(state, place.words + words, begun, marks)
+
+    def credit(self, place: Spoken) -> float:
+        return _LETTER_CREDIT * (sum(map(len, place.words)) + len(place.letters))
+
+    def _ranked(self, paths: dict[tuple[str, ...], Path[Spoken]]) -> list[Path[Spoken]]:
+        return sorted(paths.values(), key=lambda path: path.score + self.credit(path.place), reverse=True)
+
+    def _find_arcs(self, state: State, begun: str, may_mark: bool) -> _Arcs:
+        ways: dict[tuple[str, tuple[str, ...]], tuple[State, tuple[str, ...], str]] = {}
+        if may_mark:
+            ways["", ()] = state, (), begun
+        for spelling, words, after in self._spelt(state):
+            if spelling.startswith(begun) and (rest := spelling.removeprefix(begun)):
+                ways[rest, words] = after, words, ""
                 for cut in range(1, len(rest)):
-                    ways[rest[:cut], ()] = Place(place.state, place.letters + rest[:cut])
-        arcs = [
-            (token, target, words)
-            for (piece, words), target in ways.items()
-            for token in self._tokenbook.spelling(piece)
-        ]
-        arcs += [(mark, place, ()) for mark in self._tokenbook.marks]
-        return Arcs(np.array([arc[0] for arc in arcs]), [arc[1] for arc in arcs], [arc[2] for arc in arcs])
+                    ways[rest[:cut], ()] = state, (), begun + rest[:cut]
+        arcs = [(token, way) for (piece, _), way in ways.items() for token in self._tokens.get(piece, ())]
+        return _Arcs(np.array([token for token, _ in arcs], np.intp), [way for _, way in arcs])
 
     def _spell(self, state: State) -> list[tuple[str, tuple[str, ...], State]]:
+        """Each way to write a next word, or two that make one number, and the state after it."""
         found: list[tuple[str, tuple[str, ...], State]] = []
         for word, after in self.automaton.next_words(state).items():
-            found += [(spelling, (word,), after) for spelling in spellings(word)]
-            for second, number in JOINED.get(word, {}).items():
-                if after_both := self.automaton.next_words(after).get(second):
-                    found.append((number, (word, second), after_both))
-        return found
+            spellings = [word, *homophones(word), str(SMALL.get(word, word))]
+            found += [(spelling, (word,), after) for spelling in set(map(letters, spellings))]
+            for unit, after_both in self.automaton.next_words(after).items() if word in TENS else ():
+                if 0 < SMALL.get(unit, 0) < 10:
+                    found.append((str(TENS[word] + SMALL[unit]), (word, unit), after_both))
+        return sorted(found, key=lambda each: each[:2])
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", unaccented(text).lower())

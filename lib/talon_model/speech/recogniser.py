@@ -1,40 +1,43 @@
-"""From the sound of one utterance to what it says: a phrase of the grammar, or free words."""
+"""From the sound of one utterance to what it says. The rest of the product knows the model only by this."""
 
 import os
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import takewhile
 from typing import Literal
 
+import numpy as np
+
 from talon_model.base.job import Job
+from talon_model.editing.reading import ExactEdit, read_edit
+from talon_model.grammar.automaton import Automaton
+from talon_model.grammar.command import Command
 from talon_model.grammar.grammar import Grammar
-from talon_model.speech import verdict
-from talon_model.speech.audio import SAMPLE_RATE, Samples, normalised
-from talon_model.speech.candidates import AWAITING_TAG, Candidate, CandidateFinder
-from talon_model.speech.hints import prose_hints
-from talon_model.speech.models import SECOND_OPINION, Size, model_folder
-from talon_model.speech.phrasing import with_bare_ending
-from talon_model.speech.prose import LONGEST_STRETCH_SECONDS, Transcriber, continued, covers
-from talon_model.speech.spellings import letters, sounds
-from talon_model.speech.tokens import Tokenbook
-from talon_model.speech.transcription import Transcription, run
+from talon_model.grammar.rules import DICTATING_TAG
+from talon_model.speech.audio import Samples, samples_in
+from talon_model.speech.confidence import TO_OFFER, TO_PRESS, TO_RUN, Candidate, chances, talk_chance
+from talon_model.speech.lattice import Lattice, letters
+from talon_model.speech.parakeet import PARAKEET, Encoding, Parakeet
+from talon_model.speech.transcription import Transcript, Word, text_of, transcribe
 from talon_model.speech.utterances import Utterance
-from talon_model.speech.whisper import Whisper
 
-DICTATING_TAG = "user.model_dictating"
+AWAITING_TAG = "user.model_dictation_open"
 
-_UNLIKE_ANY_PHRASE = -4.0  # the score of a glance
+_MOST_WHOLE, _MOST_LEADS = 10, 3
+_HOPELESS, _HOPELESS_LEAD = 30, 15  # below the score of the free transcript
 _LONGEST_ANSWER_SECONDS = 3  # of voice
-_SURELY_WORDS_SECONDS = 1.5
-_LEAST_KEPT = 0.8  # of a stretch's words, when it is heard again
+_LONGEST_ENDING = 5  # words, as in "this to after clip"
 
 Kind = Literal[
     "exact",  # a phrase of the grammar
-    "doubtful",  # one or two of them, to be offered
+    "doubtful",  # one or two phrases, to be offered
     "everyday",  # the prefix, and then words that are no phrase
+    "unclear",  # the prefix, and then words that were probably misheard
     "answer",  # a few words that may be meant for the open panel
     "prose",  # continuous dictation
+    "edit",  # dictated words that spell out an edit, which the engine makes if its range is there
 ]
 
 
@@ -42,188 +45,192 @@ Kind = Literal[
 class Situation:
     grammar: Grammar
     tags: frozenset[str]
-    names: tuple[str, ...] = ()  # that dictation is likely to hold
+    names: tuple[str, ...] = ()  # that free words are likely to hold
+    languages: tuple[str, ...] = ("en",)
     takes_answers: bool = False
-    # The commands that count. The others still compete, so none is mistaken for them. These are taken on a
-    # mere likeness, since a user who cannot wake the listener has no way back.
-    only: Collection[str] | None = None
-
-
-@dataclass(frozen=True)
-class _Stretch:
-    """The latest part of a request, which has so far been heard only a breath at a time."""
-
-    utterance: Utterance
-    leads: tuple[str, ...]  # that its words are added to
-    opening: str = ""  # the command's own words, if it holds them
-    breaths: int = 1
+    is_asleep: bool = False
 
 
 @dataclass(frozen=True)
 class Recognition:
     readings: tuple[str, ...] = ()  # none if it was not meant for us
     kind: Kind = "exact"
+    chance: float = 1.0  # of the first reading
     may_continue: bool = False  # so a pause for breath must not end it
-    leads: tuple[str, ...] = ()  # the readings to which further speech would be added as dictation
-    is_speech: bool = False
-    has_lost_words: bool = False
-    stretch: _Stretch | None = field(default=None, compare=False, repr=False)
-
-    def is_addressed(self, prefix: str) -> bool:
-        return self.kind != "prose" and any(
-            each.startswith(f"{prefix} ") for each in self.readings + self.leads
-        )
-
-
-NO_PROSE = Recognition(kind="prose", leads=("",))  # for `extend` to add to
+    lead: str | None = None  # the grammar's words, if more speech would add to its dictation
+    words: tuple[Word, ...] = ()  # the free words after the lead, or else all that were heard
 
 
 class Recogniser:
-    """The first model hears everything. A second, larger one settles its doubts and writes dictation."""
-
-    def __init__(self, whispers: Sequence[Whisper], book: Tokenbook) -> None:
-        self._whisper, *self._larger = whispers
-        self._book, self._transcriber = book, Transcriber(whispers[-1], book)
-        self._finder = lru_cache(8)(partial(CandidateFinder, book))
+    def __init__(self, model: Parakeet) -> None:
+        self._model = model
+        self._lattice = lru_cache(8)(self._new_lattice)
 
     @classmethod
-    def load(cls, size: Size, job: Job, threads: int | None = None) -> "Recogniser":
-        folders = [model_folder(each, job) for each in (size, SECOND_OPINION.get(size)) if each]
-        threads = threads or min(4, os.cpu_count() or 1)
-        return cls([Whisper(folder, threads) for folder in folders], Tokenbook(folders[0]))
+    def load(cls, job: Job, threads: int | None = None) -> "Recogniser":
+        return cls(Parakeet(PARAKEET.obtain(job), threads or min(4, os.cpu_count() or 1)))
 
-    def recognise(self, utterance: Utterance, situation: Situation) -> Recognition:
-        finder = self._finder(situation.grammar, situation.tags)
-        if situation.only is not None:
-            alike = verdict.resembled(finder.weigh(self._whisper, utterance))
-            return Recognition(tuple(each.words for each in alike if each.command.name in situation.only))
-        may_answer = situation.takes_answers and utterance.voiced_seconds < _LONGEST_ANSWER_SECONDS
-        if DICTATING_TAG in situation.tags:
-            heard = self._while_dictating(utterance, finder, situation)
-            is_answer = may_answer and heard.kind == "prose" and not heard.may_continue
-            return replace(heard, kind="answer", leads=()) if is_answer else heard
-        found = self._as_command(utterance, finder, situation)
-        if found.readings:
-            return found
-        if AWAITING_TAG in situation.tags and (text := self._words(utterance, situation)):
-            return Recognition((text,), "exact", True, (text,), is_speech=True)
-        if may_answer and found.is_speech and (text := self._words(utterance, situation)):
-            return replace(found, readings=(text,), kind="answer")
-        return found
+    def warm(self, situation: Situation) -> None:
+        """Loads now what the first phrase would wait for."""
+        self._lattice(situation.grammar, situation.tags).phrases(
+            self._model.encode(np.zeros(samples_in(1), np.float32)), -_HOPELESS
+        )
+        chances([Candidate("everyday", "model", 0, 0, (Word("warm", 0),))], Transcript((), 0), 0)
 
-    def extend(self, begun: Recognition, utterance: Utterance, situation: Situation) -> Recognition:
-        """Adds the utterance as dictation. What came before is heard again only once, by `settle`."""
-        sound = utterance.with_murmur() if begun.readings else utterance
-        if begun.stretch and begun.stretch.utterance.seconds + sound.seconds > LONGEST_STRETCH_SECONDS:
-            begun = self.settle(begun, situation)
-        hints = prose_hints(situation.names) if begun.kind == "prose" else ""
-        words = self._transcriber.transcribe(sound, before=begun.leads[0], hints=hints)
-        if not words:
-            is_lost = utterance.voiced_seconds > _SURELY_WORDS_SECONDS and not utterance.in_a_crowd
-            return replace(begun, has_lost_words=begun.has_lost_words or is_lost)
-        leads = tuple(continued(lead, words) for lead in begun.leads)
-        if begun.kind == "prose":
-            return replace(begun, readings=leads, leads=leads, may_continue=utterance.is_cut_short)
-        stretch = _Stretch(sound, begun.leads)
-        if last := begun.stretch:
-            stretch = replace(last, utterance=last.utterance.followed_by(sound), breaths=last.breaths + 1)
-        return replace(_reading(begun, leads, situation), may_continue=True, stretch=stretch)
-
-    def settle(self, begun: Recognition, situation: Situation) -> Recognition:
-        """Hears the latest breaths of a request as one, since Whisper makes far more of a whole sentence."""
-        stretch, begun = begun.stretch, replace(begun, stretch=None)
-        if stretch is None or stretch.breaths == 1:
-            return begun
-        before = stretch.leads[0]
-        words = self._words(stretch.utterance, situation, stretch.opening, "" if stretch.opening else before)
-        if len(words.split()) < _LEAST_KEPT * (len(begun.leads[0].split()) - len(before.split())):
-            return begun
-        return _reading(begun, tuple(continued(lead, words) for lead in stretch.leads), situation)
+    def words(self, utterance: Utterance, situation: Situation) -> tuple[Word, ...]:
+        """All of it as free words."""
+        sound = self._model.encode(utterance.sound)
+        return _with_pauses(transcribe(sound, situation.names, situation.languages).likely_words, utterance)
 
     def overhear(self, samples: Samples) -> str:
-        """A quick transcript of sound that has not been cut into utterances, to look for a phrase in."""
-        transcription = Transcription(self._book, self._book.start)
-        run(self._whisper.listen(normalised(samples)), [transcription], len(samples) / SAMPLE_RATE)
-        return transcription.transcript.text
+        """A transcript of sound that has not been cut into utterances, to look for a phrase in."""
+        return transcribe(self._model.encode(samples)).text
 
-    def _words(self, utterance: Utterance, situation: Situation, lead: str = "", before: str = "") -> str:
-        hints = prose_hints(situation.names) if situation.names else ""
-        return self._transcriber.transcribe(utterance, lead, before, hints)
+    def weigh(self, utterance: Utterance, situation: Situation) -> tuple[Transcript, list[Candidate]]:
+        """What it is without the grammar, and one candidate for each thing that it may mean."""
+        sound = self._model.encode(utterance.sound)
+        free = transcribe(sound, situation.names, situation.languages)
+        best: dict[Hashable, Candidate] = {}
+        for meaning, candidate in self._candidates(sound, free, situation):
+            best.setdefault(meaning, candidate)
+        return free, list(best.values())
 
-    def _while_dictating(
-        self, utterance: Utterance, finder: CandidateFinder, situation: Situation
-    ) -> Recognition:
-        """Most of it is prose, so the grammar is searched only when the first word calls for that."""
-        prose = None
-        if finder.glance(self._whisper, utterance) < _UNLIKE_ANY_PHRASE:
-            prose = self.extend(NO_PROSE, utterance, situation)
-            if not _begins_a_phrase("".join(prose.readings), finder):
-                return prose
-        found = self._as_command(utterance, finder, situation)
-        if found.readings and (found.kind == "exact" or found.is_addressed(situation.grammar.prefix)):
-            return found
-        prose = prose or self.extend(NO_PROSE, utterance, situation)
-        for reading in found.readings:
-            if [letters(reading)] == [letters(each) for each in prose.readings]:
-                return replace(found, readings=(reading,), kind="exact")
-        return replace(prose, may_continue=True, leads=found.leads) if found.leads else prose
-
-    def _as_command(self, utterance: Utterance, finder: CandidateFinder, situation: Situation) -> Recognition:
-        """Exact, or in everyday words."""
-        grammar, automaton = situation.grammar, finder.automaton
-        opinions = [finder.weigh(self._whisper, utterance)]
-        if verdict.is_doubtful(opinions[0], grammar.prefix, utterance.is_noisy):
-            opinions += [finder.weigh(larger, utterance) for larger in self._larger]
-
-        def takes_dictation(candidate: Candidate) -> bool:
-            state = automaton.walk(candidate.words.split())
-            return state is not None and automaton.takes_dictation(state)
-
-        def can_go_on(candidate: Candidate) -> bool:
-            state = automaton.walk(candidate.words.split())
-            return state is not None and (bool(automaton.next_words(state)) or takes_dictation(candidate))
-
-        def dictated(leads: Sequence[str], kind: Kind) -> Recognition:
-            # Without a comma Whisper makes the prefix a subject, as in "model finished the sentence".
-            opening = leads[0] + "," * (kind == "everyday")
-            begun = Recognition((), kind, True, tuple(leads), is_speech=True)
-            if not (words := self._words(utterance, situation, opening)):
-                return begun
-            heard = _reading(begun, tuple(f"{lead} {words}" for lead in leads), situation)
-            return replace(heard, stretch=_Stretch(utterance, begun.leads, opening))
-
-        chosen, is_sure, is_everyday = verdict.choose(opinions, grammar.prefix, utterance.is_noisy)
-        lead = verdict.choose_lead(opinions, takes_dictation)
-        if not (chosen and chosen[0].command.text) and not covers(opinions[-1].hinted.text, utterance):
-            # Whisper has stopped early, or else some of that voice was another's.
-            if lead and (heard := dictated([lead], "exact")).readings:
-                return heard
-            is_sure = is_sure and utterance.is_noisy
-        if is_everyday and not lead and (heard := dictated([grammar.prefix], "everyday")).readings:
-            return heard
-        kind: Kind = "exact" if is_sure else "doubtful"
-        if chosen and all(each.command.text for each in chosen):
-            return dictated([each.words for each in chosen], kind)
-        leads = (lead,) if lead else ()
-        if chosen:
-            readings = [
-                dictated([each.words], kind).readings if each.command.text else [each.words]
-                for each in chosen
-            ]
-            may_continue = bool(lead) or utterance.is_cut_short or any(map(can_go_on, chosen))
+    def recognise(self, utterance: Utterance, situation: Situation) -> Recognition:
+        free, candidates = self.weigh(utterance, situation)
+        weighed = zip(chances(candidates, free, utterance.clearness), candidates, strict=True)
+        likely = sorted((pair for pair in weighed if pair[0] >= TO_OFFER), key=lambda pair: -pair[0])
+        if situation.is_asleep:
+            # A likeness is enough, since a user who cannot wake the listener has no way back.
+            commands = [(each.lead, situation.grammar.match(each.lead, situation.tags)) for _, each in likely]
             return Recognition(
-                tuple(one for each in readings for one in each), kind, may_continue, leads, True
+                tuple(lead for lead, command in commands if command and command.name == "wake")
             )
-        is_speech = opinions[-1].no_speech < 0.5 and opinions[-1].plain.is_speech
-        is_begun = any(_begins_a_phrase(each.hinted.text, finder) for each in opinions)
-        return Recognition((), "exact", bool(lead) or is_begun, leads, is_speech)
+        heard = self._addressed(likely, situation) if likely else Recognition(chance=0)
+        # Free words would be lost if they were taken for a command that is not even sure.
+        is_guess = heard.chance < TO_RUN and not (heard.readings and is_addressed(heard, situation))
+        if not likely or (is_guess and situation.tags & {DICTATING_TAG, AWAITING_TAG}):
+            heard = _unaddressed(free, utterance, situation)
+        may_continue = heard.may_continue or (utterance.is_cut_short and bool(heard.readings))
+        return replace(heard, words=_with_pauses(heard.words, utterance), may_continue=may_continue)
+
+    def _addressed(self, likely: list[tuple[float, Candidate]], situation: Situation) -> Recognition:
+        (chance, best), automaton = likely[0], self._lattice(situation.grammar, situation.tags).automaton
+        state = automaton.walk(best.lead.split()) or automaton.start
+        takes_words = best.form == "everyday" or automaton.takes_dictation(state)
+        may_continue = takes_words or bool(automaton.next_words(state))
+        heard = Recognition(
+            (), "exact", chance, may_continue, best.lead if takes_words else None, best.dictated
+        )
+        if best.form == "begun":
+            return heard
+        phrase = phrase_of(best.lead, best.dictated, situation)
+        edit = edit_in(phrase, situation)
+        if chance >= (TO_PRESS if edit and edit.action == "press" else TO_RUN):
+            return replace(heard, readings=(phrase,), kind="everyday" if best.form == "everyday" else "exact")
+        phrases = [
+            phrase_of(each.lead, each.dictated, situation) for _, each in likely if each.form != "begun"
+        ]
+        return replace(heard, readings=tuple(phrases[:2]), kind="doubtful")
+
+    def _new_lattice(self, grammar: Grammar, tags: frozenset[str]) -> Lattice:
+        return Lattice(Automaton(grammar, tags - {AWAITING_TAG}), grammar.prefix, self._model.pieces)
+
+    def _candidates(
+        self, sound: Encoding, free: Transcript, situation: Situation
+    ) -> Iterator[tuple[Hashable, Candidate]]:
+        grammar, tags = situation.grammar, situation.tags - {AWAITING_TAG}
+        lattice = self._lattice(grammar, situation.tags)
+        whole, leads = lattice.phrases(sound, free.score - _HOPELESS)
+        expected = sound.prior(free.tokens)
+        for path in whole[:_MOST_WHOLE]:
+            scores = path.score, expected - sound.prior(path.tokens)
+            lead = " ".join(path.place.words)
+            command = grammar.match(lead, tags) if lattice.automaton.accepts(path.place.state) else None
+            if command and not command.text:
+                yield _meaning(command), Candidate("closed", lead, *scores)
+            else:
+                yield "begun", Candidate("begun", lead, *scores)
+        for path in [each for each in leads if each.score > free.score - _HOPELESS_LEAD][:_MOST_LEADS]:
+            lead, opening = " ".join(path.place.words), self._model.text(path.tokens).split()
+            heard = free
+            if [letters(word.text) for word in free.words[: len(opening)]] != list(map(letters, opening)):
+                heard = transcribe(sound, situation.names, situation.languages, path.tokens)
+            dictated, scores = (
+                heard.words[len(opening) :],
+                (heard.score, expected - sound.prior(heard.tokens)),
+            )
+            command = grammar.match(phrase_of(lead, dictated, situation), tags)
+            if dictated and command is None and lead == grammar.prefix:
+                yield "everyday", Candidate("everyday", lead, *scores, dictated)
+            elif dictated and command and command.text and lead != grammar.prefix:
+                yield _meaning(command), Candidate("open", lead, *scores, dictated)
+            elif dictated and command and not command.text:
+                yield _meaning(command), Candidate("closed", command.heard, *scores)
 
 
-def _reading(begun: Recognition, leads: tuple[str, ...], situation: Situation) -> Recognition:
-    readings = tuple(with_bare_ending(each, situation.grammar, situation.tags) for each in leads)
-    return replace(begun, readings=readings, leads=leads)
+def is_addressed(heard: Recognition, situation: Situation) -> bool:
+    phrases = [*heard.readings, heard.lead or ""]
+    return heard.kind not in ("prose", "edit") and any(
+        f"{each} ".startswith(f"{situation.grammar.prefix} ") for each in phrases
+    )
 
 
-def _begins_a_phrase(text: str, finder: CandidateFinder) -> bool:
-    first, openers = re.findall(r"\w+", text)[:1], finder.automaton.next_words(finder.automaton.start)
-    return any(sounds(word) in map(sounds, openers) for word in first)
+def edit_in(phrase: str, situation: Situation) -> ExactEdit | None:
+    return read_edit(phrase.removeprefix(f"{situation.grammar.prefix} "))
+
+
+def phrase_of(lead: str, dictated: tuple[Word, ...], situation: Situation) -> str:
+    """Parakeet punctuates a source or destination after dictation, and only a bare one counts."""
+    phrase = f"{lead} {text_of(dictated)}".strip()
+    words = list(re.finditer(r"[\w'’]+", phrase))
+    best, command = phrase, situation.grammar.match(phrase, situation.tags) if dictated else None
+    for count in range(1, min(_LONGEST_ENDING + 1, len(words))) if command else ():
+        ending = [re.sub("^(too|two|2)$", "to", word[0].lower()) for word in words[-count:]]
+        attempt = " ".join([phrase[: words[-count].start()].rstrip(" ,-"), *ending])
+        read = situation.grammar.match(attempt, situation.tags)
+        if command and read and read.name == command.name and _grammar_words(read) > _grammar_words(command):
+            best, command = attempt, read
+    return best
+
+
+def _grammar_words(command: Command) -> int:
+    return len(command.heard.split()) - len(command.text.split())
+
+
+def _meaning(command: Command) -> Hashable:
+    """Dictation and what follows it are left out: their wording is no choice to offer."""
+    slots = takewhile(lambda part: part.step.kind != "dictation", command.slots)
+    return command.name, bool(command.text), tuple((part.step.name, part.value) for part in slots)
+
+
+def _unaddressed(free: Transcript, utterance: Utterance, situation: Situation) -> Recognition:
+    """For words that are no phrase of ours, as far as can be told."""
+    heard, prefix = Recognition(words=free.likely_words), situation.grammar.prefix.split()
+    if not heard.words:
+        return heard
+    opening, rest = free.words[: len(prefix)], text_of(free.words[len(prefix) :])
+    if rest and letters(text_of(opening)) == letters("".join(prefix)) and talk_chance(rest) < 0.5:
+        return replace(heard, readings=(free.text,), kind="unclear", may_continue=True)
+    if AWAITING_TAG in situation.tags:
+        return replace(heard, readings=(free.text,), may_continue=True, lead="")
+    dictated = as_dictation(free.words) if DICTATING_TAG in situation.tags else heard
+    if (
+        dictated.kind != "edit"
+        and situation.takes_answers
+        and utterance.voiced_seconds < _LONGEST_ANSWER_SECONDS
+    ):
+        return replace(heard, readings=(free.text,), kind="answer")
+    return dictated
+
+
+def as_dictation(words: tuple[Word, ...]) -> Recognition:
+    edit = read_edit(text_of(words))
+    is_edit = (edit and not edit.readings[0].needs_prefix) or letters(text_of(words[:1])) == "literal"
+    return Recognition((text_of(words),), "edit" if is_edit else "prose", words=words)
+
+
+def _with_pauses(words: tuple[Word, ...], utterance: Utterance) -> tuple[Word, ...]:
+    """A word's time is rough, so each pause goes to the word that starts nearest to its end."""
+    ends = [end for end in utterance.pause_ends() if words and end < words[-1].start + 0.3]
+    after_pauses = {min(words, key=lambda word: abs(word.start - end)) for end in ends}
+    return tuple(word._replace(after_pause=word in after_pauses) for word in words)

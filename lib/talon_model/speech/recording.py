@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +12,14 @@ import soxr  # type: ignore[import-untyped]
 from talon_model.base.errors import UserError
 from talon_model.base.job import Job, Progress
 from talon_model.speech.audio import FAINTEST_PEAK, SAMPLE_RATE, USUAL_PEAK, Samples
-from talon_model.speech.hearing import Event, Hearing
-from talon_model.speech.prose import LONGEST_STRETCH_SECONDS
-from talon_model.speech.recogniser import NO_PROSE, Recogniser, Recognition, Situation
+from talon_model.speech.hearing import Hearing, Phrase
+from talon_model.speech.passage import Passage
+from talon_model.speech.recogniser import Recogniser, Recognition, Situation
+from talon_model.speech.transcription import text_of
 from talon_model.speech.utterances import Utterance, UtteranceCutter
 
 _LONGEST_COMMAND_MINUTES = 15
-_BLOCK_SECONDS = 2
+_BLOCK_SECONDS, _STRETCH_SECONDS = 2, 12
 _QUICK_SECONDS = 20  # a shorter recording needs no progress bar
 
 
@@ -72,48 +74,50 @@ class Recording:
             )
 
 
-def find_command(recording: Recording, recogniser: Recogniser, situation: Situation, job: Job) -> Recognition:
+def find_command(recording: Recording, recogniser: Recogniser, situation: Situation, job: Job) -> Phrase:
     """The first exact one, or else the first of any kind. Its dictation runs to the end."""
     hearing = Hearing(recogniser, lambda: situation, is_patient=True)
 
-    def events() -> Iterator[Event]:
-        yield from hearing.feed(np.zeros(SAMPLE_RATE // 2, np.float32))  # Whisper doubts an abrupt start.
+    def phrases() -> Iterator[Phrase]:
         for block in recording.blocks(job):
             yield from hearing.feed(block)
         yield from hearing.finish()
 
-    first = Recognition()
-    for event in events():
-        if isinstance(event, Recognition) and event.readings:
-            if event.kind == "exact":
-                return event
-            first = first if first.readings else event
-    return first
+    first = None
+    for phrase in phrases():
+        if phrase.heard.readings and phrase.heard.kind != "unclear" and not phrase.is_early:
+            if phrase.heard.kind == "exact":
+                return phrase
+            first = first or phrase
+    return first or Phrase(Recognition())
 
 
-def transcribe(recording: Recording, recogniser: Recogniser, situation: Situation, job: Job) -> Recognition:
+def write_out(recording: Recording, recogniser: Recogniser, situation: Situation, job: Job) -> Phrase:
     """All of it, as prose. Nothing in it is a command."""
-    cutter = UtteranceCutter()
+    passage, has_lost_words = None, False
+    for stretch in _stretches(recording, job):
+        count = len(passage.words) if passage else 0
+        if passage:
+            passage = passage.followed_by(stretch, recogniser, situation)
+        else:
+            passage = Passage(stretch, recogniser.words(stretch, situation))
+        has_lost_words |= len(passage.words) <= count and stretch.surely_has_words
+    if not (passage and passage.words):
+        return Phrase(Recognition())
+    heard = Recognition((text_of(passage.words),), "prose", words=passage.words)
+    return Phrase(heard, has_lost_words=has_lost_words)
 
-    def utterances() -> Iterator[Utterance]:
-        for block in recording.blocks(job):
-            yield from cutter.feed(block)
-        yield from cutter.finish()
 
-    prose = NO_PROSE
-    for utterance in _joined(utterances()):
-        prose = recogniser.extend(prose, utterance, situation)
-    return prose
-
-
-def _joined(utterances: Iterator[Utterance]) -> Iterator[Utterance]:
-    """Nobody waits for each phrase of a recording, and Whisper hears a long stretch better."""
-    if held := next(utterances, None):
-        for later in utterances:
-            if (both := held.followed_by(later)).seconds > LONGEST_STRETCH_SECONDS:
-                yield held
-                both = later
-            held = both
+def _stretches(recording: Recording, job: Job) -> Iterator[Utterance]:
+    """Nobody waits for each phrase of a recording, so several are heard at once."""
+    cutter, held = UtteranceCutter(), None
+    blocks = chain(recording.blocks(job), [np.zeros(2 * SAMPLE_RATE, np.float32)])
+    for utterance in chain.from_iterable(map(cutter.feed, blocks)):
+        held = held.followed_by(utterance) if held else utterance
+        if held.seconds > _STRETCH_SECONDS:
+            yield held
+            held = None
+    if held:
         yield held
 
 

@@ -1,144 +1,94 @@
-"""A beam search over what the grammar allows.
+"""A beam search through the frames of an encoding, among the texts that a guide allows.
 
-It follows dictation only far enough to tell one command from another. `prose` supplies the words.
+Scores are natural logarithms of probabilities.
 """
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+import math
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from itertools import chain
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
-from talon_model.speech.lattice import Lattice, Place
-from talon_model.speech.spellings import letters
-from talon_model.speech.tokens import Tokenbook
-from talon_model.speech.transcription import echo_length, ending_score
-from talon_model.speech.whisper import Scores, Tokens
+from talon_model.models.loading import Floats
+from talon_model.speech.parakeet import Encoding, Tokens
 
-# Scores are natural logarithms of probabilities.
-_BEAM, _WIDTH = 10, 11.0
-_DICTATION_BEAM, _DICTATION_WIDTH = 4, 4.0
-_LONGEST_DICTATION = 12  # tokens. Each has a cost, so more would lose to any phrase that ends early.
-_SAME_WORDS_WIDTH = 2.0  # below the same words, as they were reached in fewer tokens
-_LETTER_BONUS = 0.25  # or whatever has said least would lead
-_MOST_LETTERS_A_SECOND = 16
-_HOPELESS, _HOPELESS_A_LETTER = 12.0, 0.35
+Place = TypeVar("Place", bound=Hashable)
+
+_MOST_TOKENS_A_FRAME = 4
+_SKIP_WIDTH = 3.0  # below the likeliest number of frames to skip
 
 
-class Hypothesis(NamedTuple):
-    place: Place | None  # None in dictation
-    said: Tokens = ()
-    words: tuple[str, ...] = ()
-    dictated: Tokens = ()
+class Guide(Protocol[Place]):
+    """Paths that reach one place at one frame are pooled."""
+
+    start: Place
+    beam: int  # the most paths that are followed from a frame
+    width: float  # how far a path may fall behind the best
+
+    def ways(self, place: Place, scores: Floats, least: float) -> Iterable[tuple[int, float, Place]]:
+        """Each token that may come next and scores at least `least`, its score, and where it leads."""
+
+    def credit(self, place: Place) -> float:
+        """What is added to the score of a path there, when paths are compared."""
+
+
+@dataclass(slots=True)
+class Path(Generic[Place]):
+    place: Place
     score: float = 0.0
-    regret: float = 0.0  # how far its grammar tokens fell short of Whisper's own choices
-    is_cut_off: bool = False
+    tokens: Tokens = ()
+    frames: tuple[int, ...] = ()  # at which each token was written
 
 
-class GrammarSearch:
-    def __init__(self, lattice: Lattice, book: Tokenbook, start: Tokens, seconds: float) -> None:
-        self._lattice = lattice
-        self._book = book
-        self._start = start
-        self._most_letters = _MOST_LETTERS_A_SECOND * seconds
-        self._beam = [Hypothesis(Place(lattice.automaton.start))]
-        self._ended: dict[object, Hypothesis] = {}
-        self._best_scores: dict[object, float] = {}
+def search(sound: Encoding, guide: Guide[Place], floor: float = -math.inf) -> list[list[Path[Place]]]:
+    """The paths that arrive at each frame, and lastly at the end. None scores below `floor`."""
+    end = len(sound.frames)
+    arrivals: list[dict[Place, Path[Place]]] = [{} for _ in range(end + 1)]
+    arrivals[0][guide.start] = Path(guide.start)
 
-    @property
-    def texts(self) -> list[Tokens]:
-        return [self._start + each.said for each in self._beam]
+    def promise(path: Path[Place]) -> float:
+        return path.score + guide.credit(path.place)
 
-    @property
-    def phrases(self) -> list[Hypothesis]:
-        """Those that reached their end, the best first."""
-        return sorted(self._ended.values(), key=self._promise, reverse=True)
-
-    def advance(self, rows: Mapping[Tokens, Scores]) -> None:
-        grown: dict[object, Hypothesis] = {}
-        for parent in self._beam:
-            row = rows[self._start + parent.said][: self._book.end + 1]
-            if parent.place is None:
-                if (ending := ending_score(parent.said, row, self._book)) >= row.max():
-                    self._end(parent, ending)
-                    continue
-                if len(parent.dictated) == _LONGEST_DICTATION:
-                    self._end(parent._replace(is_cut_off=True), 0)
-                    continue
-            elif self._lattice.may_end(parent.place) or self._lattice.takes_dictation(parent.place):
-                self._end(parent, ending_score(parent.said, row, self._book))
-            for child in self._children(parent, row):
-                if not child.dictated or not (echo := echo_length(child.said, self._book)):
-                    punctuated = child.said[-1] in self._book.marks
-                    _merge(grown, (child.place, self._wording(child), punctuated), child)
-                elif len(child.dictated) > echo:
-                    self._end(child._replace(said=child.said[:-echo], dictated=child.dictated[:-echo]), 0)
-        self._beam = self._prune(grown)
-
-    def _end(self, phrase: Hypothesis, score: float) -> None:
-        _merge(self._ended, self._wording(phrase), phrase._replace(score=phrase.score + score))
-
-    def _children(self, parent: Hypothesis, row: Scores) -> Iterator[Hypothesis]:
-        best = float(row.max())
-
-        def child(token: int, place: Place | None, words: tuple[str, ...] = ()) -> Hypothesis:
-            score = float(row[token])
-            return Hypothesis(
-                place,
-                said=(*parent.said, token),
-                words=parent.words + words,
-                dictated=(*parent.dictated, token) if place is None else (),
-                score=parent.score + score,
-                regret=parent.regret + (0 if parent.dictated else best - score),
-            )
-
-        if parent.place is None:
-            yield child(int(row.argmax()), None)
-        elif self._lattice.takes_dictation(parent.place):
-            free = np.where(self._book.begins_word, row[:-1], -np.inf)
-            likely = np.flatnonzero(free > free.max() - _DICTATION_WIDTH)
-            for token in likely[np.argsort(-free[likely])[:2]]:
-                yield child(int(token), None)
-        if parent.place is not None:
-            arcs = self._lattice.arcs(parent.place)
-            may_mark = parent.said and parent.said[-1] not in self._book.marks
-            for arc in np.argsort(-row[arcs.tokens])[:_BEAM]:
-                if may_mark or arcs.tokens[arc] not in self._book.marks:
-                    yield child(int(arcs.tokens[arc]), arcs.places[arc], arcs.words[arc])
-
-    def _prune(self, grown: Mapping[object, Hypothesis]) -> list[Hypothesis]:
-        everything = [*self._ended.values(), *grown.values()]
-        floor = max(map(self._promise, everything), default=0) - _WIDTH
-        best_dictation = max((each.score for each in everything if each.dictated), default=0)
-        beam: list[Hypothesis] = []
-        for key, each in sorted(grown.items(), key=lambda item: -self._promise(item[1])):
-            if len(beam) == _BEAM or self._promise(each) < floor:
+    for frame in range(end):
+        waiting = arrivals[frame]
+        for _ in range(_MOST_TOKENS_A_FRAME):
+            if not waiting:
                 break
-            best = self._best_scores[key] = max(each.score, self._best_scores.get(key, -np.inf))
-            hopeless = each.regret > _HOPELESS + _HOPELESS_A_LETTER * self._letters(each)
-            outdone = each.score < best - _SAME_WORDS_WIDTH
-            crowded = each.dictated and (
-                each.score < best_dictation - _DICTATION_WIDTH
-                or sum(bool(other.dictated) for other in beam) == _DICTATION_BEAM
-            )
-            if not (hopeless or outdone or crowded):
-                beam.append(each)
-        return beam
+            rivals = chain(waiting.values(), *(paths.values() for paths in arrivals[frame + 1 : frame + 5]))
+            # In noise Parakeet leans to writing nothing, so that path sets no standard for the others.
+            best = max((path.score for path in rivals if path.tokens), default=-math.inf)
+            least = max(floor, best - guide.width)
+            paths = sorted((path for path in waiting.values() if promise(path) > least), key=promise)
+            # Credit may yet be lost, so it never crowds out the path that sounds best.
+            paths = [path for path in paths[: -guide.beam] if path.score >= best] + paths[-guide.beam :]
+            waiting = {}
+            if not paths:
+                break
+            token_rows, skip_rows = sound.scores(frame, [path.tokens for path in paths])
+            for path, scores, skip_scores in zip(paths, token_rows, skip_rows.tolist(), strict=True):
+                skips = [pair for pair in enumerate(skip_scores) if pair[1] > max(skip_scores) - _SKIP_WIDTH]
+                if (silent := path.score + float(scores[-1])) + guide.credit(path.place) > least:
+                    for skip, cost in skips:
+                        later = arrivals[min(end, frame + max(1, skip))]
+                        _pool(later, Path(path.place, silent + cost, path.tokens, path.frames))
+                for token, score, place in guide.ways(path.place, scores, least - promise(path)):
+                    tokens, frames = (*path.tokens, token), (*path.frames, frame)
+                    for skip, cost in skips:
+                        later = arrivals[min(end, frame + skip)] if skip else waiting
+                        _pool(later, Path(place, path.score + score + cost, tokens, frames))
+    return [list(paths.values()) for paths in arrivals]
 
-    def _wording(self, each: Hypothesis) -> object:
-        dictated = self._book.text(each.dictated).split() if each.dictated else ()
-        return each.words, *map(letters, dictated)
 
-    def _letters(self, each: Hypothesis) -> float:
-        count = sum(map(len, each.words)) + (len(each.place.letters) if each.place else 0)
-        return min(count, self._most_letters)
-
-    def _promise(self, each: Hypothesis) -> float:
-        return each.score + _LETTER_BONUS * self._letters(each)
+def best_of(scores: Floats, count: int, least: float) -> list[int]:
+    """The indices of the highest scores."""
+    enough = np.flatnonzero(scores >= least)
+    return list(enough[np.argsort(-scores[enough])[:count]].tolist())
 
 
-def _merge(found: dict[object, Hypothesis], key: object, new: Hypothesis) -> None:
-    """Ways to write the same words pool their probability."""
-    if old := found.get(key):
-        pooled = float(np.logaddexp(old.score, new.score))
-        new = (old if old.score > new.score else new)._replace(score=pooled)
-    found[key] = new
+def _pool(paths: dict[Place, Path[Place]], new: Path[Place]) -> None:
+    if old := paths.get(new.place):
+        new, lesser = (old, new) if old.score > new.score else (new, old)
+        new.score += math.log1p(math.exp(lesser.score - new.score))
+    paths[new.place] = new

@@ -1,104 +1,152 @@
-"""Free decoding, and what all decoding shares."""
+"""Free words: what Parakeet writes when it is told only the user's names and languages."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+import math
+import re
+import string
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from talon_model.speech.tokens import Tokenbook
-from talon_model.speech.whisper import LONGEST_TEXT, Decoder, Scores, Tokens
+from talon_model.models.loading import Floats
+from talon_model.speech.parakeet import FRAME_SECONDS, Encoding, Parakeet, Tokens
+from talon_model.speech.search import best_of, search
 
-_ECHO = 4  # tokens
+ALPHABETS: dict[str, str] = tomllib.loads(Path(__file__).with_name("alphabets.toml").read_text("utf-8"))
+
+_NAME_CREDIT = 1.2  # for each letter
+_CLEAR_WORDS, _CLEAR_SCORE = 4, -0.35  # a sentence has so many words, and scores so much for each token
 
 
-class Transcript(NamedTuple):
-    text: str
+class Word(NamedTuple):
+    text: str  # with its marks
+    start: float  # in seconds
+    after_pause: bool = False
+
+
+@dataclass(frozen=True)
+class Transcript:
+    words: tuple[Word, ...]  # the best, even if silence is likelier
     score: float
-    length: int  # in tokens
+    tokens: Tokens = ()
+    silence: float = -math.inf  # the score of writing nothing
 
     @property
-    def is_speech(self) -> bool:
-        """Whisper writes something for any noise, but without conviction, or as a caption in brackets."""
-        return self.score > -self.length - 1 and self.text[:1] not in "([*♪"
+    def likely_words(self) -> tuple[Word, ...]:
+        return self.words if self.score > self.silence else ()
 
-
-class Search(Protocol):
     @property
-    def texts(self) -> Sequence[Tokens]:
-        """Those that it wants to extend; none when it is done."""
-
-    def advance(self, rows: Mapping[Tokens, Scores]) -> None: ...
+    def text(self) -> str:
+        return text_of(self.words)
 
 
-def most_tokens(seconds: float) -> int:
-    """Nobody says more, but Whisper can loop."""
-    return round(10 + 8 * seconds)
+def text_of(words: Sequence[Word]) -> str:
+    return " ".join(word.text for word in words)
 
 
-def run(decoder: Decoder, searches: Sequence[Search], seconds: float) -> None:
-    """Runs them in step, since a call of the model costs little more for many texts than for one."""
-    for _ in range(most_tokens(seconds)):
-        texts = list({text: None for search in searches for text in search.texts})
-        if not texts or max(map(len, texts)) > LONGEST_TEXT:
+def transcribe(
+    sound: Encoding, names: tuple[str, ...] = (), languages: Sequence[str] = ("en",), opening: Tokens = ()
+) -> Transcript:
+    """It begins with the whole words of `opening`.
+
+    Parakeet cannot be told the language, and may take a fragment for any. So unless it heard a clear
+    sentence, it is held to the letters of `languages`.
+    """
+    heard = _best(sound, _FreeWords(sound.model, names, opening))
+    own = frozenset(string.printable + "€£").union(*(ALPHABETS.get(each, "") for each in languages), *names)
+    is_clear = len(heard.words) >= _CLEAR_WORDS and heard.score > _CLEAR_SCORE * len(heard.tokens)
+    if own.issuperset(heard.text.lower()) or (is_clear and not _mixes_scripts(heard.text)):
+        return heard
+    return _best(sound, _FreeWords(sound.model, names, opening, _barred(sound.model, own)))
+
+
+def _mixes_scripts(text: str) -> bool:
+    return bool(re.search("[a-z][α-я]|[α-я][a-z]", text.lower()))
+
+
+class _Written(NamedTuple):
+    tokens: Tokens = ()
+    name: str = ""  # the beginning of a name that it ends in
+    earned: int = 0  # the letters of the whole names before that
+
+
+class _FreeWords:
+    def __init__(
+        self, model: Parakeet, names: tuple[str, ...], opening: Tokens, barred: Floats | None = None
+    ) -> None:
+        self.start = _Written()
+        self.beam, self.width = (4, 5.0) if names else (2, 3.0)
+        self._pieces, self._opening, self._barred = model.pieces, opening, barred
+        self._names = {f" {name}" for name in names}
+        self._spellings = _name_spellings(model, names)
+
+    def ways(self, place: _Written, scores: Floats, least: float) -> Iterator[tuple[int, float, _Written]]:
+        written, scores = len(place.tokens), scores[:-1]
+        if written < len(self._opening):
+            token = self._opening[written]
+            yield token, float(scores[token]), _Written((*place.tokens, token))
             return
-        rows = dict(zip(texts, decoder.next_scores(texts), strict=True))
-        for search in searches:
-            search.advance(rows)
-
-
-def echo_length(said: Tokens, book: Tokenbook) -> int:
-    """In a window shorter than it was trained on, Whisper often starts over where it should end."""
-    if len(said) > 2 * _ECHO:
-        return _ECHO if said[-_ECHO:] == said[:_ECHO] and said[-_ECHO - 1] in book.full_stops else 0
-    half = len(said) // 2
-    return half if half > 1 and said[:half] == said[half:] else 0
-
-
-def ending_score(said: Tokens, row: Scores, book: Tokenbook) -> float:
-    """For a phrase known to be whole, the first token of an echo is as good as an end."""
-    if len(said) > 1 and said[-1] in book.full_stops:
-        return float(np.logaddexp(row[book.end], row[said[0]]))
-    return float(row[book.end])
-
-
-def token_scores(
-    decoder: Decoder, book: Tokenbook, start: Tokens, phrases: Sequence[Tokens]
-) -> list[list[float]]:
-    """For each phrase, the score of each of its tokens and then of its end."""
-    if not phrases:
-        return []
-    beginnings = list({said[:length]: None for said in phrases for length in range(len(said) + 1)})
-    rows = dict(zip(beginnings, decoder.next_scores([start + said for said in beginnings]), strict=True))
-    return [
-        [
-            *(float(rows[said[:at]][token]) for at, token in enumerate(said)),
-            ending_score(said, rows[said], book),
+        if self._barred is not None:
+            # The letters that are left share the chance of the others, or the word would be dropped instead.
+            allowed = scores + self._barred
+            scores = allowed + np.logaddexp.reduce(scores) - np.logaddexp.reduce(allowed)
+        spellings = self._spellings[""] | self._spellings.get(place.name, {})
+        hoped = [
+            token for token in spellings if scores[token] + _NAME_CREDIT * len(self._pieces[token]) > least
         ]
-        for said in phrases
-    ]
+        for token in {*best_of(scores, self.beam, least - self.credit(place)), *hoped}:
+            ends_word = not self._pieces[token][:1].isalnum()
+            if ends_word or not 0 < written == len(self._opening):
+                earned = self.earned(place) if ends_word else place.earned
+                yield (
+                    token,
+                    float(scores[token]),
+                    _Written((*place.tokens, token), spellings.get(token, ""), earned),
+                )
+
+    def credit(self, place: _Written) -> float:
+        return _NAME_CREDIT * (place.earned + len(place.name.strip()))
+
+    def earned(self, place: _Written) -> int:
+        """If the word ends here."""
+        return place.earned + (len(place.name.strip()) if place.name in self._names else 0)
 
 
-class Transcription:
-    """What Whisper writes when it is left to itself."""
+def _best(sound: Encoding, guide: _FreeWords) -> Transcript:
+    ended = search(sound, guide)[-1]
+    silence = max((each.score for each in ended if not each.tokens), default=-math.inf)
+    written = (each for each in ended if each.tokens)
+    path = max(written, key=lambda each: each.score + _NAME_CREDIT * guide.earned(each.place), default=None)
+    if path is None:
+        return Transcript((), silence)
+    words: list[Word] = []
+    for token, frame in zip(path.tokens, path.frames, strict=True):
+        piece = sound.model.pieces[token]
+        if piece.startswith(" ") or not words:
+            words.append(Word("", frame * FRAME_SECONDS))
+        words[-1] = Word(words[-1].text + piece.strip(), words[-1].start)
+    return Transcript(tuple(word for word in words if word.text), path.score, path.tokens, silence)
 
-    def __init__(self, book: Tokenbook, start: Tokens) -> None:
-        self._book = book
-        self._start = start
-        self.said: Tokens = ()
-        self.score = 0.0
-        self.texts = [start]
 
-    @property
-    def transcript(self) -> Transcript:
-        return Transcript(self._book.text(self.said), self.score, len(self.said))
+@lru_cache(4)
+def _name_spellings(model: Parakeet, names: tuple[str, ...]) -> dict[str, dict[int, str]]:
+    """For each beginning of a name, the tokens that carry it on, and the longer beginning that each makes."""
+    tokens = {piece: token for token, piece in enumerate(model.pieces)}
+    spellings: dict[str, dict[int, str]] = {"": {}}
+    for name in (f" {each}" for each in names):
+        for start in range(len(name)):
+            for end in range(start + 1, len(name) + 1):
+                if name[start:end] in tokens:
+                    spellings.setdefault(name[:start], {})[tokens[name[start:end]]] = name[:end]
+    return spellings
 
-    def advance(self, rows: Mapping[Tokens, Scores]) -> None:
-        if not self.texts:
-            return
-        row = rows[self.texts[0]]
-        token = int(row[: self._book.end + 1].argmax())
-        self.score += float(row[token])
-        said = (*self.said, token)
-        surplus = 1 if token == self._book.end else echo_length(said, self._book)
-        self.said = said[: len(said) - surplus]
-        self.texts = [] if surplus else [self._start + said]
+
+@lru_cache(4)
+def _barred(model: Parakeet, letters: frozenset[str]) -> Floats:
+    return np.array(
+        [0 if letters.issuperset(piece.lower()) else -np.inf for piece in model.pieces], np.float32
+    )

@@ -9,7 +9,7 @@ from talon_model.base.job import Job
 
 # These work the keyboard and call no model, so what follows them waits until they have finished.
 _KEYSTROKES = frozenset(
-    {"select_all", "select_line", "select_paragraph", "type", "return", "scroll_down", "scroll_up"}
+    {"select_all", "select_line", "select_paragraph", "type", "return", "scroll_down", "scroll_up", "edit"}
     | {"undo", "take_response", "paste_held", "chain_held", "paste_past", "dictate", "start_dictating"}
 )
 # Any other has this long to itself, in which it reads its sources. After that it is waiting for a model.
@@ -18,66 +18,93 @@ _SETTLING_SECONDS, _MODE_SECONDS = 1, 20
 
 
 @dataclass(eq=False)
-class _Entry:
+class Spoken:
+    """A command. An early one begins during a pause, and is then either confirmed or withdrawn."""
+
     name: str
     words: str
+    is_early: bool = False
+    is_withdrawn: bool = False
     job: Job = field(default_factory=Job)
     spoken_at: float = field(default_factory=time.monotonic)
+    settled: threading.Event = field(default_factory=threading.Event)
     began: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
     made_way: threading.Event = field(default_factory=threading.Event)
+
+    def confirm(self) -> None:
+        self.spoken_at = time.monotonic()
+        self.settled.set()
+
+    def withdraw(self) -> None:
+        self.is_withdrawn = True
+        if self.name not in _KEYSTROKES:  # An edit is left to finish, so that it can be taken back whole.
+            self.job.cancel()
+        self.settled.set()
+
+    def stands(self) -> bool:
+        """Waits for the end of the phrase, and says whether these were its words."""
+        self.settled.wait()
+        return not self.is_withdrawn
 
 
 class Commands:
     """One thread hands commands in, and each runs on a thread of its own."""
 
     def __init__(self) -> None:
-        self._entries: list[_Entry] = []
+        self._spoken: list[Spoken] = []
 
     @property
     def under_way(self) -> list[str]:
-        return [entry.words for entry in self._unfinished()]
+        return [each.words for each in self._unfinished() if each.settled.is_set()]
 
-    def start(self, name: str, words: str, work: Callable[[Job], None]) -> None:
-        earlier, entry = self._unfinished(), _Entry(name, words)
-        self._entries = [*earlier, entry]
-        if name == "cancel":
+    def start(self, spoken: Spoken, work: Callable[[], None]) -> None:
+        earlier = self._unfinished()
+        self._spoken = [*earlier, spoken]
+        if not spoken.is_early:
+            spoken.confirm()
+        if spoken.name == "cancel":
             for other in earlier:
                 if not other.began.is_set():
                     other.job.cancel()
-        threading.Thread(target=self._run, args=(name, entry, earlier, work), daemon=True).start()
+        threading.Thread(target=self._run, args=(spoken, earlier, work), daemon=True).start()
 
     def let_settle(self) -> None:
         """Gives the latest command time to open its panel, or to change how the next words are heard."""
-        for entry in self._entries[-1:]:
-            seconds = _MODE_SECONDS if entry.name == "start_dictating" else _SETTLING_SECONDS
-            entry.ended.wait(entry.spoken_at + seconds - time.monotonic())
+        for latest in self._spoken[-1:]:
+            if latest.settled.is_set() and latest.name != "dictate":
+                seconds = _MODE_SECONDS if latest.name == "start_dictating" else _SETTLING_SECONDS
+                latest.ended.wait(latest.spoken_at + seconds - time.monotonic())
 
     def abandon(self, seconds: float) -> None:
         """Waits a little, so that a paste under way can give the clipboard back."""
-        for entry in self._unfinished():
-            entry.job.cancel()
-        for entry in self._unfinished():
-            entry.ended.wait(seconds)
+        for each in self._unfinished():
+            each.job.cancel()
+            each.settled.set()
+        for each in self._unfinished():
+            each.ended.wait(seconds)
 
-    def _unfinished(self) -> list[_Entry]:
-        return [entry for entry in self._entries if not entry.ended.is_set()]
+    def _unfinished(self) -> list[Spoken]:
+        return [each for each in self._spoken if not each.ended.is_set()]
 
     @staticmethod
-    def _run(name: str, entry: _Entry, earlier: list[_Entry], work: Callable[[Job], None]) -> None:
-        head_start = threading.Timer(_HEAD_START_SECONDS, entry.made_way.set)
+    def _run(spoken: Spoken, earlier: list[Spoken], work: Callable[[], None]) -> None:
+        def make_way_soon() -> None:
+            spoken.settled.wait()
+            spoken.ended.wait(_HEAD_START_SECONDS)
+            spoken.made_way.set()
+
         try:
-            for other in earlier if name != "cancel" else ():
+            for other in earlier if spoken.name != "cancel" else ():
                 other.made_way.wait()
-            entry.began.set()
-            if name not in _KEYSTROKES:
-                head_start.start()
-            if not entry.job.cancelled:
-                work(entry.job)
+            spoken.began.set()
+            if spoken.name not in _KEYSTROKES:
+                threading.Thread(target=make_way_soon, daemon=True).start()
+            if not (spoken.job.cancelled or spoken.is_withdrawn):
+                work()
             # The engine has cancelled all that it knew of, but one may have been on its way there.
-            for other in earlier if name == "cancel" else ():
+            for other in earlier if spoken.name == "cancel" else ():
                 other.job.cancel()
         finally:
-            head_start.cancel()
-            entry.ended.set()
-            entry.made_way.set()
+            spoken.ended.set()
+            spoken.made_way.set()

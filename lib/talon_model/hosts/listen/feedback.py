@@ -1,18 +1,38 @@
 """All that the listener tells the user: in the indicator, in the terminal, and by sound."""
 
+import textwrap
 import threading
+from contextlib import closing, suppress
 from typing import Literal
 
+import numpy as np
+
 from talon_model.hosts.desktop.host import DesktopHost
+from talon_model.hosts.desktop.screen import card
 from talon_model.hosts.link import Message
-from talon_model.hosts.listen import sounds
-from talon_model.hosts.listen.indicator import Indicator
+from talon_model.hosts.listen import portaudio
+from talon_model.hosts.os.desktop import Area
 from talon_model.hosts.terminal.display import Display
+from talon_model.models.child import Child
 from talon_model.settings.loading import load_settings
 
 State = Literal[
     "starting", "asleep", "listening", "dictating", "heard", "working", "speaking", "no microphone"
 ]
+_COLOURS = {
+    "starting": card.MUTED,
+    "asleep": card.BORDER,
+    "listening": "#6fd08c",
+    "dictating": "#d2a8ff",
+    "heard": card.ACCENT,
+    "working": card.ALERT,
+    "speaking": card.ACCENT,
+    "no microphone": "#ff7b72",
+}
+_LONGEST_WORDS = 200
+_HERTZ = {"done": (880, 1320), "waiting": (990, 990), "failed": (660, 440)}  # rising, level, falling
+_NOTE_SECONDS = 0.11
+_AMPLITUDE = 6000
 
 
 class Feedback:
@@ -24,7 +44,7 @@ class Feedback:
         self._shown: tuple[State, str] | None = None
         self._progress_label = ""
         if surface := host.display.surface:
-            self._indicator = Indicator(surface)
+            self._indicator = _Indicator(surface)
         else:
             self.say(host.display.missing)
 
@@ -69,4 +89,31 @@ class Feedback:
     @staticmethod
     def _sound(status: str) -> None:
         if load_settings().config.listen.sounds:
-            sounds.play(status)
+            threading.Thread(target=play_notes, args=[status], daemon=True).start()
+
+
+class _Indicator:
+    def __init__(self, surface: card.Surface) -> None:
+        self._card, self._main_screen = surface.card("talon-model indicator"), surface.main_screen
+
+    def draw(self, state: str, words: str, screen: Area | None) -> None:
+        self._card.clear()
+        unit = self._card.unit
+        words, top = textwrap.shorten(words, _LONGEST_WORDS, placeholder=" …"), unit * 2 // 5
+        dot = unit * 3 // 5
+        self._card.plate(Area(unit * 7 // 10, top + unit // 5, dot, dot), _COLOURS[state], radius=dot)
+        right, bottom = self._card.write(unit * 17 // 10, top, state.capitalize(), card.BOLD, card.TEXT)
+        if words:
+            right, bottom = self._card.write(right + unit // 2, top, words, card.PLAIN, card.TEXT, 22 * unit)
+        self._card.name(f"talon-model indicator: {state} {words}".rstrip())
+        self._card.show(right + unit * 2 // 3, bottom + top, screen or self._main_screen, across=0, down=1)
+
+
+def play_notes(status: str) -> None:
+    """A machine that has no loudspeaker stays silent."""
+    time = np.arange(round(_NOTE_SECONDS * portaudio.RATE)) / portaudio.RATE
+    notes = [np.sin(2 * np.pi * hertz * time) * np.hanning(len(time)) for hertz in _HERTZ[status]]
+    # Some outputs drop what is still in their buffer when they close.
+    samples = _AMPLITUDE * np.pad(np.concatenate(notes), (0, portaudio.RATE // 4))
+    with closing(Child(portaudio.__name__, urgent=True)) as child, suppress(ChildProcessError, TimeoutError):
+        child.call("play", samples.astype(np.int16).tobytes(), seconds=10)

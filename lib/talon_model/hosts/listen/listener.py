@@ -2,27 +2,28 @@
 
 import threading
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
 from talon_model.base.errors import Cancelled, UserError
 from talon_model.base.job import Job, Progress
-from talon_model.grammar.rules import LISTENING_TAG
+from talon_model.grammar.rules import DICTATING_TAG, LISTENING_TAG
 from talon_model.hosts import os as system
 from talon_model.hosts.desktop.host import DesktopHost
+from talon_model.hosts.install import autostart
 from talon_model.hosts.link import Message
-from talon_model.hosts.listen.commands import Commands
+from talon_model.hosts.listen.commands import Commands, Spoken
 from talon_model.hosts.listen.feedback import Feedback, State
 from talon_model.hosts.listen.own_voice import OwnVoice
-from talon_model.hosts.listen.readings import NAMES, live_tags, names_in, opening_for
-from talon_model.hosts.listen.reception import Reception
-from talon_model.hosts.listen.stream import Stream
+from talon_model.hosts.listen.readings import NAMES, TAKE_BACK, Drafts, opening_for, situation_now
+from talon_model.hosts.listen.reception import Reception, Stream
 from talon_model.hosts.terminal.display import Display
+from talon_model.language.text import words_of
 from talon_model.settings.loading import load_settings
-from talon_model.speech.hearing import Event, SpeechStarted
-from talon_model.speech.recogniser import DICTATING_TAG, Recogniser, Recognition, Situation
+from talon_model.speech.hearing import Phrase
+from talon_model.speech.recogniser import Recogniser, Recognition, Situation, edit_in
+from talon_model.speech.transcription import ALPHABETS, Word, text_of
 
-_NO_PANEL = frozenset({LISTENING_TAG})
 _HEARD_SECONDS, _LINGERING_SECONDS = 0.7, 4
 _PARTING_SECONDS = 2
 _LONGEST_SO_FAR = 120  # characters
@@ -36,36 +37,47 @@ class Listener:
         # Done here and now, so that they hold for the very next utterance, and work without the engine.
         self._controls = {"sleep": self._sleep, "wake": self._wake, "stop_speaking": system.stop_speaking}
         modes = {"start_dictating": self._start_dictating, "stop_dictating": self._stop_dictating}
-        self.host = DesktopHost("listen", self._controls | modes)
+        self.host = DesktopHost("listen", self._controls | modes | {"start_at_login": autostart.install})
         self._feedback = Feedback(self.host, terminal, is_logged=at_login)
         self._asleep = self._dictating = False
-        self._names: tuple[str, ...] = ()
-        self._situation = Situation(load_settings().vocabulary.grammar, _NO_PANEL)  # of the last utterance
+        self._situation = situation_now()  # of the last utterance
+        self._field: Message = {}  # what the engine last said of the text at the caret
+        self._early: Spoken | None = None
+        self._drafts, self._has_written_draft = Drafts(), False
         self._reception = Reception(self._own_voice, self._next_situation)
         self.stream = Stream(self._reception.record, self._microphone_opened, self._microphone_lost)
         self._loading = Job(self._show_loading)
         self._microphone: str | None = None  # empty while it is lost
-        self._voice_is_heard = False
         self._last_heard = "", 0.0
 
     def load(self) -> Recogniser:
         self._feedback.indicate("starting")
+        if unknown := set(load_settings().config.listen.languages) - set(ALPHABETS):
+            self._feedback.alert(
+                f"The speech model cannot write '{min(unknown)}', which is among `languages` under [listen] "
+                f"in config.toml. It has {', '.join(ALPHABETS)}."
+            )
         try:
-            return Recogniser.load(load_settings().config.listen.model, self._loading)
+            return Recogniser.load(self._loading)
         finally:
             self.host.display.end_progress(self._loading)
 
     def hear(self, recogniser: Recogniser) -> None:
         """Until `stop`."""
-        self._warm()
+        self._ask_engine("warm")
+        recogniser.warm(self._situation)
         while not self.host.stopped.is_set():
             self._feedback.indicate(*self._state())
+            was_quiet = self._reception.words_so_far is None
             try:
-                for event in self._reception.hear_next(recogniser, self._prefix):
-                    self._take(event)
+                for phrase in self._reception.hear_next(recogniser, self._prefix):
+                    self._take(phrase)
             except UserError as error:
-                self._voice_is_heard = False
                 self._feedback.alert(str(error))
+                self._reception.record_gap()
+            has_begun = was_quiet and self._reception.words_so_far is not None
+            if has_begun and self._dictating and not self._asleep:
+                threading.Thread(target=self._look_at_field, daemon=True).start()
 
     def stop(self) -> None:
         self._loading.cancel()
@@ -79,68 +91,124 @@ class Listener:
     def _prefix(self) -> str:
         return self._situation.grammar.prefix
 
+    def _look_at_field(self) -> None:
+        self._field = self.host.run(NAMES)
+
     def _next_situation(self) -> Situation:
-        grammar = load_settings().vocabulary.grammar
         if self._asleep:
-            self._situation = Situation(grammar, _NO_PANEL, only={"wake"})
-        else:
-            self._commands.let_settle()
-            tags, mode = live_tags(), {DICTATING_TAG} if self._dictating else set()
-            names = self._names if self._dictating else ()
-            self._situation = Situation(grammar, tags | mode, names, takes_answers=tags != _NO_PANEL)
+            return replace(self._situation, tags=frozenset({LISTENING_TAG}), is_asleep=True)
+        self._commands.let_settle()
+        self._situation = situation_now(self._field if self._dictating else None)
+        if self._dictating:
+            self._situation = replace(self._situation, tags=self._situation.tags | {DICTATING_TAG})
         return self._situation
 
-    def _take(self, event: Event) -> None:
-        self._voice_is_heard = isinstance(event, SpeechStarted)
-        if isinstance(event, Recognition) and not self.host.stopped.is_set():
-            if event.has_lost_words:
-                self._feedback.alert("Some of that could not be made out, and is left out.")
-            if event.readings:
-                self._obey(event)
-
-    def _obey(self, heard: Recognition) -> None:
+    def _take(self, phrase: Phrase) -> None:
+        heard, early, self._early = phrase.heard, self._early, None
         words, name = " or ".join(heard.readings), self._command_name(heard)
-        work = partial(self._run, heard, self._dictating)
-        if heard.kind != "answer":  # which is mostly talk in the room
+        if self.host.stopped.is_set():
+            return
+        if phrase.has_lost_words and not phrase.is_early:
+            self._feedback.alert("Some of that could not be made out, and is left out.")
+        if words and heard.kind != "answer" and not phrase.is_early:  # An answer is mostly talk in the room.
             self._last_heard = words, time.monotonic()
             self._feedback.heard(words)
-        if name == "cancel":
-            system.stop_speaking()
-        if name in self._controls:
-            self._controls[name]()
-            self._feedback.ended(words, {"status": "done"})
+        if early and (early.name, words_of(early.words)) == (name, words_of(words)):
+            self._early = early if phrase.is_early else None
+            if not phrase.is_early:
+                early.confirm()
             return
-        rule = self._situation.grammar.book.rules.get(name)
-        if name == "stop_dictating":
+        if early:
+            early.withdraw()
+        if heard.kind == "prose":
+            self._dictate(phrase)
+            return
+        if self._drafts.drafted:
+            self._drafts.take_back()
+            self._commands.start(Spoken("dictate", words), self._take_back_draft)
+        if words and not phrase.is_early:
+            self._obey(heard, Spoken(name, words))
+        elif (words and heard.kind in ("everyday", "edit")) or (name and heard.may_continue):
+            self._early = Spoken(name, words, is_early=True)
+            self._commands.start(self._early, partial(self._run, heard, self._early, self._dictating))
+
+    def _obey(self, heard: Recognition, spoken: Spoken) -> None:
+        if heard.kind == "unclear":
+            self._feedback.alert("That was not made out. Say it again.")
+            return
+        if spoken.name == "cancel":
+            system.stop_speaking()
+        if spoken.name in self._controls:
+            self._controls[spoken.name]()
+            self._feedback.ended(spoken.words, {"status": "done"})
+            return
+        self._commands.start(spoken, partial(self._run, heard, spoken, self._dictating))
+        if spoken.name == "stop_dictating":
             self._stop_dictating()
-        self._commands.start("dictate" if rule and rule.tag == DICTATING_TAG else name, words, work)
 
     def _command_name(self, heard: Recognition) -> str:
-        if heard.kind in ("exact", "everyday"):
-            command = self._situation.grammar.match(heard.readings[0], self._situation.tags)
-            return command.name if command else ""
-        return "dictate" if heard.kind == "prose" or self._dictating else ""
+        """What `Commands` needs to know of it. It is empty for words that only the engine can judge."""
+        if heard.kind not in ("exact", "everyday") or not heard.readings:
+            return "edit" if heard.kind == "edit" else ""
+        command = self._situation.grammar.match(heard.readings[0], self._situation.tags)
+        if command and not command.text:
+            return command.name
+        if edit_in(heard.readings[0], self._situation):
+            return "edit"
+        return command.name if command else ""
 
-    def _run(self, heard: Recognition, dictating: bool, job: Job) -> None:
-        def send(opening: Message) -> Message:
-            return self.host.run(opening | {"dictating": dictating}, self._feedback.progress, job=job)
+    def _run(self, heard: Recognition, spoken: Spoken, dictating: bool) -> None:
+        details = {"dictating": dictating, "is_early": not spoken.settled.is_set()}
+        result = self._send(opening_for(heard) | details, spoken)
+        if not spoken.stands():
+            if result.get("acted_early"):
+                self.host.run(TAKE_BACK)
+            return
+        if result["status"] == "not_understood" and not spoken.words.lower().startswith(self._prefix):
+            if dictating and heard.kind != "edit":  # "Correct answers score a point" was text after all.
+                words = tuple(Word(each, 0) for each in (spoken.words[0].upper() + spoken.words[1:]).split())
+                result = self._send(opening_for(Recognition(kind="prose", words=words)), spoken)
+            elif heard.kind == "answer":
+                return
+        self._report(spoken.words, result)
 
-        words, result = " or ".join(heard.readings), send(opening_for(heard))
-        if result["status"] == "not_understood" and dictating and heard.kind != "prose":
-            # "Model railways are a fine hobby" was part of the text after all.
-            result = send(opening_for(Recognition((words[0].upper() + words[1:],), "prose")))
-        is_ignored = heard.kind == "answer" and result["status"] == "not_understood"
-        if not is_ignored and result.get("message") != str(Cancelled()):  # The user asked for that.
+    def _dictate(self, phrase: Phrase) -> None:
+        """Where the text cannot be read it cannot be mended, so each phrase is written once, at its end."""
+        is_mendable = self._field.get("mendable") or self._drafts.drafted
+        if not is_mendable and (phrase.is_early or not phrase.heard.words):
+            return
+        mending = self._drafts.opening_for(phrase)
+        opening = mending if is_mendable else opening_for(phrase.heard)
+        spoken = Spoken("dictate", text_of(phrase.heard.words))
+
+        def write() -> None:
+            result = self._send(opening | {"dictating": True}, spoken)
+            self._has_written_draft = phrase.is_early and (self._has_written_draft or "acted_early" in result)
+            if not phrase.is_early:
+                self._report(spoken.words, result)
+
+        self._commands.start(spoken, write)
+
+    def _take_back_draft(self) -> None:
+        if self._has_written_draft:
+            self._has_written_draft = False
+            self.host.run(TAKE_BACK)
+
+    def _send(self, opening: Message, spoken: Spoken) -> Message:
+        return self.host.run(opening, self._feedback.progress, job=spoken.job, await_phrase_end=spoken.stands)
+
+    def _report(self, words: str, result: Message) -> None:
+        if removed := result.get("removed"):
+            self._last_heard = f"left out: {'; '.join(removed)}", time.monotonic()
+        if result.get("message") != str(Cancelled()):  # The user asked for that.
             self._feedback.ended(words, result)
-        if self._dictating:
-            self._names = names_in(self.host.run(NAMES))
 
     def _sleep(self) -> None:
         self._asleep = True
 
     def _wake(self) -> None:
         self._asleep = False
-        self._warm()
+        self._ask_engine("warm")
 
     def _start_dictating(self) -> None:
         self._dictating = True
@@ -148,22 +216,21 @@ class Listener:
     def _stop_dictating(self) -> None:
         self._dictating = False
 
-    def _warm(self) -> None:
-        opening = {"action": {"name": "warm"}}
+    def _ask_engine(self, action: str) -> None:
+        opening = {"action": {"name": action}}
         threading.Thread(target=self.host.run, args=(opening, self._feedback.progress), daemon=True).start()
 
     def _state(self) -> tuple[State, str]:
         words, age = self._last_heard[0], time.monotonic() - self._last_heard[1]
         if not self._microphone:
             return "starting" if self._microphone is None else "no microphone", ""
-        if system.is_speaking():
+        if self._own_voice.is_speaking:
             phrases = self._own_voice.stop_phrases(self._prefix)
             return "speaking", f"say “{phrases[0]}”" if phrases else ""
         if self._asleep:
             return "asleep", f"say “{self._prefix} wake”"
-        so_far = (
-            f"{self._reception.words_so_far[-_LONGEST_SO_FAR:]} …".strip() if self._voice_is_heard else ""
-        )
+        so_far = self._reception.words_so_far
+        so_far = "" if so_far is None else f"{so_far[-_LONGEST_SO_FAR:]} …".strip()
         if self._dictating:
             return "dictating", so_far or (words if age < _LINGERING_SECONDS else "say “stop dictating”")
         if age > _HEARD_SECONDS and (under_way := self._commands.under_way):
@@ -179,6 +246,7 @@ class Listener:
     def _microphone_opened(self, name: str) -> None:
         if self._microphone is None:
             self._feedback.say(f"Listening to {name}. Say `{self._prefix} help`. Ctrl+C stops.")
+            self._ask_engine("offer_tour")
         else:
             self._feedback.announce(f"Listening again, to {name}.")
         self._microphone = name

@@ -1,7 +1,9 @@
 """`model listen`: its start, its threads and its end."""
 
+import ctypes
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -11,10 +13,13 @@ from talon_model.base.errors import Cancelled
 from talon_model.hosts.install.autostart import AT_LOGIN_VARIABLE
 from talon_model.hosts.listen.instance import only_listener
 from talon_model.hosts.listen.listener import Listener
-from talon_model.hosts.listen.logout import end_with_the_display
-from talon_model.hosts.listen.microphone import Microphone
-from talon_model.hosts.listen.stream import wanted_microphone
+from talon_model.hosts.listen.microphone import Microphone, wanted_microphone
+from talon_model.hosts.os.desktop import Desktop
 from talon_model.hosts.terminal.display import Display
+
+# Tk's Xlib would call C's `exit`, which tears the speech model down under its running threads. The crash
+# would greet the user as a report at the next login.
+_ON_LOST_CONNECTION = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(lambda connection: os._exit(0))
 
 
 def listen(display: Display) -> None:
@@ -46,7 +51,7 @@ def _serve(listener: Listener) -> None:
     # Tk would swallow a KeyboardInterrupt that came during one of its callbacks.
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, stop_soon)
-    end_with_the_display(listener.host.desktop)
+    _end_with_the_display(listener.host.desktop)
     with ThreadPoolExecutor(2) as threads:
         hearing = start(load_and_hear)
         try:
@@ -54,3 +59,14 @@ def _serve(listener: Listener) -> None:
         finally:
             listener.stop()
         hearing.result()
+
+
+def _end_with_the_display(desktop: Desktop) -> None:
+    def wait_and_end() -> None:
+        desktop.wait_until_gone()
+        os._exit(0)
+
+    threading.Thread(target=wait_and_end, daemon=True).start()
+    if sys.platform == "linux":
+        with suppress(OSError):  # Without the library there is no Tk either.
+            ctypes.CDLL("libX11.so.6").XSetIOErrorHandler(_ON_LOST_CONNECTION)

@@ -1,16 +1,22 @@
-"""One opening of the microphone."""
+"""Finding and opening the microphone. This needs no extra, so `model doctor` can use it."""
 
-import json
+import math
 import os
+import re
 import shutil
-import subprocess
 import sys
-from collections.abc import Iterable, Mapping
-from typing import Any
+from array import array
+from collections.abc import Iterable
+from contextlib import closing
+from typing import Any, NamedTuple
 
 from talon_model.base.errors import HostError
+from talon_model.base.health import Finding
 from talon_model.hosts.listen import portaudio
-from talon_model.hosts.listen.sound_server import Source, sources
+from talon_model.hosts.os.programs import output_of
+from talon_model.models.child import Child
+from talon_model.settings.config import Config
+from talon_model.settings.loading import load_settings
 
 _INSTALLERS = {
     "apt-get": "sudo apt-get install libportaudio2",
@@ -21,6 +27,16 @@ _INSTALLERS = {
     "brew": "brew install portaudio",
 }
 _CHECK_IT = "Check that it is plugged in, and that this program is allowed to use it."
+_OPENING_SECONDS = 10
+_TRIAL_BLOCKS = 8
+FULL_SCALE = 2**15
+
+
+class _Source(NamedTuple):
+    """One of PulseAudio's or PipeWire's microphones, all of which PortAudio sees as one device."""
+
+    id: str
+    name: str
 
 
 class Microphone:
@@ -28,82 +44,104 @@ class Microphone:
 
     def __init__(self, wanted: str) -> None:
         self.wanted = wanted
-        self._source = _source_for(wanted)
+        self._source = source = _source_for(wanted)
         # Asking a sound server costs far less than starting PortAudio.
-        self.seconds_between_checks = 4 if self._source else 15
-        routing = {}
-        if self._source:
-            routing = {"PULSE_SOURCE": self._source.id, "PIPEWIRE_NODE": self._source.id}
-        self._process = start_portaudio("record", "" if self._source else wanted, variables=routing)
+        self.seconds_between_checks = 8 if source else 15
+        routing = {"PULSE_SOURCE": source.id, "PIPEWIRE_NODE": source.id} if source else {}
+        self._child = Child(portaudio.__name__, routing, urgent=True)
         try:
-            device = _device_of(self._process, wanted)
-            self.name: str = self._source.name if self._source else device["name"]
-            self.rate: int = device["rate"]
-            if not self.read(0.01):
+            device = _device_for("" if source else wanted, self._child)
+            self.name = source.name if source else device.name
+            self.rate: int = _ask(self._child, "record", device)
+            if not self.read():
                 raise HostError(f"The microphone '{self.name}' delivers no sound. {_CHECK_IT}")
         except BaseException:
             self.close()
             raise
 
-    def read(self, seconds: float) -> bytes:
-        """16-bit mono samples, or none once the microphone has died or been interrupted."""
-        assert self._process.stdout
-        size = 2 * round(seconds * self.rate)
-        data: bytes = self._process.stdout.read(size)
-        return data if len(data) == size else b""
+    def read(self) -> bytes:
+        """A block of 16-bit mono samples, or none once the microphone has died or been interrupted."""
+        try:
+            return bytes(self._child.call("next_block")) if self._child.running else b""
+        except ChildProcessError:
+            return b""
 
     def is_superseded(self) -> bool:
         """Whether opening it now would give another microphone, or none."""
         try:
             if self._source:
-                now = _source_for(self.wanted)
-                return now is None or now.id != self._source.id
+                return _source_for(self.wanted) != self._source
             if sys.platform == "linux":
                 return False  # ALSA does not list a device that is in use.
-            with start_portaudio("find", self.wanted) as process:
-                return bool(_device_of(process, self.wanted)["name"] != self.name)
+            with closing(Child(portaudio.__name__)) as child:
+                return _device_for(self.wanted, child).name != self.name
         except HostError:
             return True
 
     def interrupt(self) -> None:
         """Any thread may call this."""
-        self._process.kill()
+        self._child.kill()
 
     def close(self) -> None:
-        with self._process:
-            self.interrupt()
+        self._child.close()
 
 
-def start_portaudio(*arguments: str, variables: Mapping[str, str] = {}) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
-        [sys.executable, "-P", portaudio.__file__, *arguments],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, **variables},
-    )
+def wanted_microphone() -> str:
+    return load_settings().config.listen.microphone or ""
 
 
-def _source_for(wanted: str) -> Source | None:
-    known = sources()
+def findings(config: Config) -> list[Finding]:
+    """For `model doctor`. Listening is optional, so nothing fails."""
+    try:
+        with closing(Microphone(config.listen.microphone or "")) as microphone:
+            samples = array("h", b"".join(microphone.read() for _ in range(_TRIAL_BLOCKS)))
+    except HostError as error:
+        cause, _, remedy = str(error).partition(". ")
+        return [Finding("microphone", "note", f"{cause}.", remedy)]
+    if peak := max(map(abs, samples), default=0):
+        level = 20 * math.log10(peak / FULL_SCALE)
+        return [Finding("microphone", "ok", f"{microphone.name}, peaking at {level:.0f} dB")]
+    remedy = "If it does not hear you, check that it is not muted and that this program may use it."
+    return [Finding("microphone", "note", f"{microphone.name} opens, and is perfectly silent.", remedy)]
+
+
+def _source_for(wanted: str) -> _Source | None:
+    """None if there is no sound server."""
+    try:
+        about, listing = _pactl("info"), _pactl("list", "sources")
+    except HostError:
+        return None
+    default = os.environ.get("PULSE_SOURCE") or "".join(re.findall(r"^Default Source: (.*)", about, re.M))
+    known = [_Source(*names) for names in re.findall(r"^\tName: (.*)\n\tDescription: (.*)", listing, re.M)]
+    # A loudspeaker's monitor has the name of its headset too.
+    known.sort(key=lambda source: (source.id != default, source.id.endswith(".monitor")))
     fitting = [source for source in known if wanted.casefold() in f"{source.id}\n{source.name}".casefold()]
     if known and not fitting:
         raise _absent(wanted, (source.name for source in known))
     return fitting[0] if fitting else None
 
 
-def _device_of(process: "subprocess.Popen[bytes]", wanted: str) -> dict[str, Any]:
-    assert process.stdout
-    line = process.stdout.readline()
-    device: dict[str, Any] = json.loads(line) if line else {"fault": "refused", "detail": "no answer came"}
-    match device.get("fault"):
-        case "library":
-            raise HostError(f"PortAudio, which reads the microphone, is missing. {_how_to_install()}")
-        case "absent":
-            raise _absent(wanted, device["detail"])
-        case "refused":
-            raise HostError(f"The microphone cannot be opened: {device['detail']}. {_CHECK_IT}")
-    return device
+def _pactl(*question: str) -> str:
+    return output_of(["env", "LC_ALL=C.UTF-8", "LANGUAGE=", "pactl", *question]).decode(errors="replace")
+
+
+def _device_for(wanted: str, child: Child) -> portaudio.Device:
+    devices: list[portaudio.Device] | None = _ask(child, "devices")
+    if devices is None:
+        commands = (command for manager, command in _INSTALLERS.items() if shutil.which(manager))
+        install = next(commands, "pip install --force-reinstall sounddevice")
+        raise HostError(f"PortAudio, which reads the microphone, is missing. Install it with `{install}`.")
+    if fitting := [device for device in devices if wanted.casefold() in device.name.casefold()]:
+        return fitting[0]
+    raise _absent(wanted, (device.name for device in devices))
+
+
+def _ask(child: Child, function: str, *arguments: object) -> Any:
+    try:
+        return child.call(function, *arguments, seconds=_OPENING_SECONDS)
+    except (ChildProcessError, TimeoutError) as error:
+        reason = str(error).rstrip(".") or "no answer came"
+        raise HostError(f"The microphone cannot be opened: {reason}. {_CHECK_IT}") from error
 
 
 def _absent(wanted: str, names: Iterable[str]) -> HostError:
@@ -113,8 +151,3 @@ def _absent(wanted: str, names: Iterable[str]) -> HostError:
             f"Plug it in, or set `microphone` under [listen] in config.toml to one of {choices}."
         )
     return HostError("No microphone was found. Plug one in, and check the system's sound settings.")
-
-
-def _how_to_install() -> str:
-    commands = (command for manager, command in _INSTALLERS.items() if shutil.which(manager))
-    return f"Install it with `{next(commands, 'pip install --force-reinstall sounddevice')}`."

@@ -23,13 +23,15 @@ _STRIDE, _OVERLAP, _LONGEST_WINDOW = samples_in(0.8), samples_in(1.4), samples_i
 
 class OwnVoice:
     def __init__(self) -> None:
-        self._text = ""
+        self.is_speaking, self._text = False, ""
         self._last_audible = -math.inf
         self._window: Samples = np.empty(0, np.float32)
 
     def is_audible(self) -> bool:
         """To be asked as each block is recorded."""
-        if (text := words_being_spoken()) is not None:
+        text = words_being_spoken()
+        self.is_speaking = text is not None
+        if text is not None:
             self._text, self._last_audible = text, time.monotonic()
         return time.monotonic() - self._last_audible < _ECHO_SECONDS
 

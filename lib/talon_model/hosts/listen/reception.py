@@ -1,17 +1,23 @@
-"""From recorded sound to the phrases that are to be obeyed."""
+"""From whichever microphone there is at the moment to the phrases that are to be obeyed."""
 
 import queue
+import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 
+import numpy as np
+import soxr  # type: ignore[import-untyped]
+
 from talon_model.base.errors import HostError
-from talon_model.hosts import os as system
+from talon_model.hosts.listen.microphone import FULL_SCALE, Microphone, wanted_microphone
 from talon_model.hosts.listen.own_voice import OwnVoice
-from talon_model.speech.audio import Samples
-from talon_model.speech.hearing import Event, Hearing
+from talon_model.speech.audio import SAMPLE_RATE, Samples
+from talon_model.speech.hearing import Hearing, Phrase
 from talon_model.speech.recogniser import Recogniser, Recognition, Situation
 
+_FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 0.5, 8
 _STALE_SECONDS = 45  # A command that is obeyed later than this would only surprise.
 
 
@@ -32,8 +38,8 @@ class Reception:
         self._is_closed = False
 
     @property
-    def words_so_far(self) -> str:
-        return self._hearing.words_so_far if self._hearing else ""
+    def words_so_far(self) -> str | None:
+        return self._hearing.words_so_far if self._hearing else None
 
     def record(self, samples: Samples) -> None:
         self._blocks.put(_Block(samples, self._own_voice.is_audible(), time.monotonic()))
@@ -45,7 +51,7 @@ class Reception:
         self._is_closed = True
         self.record_gap()
 
-    def hear_next(self, recogniser: Recogniser, prefix: str) -> Iterator[Event]:
+    def hear_next(self, recogniser: Recogniser, prefix: str) -> Iterator[Phrase]:
         """Waits for one block of sound, or a gap."""
         block = self._blocks.get()
         if self._is_closed:
@@ -59,19 +65,75 @@ class Reception:
             self._own_voice.forget()
             self._hearing = self._hearing or Hearing(recogniser, self._situation)
             yield from self._hearing.feed(block.samples)
+            if self._blocks.empty():
+                yield from self._hearing.look_ahead()
             return
         yield from self._break_off()
         if block:
             self._own_voice.add(block.samples)
-        is_due = self._blocks.empty() and system.is_speaking()
+        is_due = self._blocks.empty() and self._own_voice.is_speaking
         if is_due and (phrase := self._own_voice.find_stop_phrase(prefix, recogniser.overhear)):
-            yield Recognition((phrase,))
+            yield Phrase(Recognition((phrase,)))
 
-    def _break_off(self) -> Iterator[Recognition]:
+    def _break_off(self) -> Iterator[Phrase]:
         """Half of a command may be another command, so one that was cut off is only offered."""
         hearing, self._hearing = self._hearing, None
         if hearing:
-            for event in hearing.finish():
-                if isinstance(event, Recognition) and event.kind != "answer":
-                    yield event if event.kind == "prose" else replace(event, kind="doubtful")
-            yield Recognition()
+            for phrase in hearing.finish():
+                if phrase.heard.kind in ("exact", "everyday", "edit"):
+                    phrase = replace(phrase, heard=replace(phrase.heard, kind="doubtful"))
+                if not phrase.is_early and phrase.heard.kind != "answer":
+                    yield phrase
+            yield Phrase(Recognition())
+
+
+class Stream:
+    """`on_open` is given the microphone's name, and `on_loss` a sentence whenever there is a new one."""
+
+    def __init__(
+        self,
+        on_sound: Callable[[Samples], None],
+        on_open: Callable[[str], None],
+        on_loss: Callable[[str], None],
+    ) -> None:
+        self._on_sound, self._on_open, self._on_loss = on_sound, on_open, on_loss
+        self._stopped = threading.Event()
+
+    def run(self) -> None:
+        """Until `stop`."""
+        told, pause = "", 0.0
+        while not self._stopped.wait(pause):
+            try:
+                microphone = Microphone(wanted_microphone())
+            except HostError as error:
+                loss, pause = str(error), min(2 * pause or _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS)
+            else:
+                self._on_open(microphone.name)
+                loss, told, pause = self._drain(microphone), "", _FIRST_RETRY_SECONDS
+            if loss != told and not self._stopped.is_set():
+                self._on_loss(told := loss)
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _drain(self, microphone: Microphone) -> str:
+        """Returns why it ended."""
+        ended, changed = threading.Event(), threading.Event()
+
+        def watch_for_a_change() -> None:
+            while not ended.wait(microphone.seconds_between_checks):
+                if microphone.wanted != wanted_microphone() or microphone.is_superseded():
+                    changed.set()
+                    microphone.interrupt()
+
+        threading.Thread(target=watch_for_a_change, daemon=True).start()
+        resampler = soxr.ResampleStream(microphone.rate, SAMPLE_RATE, 1)
+        with closing(microphone):
+            while not self._stopped.is_set() and (data := microphone.read()):
+                self._on_sound(
+                    resampler.resample_chunk(np.frombuffer(data, np.int16) / np.float32(FULL_SCALE))
+                )
+        ended.set()
+        if changed.is_set():
+            return "The microphone has changed. Reopening it."
+        return f"The microphone '{microphone.name}' has stopped. Reopening it."

@@ -1,0 +1,124 @@
+"""The chance that each candidate is what was said, against the others and against its being none of them.
+
+It is a multinomial logistic model. `benchmarks/speech_confidence.py` fits its weights.
+"""
+
+import json
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from rapidfuzz.distance import Levenshtein
+
+from talon_model.editing.reading import read_edit
+from talon_model.intent.classifier import classifier_for
+from talon_model.intent.reader import REQUESTS
+from talon_model.language.lexicon import is_english, is_verb
+from talon_model.language.sounds import sound_of_phrase
+from talon_model.language.text import words_of
+from talon_model.language.words import class_of
+from talon_model.speech.transcription import Transcript, Word, text_of
+
+WEIGHTS = Path(__file__).with_name("confidence.json")
+# The least chances. A key may send or run something, which no undo takes back.
+TO_PRESS, TO_RUN, TO_OFFER = 0.9, 0.7, 0.2
+
+_CONFIDENT = -2  # the score of a transcript
+_NOISY, _CLEAR = 12, 30  # decibels between the voice and the sound around it
+
+
+@dataclass(frozen=True)
+class Candidate:
+    form: Literal[
+        "closed",  # a phrase of the grammar
+        "open",  # one that ends in dictation
+        "everyday",  # the prefix, and then words that are no phrase
+        "begun",  # the beginning of a phrase
+    ]
+    lead: str  # the grammar's words
+    score: float  # the log probability of all its words
+    surprise: float  # how much less Parakeet expects them than the free transcript, whatever it hears
+    dictated: tuple[Word, ...] = ()
+
+
+def chances(candidates: Sequence[Candidate], free: Transcript, clearness: float) -> list[float]:
+    """`free` is what Parakeet wrote without the grammar."""
+    weights = _weights()
+    odds = [
+        math.exp(sum(weights.get(name, 0) * value for name, value in evidence(each, free, clearness).items()))
+        for each in candidates
+    ]
+    return [each / (1 + sum(odds)) for each in odds]
+
+
+def evidence(candidate: Candidate, free: Transcript, clearness: float) -> dict[str, float]:
+    sounds, heard = sound_of_phrase(candidate.lead), sound_of_phrase(free.text)
+    first = sound_of_phrase(candidate.lead.split()[0])
+    misheard = _edits(sounds, heard) if candidate.dictated else Levenshtein.distance(sounds, heard)
+    shortfall = max(-1.0, free.score - candidate.score)
+    noise = min(1.0, max(0.0, (_CLEAR - clearness) / (_CLEAR - _NOISY)))
+    found: dict[str, float] = {
+        candidate.form: 1,
+        "length": math.log(len(sounds) + 1),
+        "noise": noise,
+        "silence": max(0, min(10, free.silence - free.score)),
+        "root of shortfall": math.sqrt(shortfall + 1),
+        "shortfall in noise": shortfall * noise,
+        "shortfall from odd words": shortfall * _oddness(free.text),
+        "surprise": max(-20, min(20, candidate.surprise)),
+        "misheard share": min(1, misheard / (len(sounds) + 1)),
+        "first word misheard in quiet": _edits(first, heard) * (1 - noise),
+    }
+    if candidate.dictated:
+        dictated = text_of(candidate.dictated)
+        found["shortfall before dictation"] = shortfall
+        found["lone dictated word"] = len(candidate.dictated) == 1
+        found["odd dictation"] = _oddness(dictated)
+        if candidate.form == "everyday":
+            found["talk"] = talk_chance(dictated)
+            found[f"opens with {_opening(dictated)}"] = 1
+    else:
+        found["shortfall"] = shortfall
+        found["shortfall for each sound"] = shortfall / (len(sounds) + 1)
+        found["sounds left over"] = min(6, max(0, len(heard) - len(sounds)))
+        found["sounds the same"] = misheard == 0
+        found["contradicted"] = misheard > 0 and free.score > _CONFIDENT and not _oddness(free.text)
+    return found
+
+
+def talk_chance(words: str) -> float:
+    """That the prefix and these words are a remark, such as "model trains are fun", and no request."""
+    if read_edit(words):
+        return 0
+    ranked = classifier_for(REQUESTS).rank(words[:600], None)
+    return sum(chance for labels in ranked for label, chance in labels.items() if label.name == "none")
+
+
+def _opening(words: str) -> str:
+    """A request begins with an order or a question. In a remark, the prefix is part of the subject."""
+    first = (words_of(words) or [""])[0]
+    if read_edit(words) or class_of(first) in ("question", "verb", "pronoun", "determiner"):
+        return "a request's word"
+    if class_of(first) in ("number", "preposition", "conjunction") or re.search("[^s]s$|ing$", first):
+        return "a remark's word"
+    return "a verb" if is_verb(first) else "another word"
+
+
+def _edits(opening: str, whole: str) -> int:
+    """The fewest that make `opening` a beginning of `whole`."""
+    return min(Levenshtein.distance(opening, whole[:end]) for end in range(2 * len(opening) + 1))
+
+
+def _oddness(text: str) -> float:
+    """The share of its words that no dictionary has, as Parakeet writes our jargon."""
+    words = words_of(text.lower())
+    return sum(word.isalpha() and not is_english(word) for word in words) / max(1, len(words))
+
+
+@cache
+def _weights() -> dict[str, float]:
+    return dict(json.loads(WEIGHTS.read_bytes()))
