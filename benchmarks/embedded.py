@@ -1,6 +1,7 @@
 """The embedded model's proofreading, beside that of another checkout, such as the last release.
 
 CWEB (Flachs, Lacroix, Yannakoudakis, Rei and Søgaard, 2020) is ordinary web prose, corrected by two people.
+LOCNESS is native writers' essays, as corrected for BEA-2019 (Bryant, Felice, Andersen and Briscoe, 2019).
 JFLEG (Napoles, Sakaguchi and Tetreault, 2017) is learners' sentences, corrected by four, and is scored by
 GLEU (Napoles, Sakaguchi, Post and Tetreault, 2016).
 """
@@ -24,9 +25,11 @@ from pathlib import Path
 from embedded_machine import Machine
 from embedded_worker import ROOT, Outcome, Worker
 
-TUNING_ROWS = 818  # of CWEB. They, and JFLEG outside the sample, are for setting thresholds.
+TUNING_ROWS = 818  # of CWEB. They, and JFLEG outside the sample, are for fitting the score.
+LOCNESS_BLOCK = 50  # rows. The first block is for fitting, the second is set aside, and so on.
 JFLEG_SAMPLE = 150
 PLAIN_SLIPS = Path(__file__).with_name("embedded_slips.txt")
+TUNING = Path(__file__).with_name("embedded_tuning.txt")
 # As dictated words, which any release takes.
 OTHER_REQUESTS = (("Make it more formal.", "edit"), ("What is this about?", "write"))
 
@@ -37,6 +40,22 @@ def detokenised(text: str) -> str:
 
 def rows_of(file: Path) -> list[dict]:
     return [json.loads(line) for line in file.read_text("utf-8").splitlines()]
+
+
+def locness(folder: Path, set_aside: bool) -> list[dict]:
+    rows = enumerate(rows_of(folder / "locness.jsonl"))
+    return [row for number, row in rows if number // LOCNESS_BLOCK % 2 == set_aside]
+
+
+def jfleg_sample(folder: Path) -> list[dict]:
+    return random.Random(0).sample(rows_of(folder / "jfleg-dev.jsonl"), JFLEG_SAMPLE)
+
+
+def marked_slips(file: Path) -> tuple[list[str], list[str]]:
+    """The file's sentences with their slips, and without."""
+    lines = [line for line in file.read_text("utf-8").splitlines() if not line.startswith("#")]
+    wrong, right = ([re.sub(r"\[(.*)\|(.*)]", side, line) for line in lines] for side in (r"\1", r"\2"))
+    return wrong, right
 
 
 def paragraphs(rows: list[dict]) -> Iterator[dict]:
@@ -57,12 +76,11 @@ def paragraphs(rows: list[dict]) -> Iterator[dict]:
 
 def with_plain_slips(file: Path) -> Iterator[dict]:
     """Paragraphs of eight sentences, of which two keep their slips. Every slip is in one paragraph."""
-    lines = [line for line in file.read_text("utf-8").splitlines() if not line.startswith("#")]
-    wrong, right = ([re.sub(r"\[(.*)\|(.*)]", side, line) for line in lines] for side in (r"\1", r"\2"))
-    for first in range(0, len(lines), 2):
-        places = [(first + step) % len(lines) for step in (10, 0, 11, 12, 13, 1, 14, 15)]
+    wrong, right = marked_slips(file)
+    for first in range(0, len(wrong), 2):
+        places = [(first + step) % len(wrong) for step in (10, 0, 11, 12, 13, 1, 14, 15)]
         source = " ".join((wrong if place - first in (0, 1) else right)[place] for place in places)
-        yield {"source": source, "references": [" ".join(right[place] for place in places)] * 2}
+        yield {"source": source, "references": [" ".join(right[place] for place in places)]}
 
 
 def edits(source: str, corrected: str) -> set[tuple[int, int, str]]:
@@ -72,12 +90,13 @@ def edits(source: str, corrected: str) -> set[tuple[int, int, str]]:
 
 
 def scores_of(rows: list[dict], answers: list[str]) -> str:
-    """A change is wanted if either person made exactly it, and a slip is a change that both made."""
+    """A change is wanted if any corrector made exactly it, and a slip is a change that all made."""
     made = wanted = slips = mended = 0
     for row, answer in zip(rows, answers, strict=True):
-        ours, one, other = (edits(row["source"], text) for text in (answer, *row["references"]))
-        made, wanted = made + len(ours), wanted + len(ours & (one | other))
-        slips, mended = slips + len(one & other), mended + len(ours & one & other)
+        ours, *theirs = (edits(row["source"], text) for text in (answer, *row["references"]))
+        agreed = set.intersection(*theirs)
+        made, wanted = made + len(ours), wanted + len(ours & set.union(*theirs))
+        slips, mended = slips + len(agreed), mended + len(ours & agreed)
     precision, recall = wanted / max(1, made), mended / max(1, slips)
     f_half = 1.25 * precision * recall / (0.25 * precision + recall or 1)
     return (
@@ -118,23 +137,15 @@ def _gleu(triples: list[tuple[str, str, str]]) -> float:
     return min(1, math.exp(1 - wanted / length)) * math.prod(precisions) ** (1 / 4)
 
 
-def report_quality(workers: dict[str, Worker], cweb: list[dict], jfleg: list[dict]) -> None:
-    with_slips = [
-        row for row in cweb if set.intersection(*(edits(row["source"], each) for each in row["references"]))
-    ]
-    sets = {"of CWEB with slips": with_slips, "with plain slips": list(with_plain_slips(PLAIN_SLIPS))}
-    for name, worker in workers.items():
-        # The release is slow, so it gets only the paragraphs that recall is counted on.
-        for title, rows in (sets | {"of CWEB": cweb} if name == "ours" else sets).items():
+def report_quality(workers: dict[str, Worker], sets: dict[str, list[dict]]) -> None:
+    for title, rows in sets.items():
+        for name, worker in workers.items():
             outcomes = [worker.run("fix grammar", row["source"]) for row in rows]
-            scores = scores_of(rows, [outcome.answer for outcome in outcomes])
-            print(f"{name}, {len(rows)} paragraphs {title}: {scores}, {held(outcomes)} held", flush=True)
-        if jfleg:
-            outcomes = [worker.run("fix grammar", detokenised(row["source"])) for row in jfleg]
-            score = gleu(jfleg, [outcome.answer for outcome in outcomes])
+            answers = [outcome.answer for outcome in outcomes]
+            scores = f"GLEU {gleu(rows, answers):.3f}" if title == "jfleg" else scores_of(rows, answers)
+            seconds = statistics.mean(outcome.cpu_seconds for outcome in outcomes)
             print(
-                f"{name}, {len(jfleg)} sentences of JFLEG: GLEU {score:.3f}, {held(outcomes)} held",
-                flush=True,
+                f"{name}, {title}, {len(rows)} texts: {scores}, {held(outcomes)} held, {seconds:.1f} s of CPU"
             )
 
 
@@ -142,39 +153,56 @@ def held(outcomes: list[Outcome]) -> int:
     return sum(bool(outcome.concern) for outcome in outcomes)
 
 
-def report_speed(workers: dict[str, Worker], cweb: list[dict], jfleg: list[dict], count: int) -> None:
-    """The checkouts take turns. A row gives the mean of its requests."""
-    print(machine := Machine.measured(), flush=True)
+def compare(workers: dict[str, Worker], work: str, requests: list[tuple[str, ...]]) -> list[Outcome]:
+    """The checkouts take turns. A row gives the mean of its requests. Returns our outcomes."""
+    turns = [[worker.run(*request) for worker in workers.values()] for request in requests]
+    sides = list(zip(*turns, strict=True))
+    cells = []
+    for field in ("seconds", "cpu_seconds"):
+        means = [statistics.mean(getattr(outcome, field) for outcome in side) for side in sides]
+        cells.append(f"{field} {' to '.join(f'{mean:.2f}' for mean in means)} ({means[0] / means[-1]:.1f}x)")
+    memory = " to ".join(str(max(outcome.megabytes for outcome in side)) for side in sides)
+    print(f"{work}, {len(requests)} requests: {', '.join(cells)}, MB {memory}")
+    return list(sides[-1])
 
-    def compare(work: str, requests: list[tuple[str, ...]]) -> None:
-        turns = [[worker.run(*request) for worker in workers.values()] for request in requests]
-        sides = list(zip(*turns, strict=True))
-        cells = []
-        for field in ("seconds", "cpu_seconds"):
-            means = [statistics.mean(getattr(outcome, field) for outcome in side) for side in sides]
-            cells.append(
-                f"{field} {' to '.join(f'{mean:.2f}' for mean in means)} ({means[0] / means[-1]:.1f}x)"
+
+def report_speed(workers: dict[str, Worker], sets: dict[str, list[dict]]) -> None:
+    """Some paragraphs are proofread again, with one sentence changed."""
+    compare(
+        workers, "first answer after a start", [("fix grammar", next(with_plain_slips(TUNING))["source"])]
+    )
+    for title, rows in sets.items():
+        rows = list(paragraphs(rows)) if title == "jfleg" else rows
+        compare(workers, title, [("fix grammar", row["source"]) for row in rows])
+        if title == "cweb":
+            new = marked_slips(TUNING)[1]
+            changed = [
+                " ".join([row["parts"][0], new[-n], *row["parts"][2:]]) for n, row in enumerate(rows, 1)
+            ]
+            compare(
+                workers, "the same, with one sentence changed", [("fix grammar", each) for each in changed]
             )
-        cells.append(f"limit {statistics.mean(machine.seconds_for(each.steps) for each in sides[-1]):.2f}")
-        memory = " to ".join(str(max(outcome.megabytes for outcome in side)) for side in sides)
-        print(f"{work}, {len(requests)} requests: {', '.join(cells)}, MB {memory}", flush=True)
 
-    def proofreading(rows: list[dict]) -> list[tuple[str, ...]]:
-        return [("fix grammar", detokenised(row["source"])) for row in rows]
 
-    timed, spare = cweb[:count], cweb[count:]
-    changed = [
-        {"source": " ".join([row["parts"][0], other["parts"][0], *row["parts"][2:]])}
-        for row, other in zip(timed, spare, strict=False)
-    ]
-    compare("first answer after a start", proofreading(spare[-1:]))
-    compare("CWEB", proofreading(timed))
-    compare("the same, with one sentence changed", proofreading(changed))
-    compare("JFLEG", proofreading(jfleg[: (count + 1) // 2]))
+def report_other_requests(workers: dict[str, Worker], rows: list[dict]) -> None:
+    print(machine := Machine.measured())
     for words, kind in OTHER_REQUESTS:
         for worker in workers.values():
             worker.run("", "So that the examples have been read once.", words, kind)
-        compare(words, [("", row["parts"][0], words, kind) for row in timed])
+        outcomes = compare(workers, words, [("", row["parts"][0], words, kind) for row in rows])
+        print(f"limit {statistics.mean(machine.seconds_for(each.steps) for each in outcomes):.2f}")
+
+
+def report_ahead(worker: Worker, count: int) -> None:
+    """Each paragraph is proofread unseen, then forgotten, read ahead and proofread again."""
+    rows = list(with_plain_slips(PLAIN_SLIPS))
+    worker.run("fix grammar", rows[-1]["source"])
+    unseen, ahead = [], []
+    for row in rows[:count]:
+        unseen.append(worker.run("fix grammar", row["source"], before="forget").seconds)
+        ahead.append(worker.run("fix grammar", row["source"], before="read ahead").seconds)
+    one, other = statistics.mean(unseen), statistics.mean(ahead)
+    print(f"{count} paragraphs: unseen {one:.3f} s, read ahead {other:.3f} s ({one / other:.0f}x)")
 
 
 def report_listening(worker: Worker, texts: list[str]) -> None:
@@ -206,37 +234,42 @@ def report_listening(worker: Worker, texts: list[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=("speed", "quality", "listening"), nargs="?", default="speed")
-    parser.add_argument(
-        "--data", type=Path, default=Path("data"), help="holds cweb-dev.jsonl and jfleg-dev.jsonl"
-    )
+    parser.add_argument("measure", choices=("speed", "quality", "ahead", "other", "listening"))
+    parser.add_argument("--data", type=Path, default=Path("data"), help="holds the sets' .jsonl files")
     parser.add_argument("--release", type=Path, help="a checkout to compare with")
     parser.add_argument("--gguf", default="smollm2-1.7b")
-    parser.add_argument(
-        "--paragraphs", type=int, help="of CWEB; by default 16 for speed, and all for quality"
-    )
-    parser.add_argument("--sentences", type=int, default=JFLEG_SAMPLE, help="of JFLEG, for quality")
+    parser.add_argument("--sets", nargs="+", default=["locness", "cweb", "slips", "jfleg"])
+    parser.add_argument("--texts", type=int, help="of each set; by default 16, and all for quality")
     parser.add_argument(
         "--saved", type=Path, help="a folder that keeps the answers, so that a run can be resumed"
     )
     options = parser.parse_args()
-    cweb = list(paragraphs(rows_of(options.data / "cweb-dev.jsonl")[TUNING_ROWS:]))
-    jfleg = random.Random(0).sample(rows_of(options.data / "jfleg-dev.jsonl"), JFLEG_SAMPLE)
+    sys.stdout.reconfigure(line_buffering=True)
+    count = options.texts or (None if options.measure == "quality" else 16)
+    every_set = {
+        "locness": list(paragraphs(locness(options.data, set_aside=True))),
+        "cweb": list(paragraphs(rows_of(options.data / "cweb-dev.jsonl")[TUNING_ROWS:])),
+        "slips": list(with_plain_slips(PLAIN_SLIPS)),
+        "jfleg": [row | {"source": detokenised(row["source"])} for row in jfleg_sample(options.data)],
+    }
+    sets = {title: every_set[title][:count] for title in options.sets}
     with ExitStack() as stack:
         workers = {}
         for name, checkout in (("release", options.release), ("ours", ROOT)):
-            saved = (
-                options.saved / f"{name}.jsonl" if options.saved and options.measure == "quality" else None
-            )
+            saved = options.saved and options.saved / f"{name}.jsonl"
             if checkout:
                 workers[name] = stack.enter_context(closing(Worker(checkout, options.gguf, saved)))
-        learners = list(paragraphs([row | {"source": detokenised(row["source"])} for row in jfleg]))
-        if options.measure == "speed":
-            report_speed(workers, cweb, learners, options.paragraphs or 16)
-        elif options.measure == "listening":
-            report_listening(workers["ours"], [row["source"] for row in learners[:4]])
-        else:
-            report_quality(workers, cweb[: options.paragraphs], jfleg[: options.sentences])
+        match options.measure:
+            case "speed":
+                report_speed(workers, sets)
+            case "quality":
+                report_quality(workers, sets)
+            case "ahead":
+                report_ahead(workers["ours"], count)
+            case "other":
+                report_other_requests(workers, every_set["cweb"][:count])
+            case "listening":
+                report_listening(workers["ours"], [row["source"] for row in every_set["locness"][:8]])
 
 
 if __name__ == "__main__":

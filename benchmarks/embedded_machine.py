@@ -10,8 +10,8 @@ import numpy as np
 import onnx
 import onnxruntime
 
-# SmolLM2-1.7B in Q4_0, and the screen: the products for a token, and the bytes for a pass.
-SIZES = {"large": (1.61e9, 1.01e9), "screen": (0.12e9, 0.135e9)}
+# SmolLM2-1.7B in Q4_0: the products for a token, and the bytes for a pass.
+SIZES = {"large": (1.61e9, 1.01e9)}
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -44,10 +45,19 @@ class Worker:
         )
 
     def run(
-        self, prompt: str, source: str = "", words: str = "", kind: str = "", meta: bool = False
+        self,
+        prompt: str,
+        source: str = "",
+        words: str = "",
+        kind: str = "",
+        meta: bool = False,
+        before: str = "",
     ) -> Outcome:
-        """`prompt` is an id of prompts.yaml, and `words` are dictated after it."""
-        key = json.dumps([prompt, source, words, kind, meta])
+        """`prompt` is an id of prompts.yaml, and `words` are dictated after it.
+
+        `before` is "forget", or "read ahead", which also forgets first.
+        """
+        key = json.dumps([prompt, source, words, kind, meta, before])
         if key in self._known:
             return self._known[key]
         print(key, file=self._process.stdin, flush=True)
@@ -69,7 +79,7 @@ def usage() -> tuple[float, int]:
 
 @contextmanager
 def counting(steps: list[tuple[str, int, int]]) -> Iterator[None]:
-    """Both models answer in JSON, and llama.cpp says what it has done. Refused drafts do not count."""
+    """llama.cpp says in its JSON what it has done. Refused drafts do not count."""
     loads = json.loads
 
     def count(*arguments: object, **options: object) -> object:
@@ -77,8 +87,6 @@ def counting(steps: list[tuple[str, int, int]]) -> Iterator[None]:
             case {"timings": {"prompt_n": read, "predicted_n": written} as timings} if written:
                 passes = written - 1 - timings.get("draft_n_accepted", 0)
                 steps.extend([("large", read, 1), ("large", written - 1, passes)])
-            case {"result": list(tokens)}:
-                steps.append(("screen", 2 * len(tokens), 1))
         return message
 
     with patch("json.loads", count):
@@ -100,7 +108,14 @@ def serve(gguf: str) -> None:
     prompts = yaml.safe_load(Path(shipped_folder("lists"), "prompts.yaml").read_text("utf-8"))
     config = Config(models={"local": {"gguf": gguf}}, timeout_seconds=3600)
 
-    def run(prompt: str, source: str, words: str, kind: str, meta: bool) -> Outcome:
+    def run(prompt: str, source: str, words: str, kind: str, meta: bool, before: str) -> Outcome:
+        if before:
+            models.forget()
+        if before == "read ahead":
+            models.proofread_ahead(source, config, Caller())
+            for thread in threading.enumerate():
+                if thread.name == "proofreading-ahead":
+                    thread.join()
         entry = prompts.get(prompt, {})
         instruction = " ".join(filter(None, [entry.get("text"), words]))
         task = Task(instruction, source, Kind(kind or entry.get("kind", "write")), prompt)

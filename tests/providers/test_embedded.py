@@ -10,6 +10,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -18,14 +19,16 @@ from support.system import ROOT
 from support.waiting import wait_until
 from talon_model.base.errors import Cancelled, ModelError, TooLongError
 from talon_model.base.job import Job
+from talon_model.models import child
+from talon_model.pipeline.changes.change import applied, changes_between
 from talon_model.pipeline.chat import ChatRequest, Message, complete
 from talon_model.pipeline.prompt.messages import META_LINE
 from talon_model.pipeline.session import PromptSession
 from talon_model.pipeline.task import Kind, Task
 from talon_model.providers.choice import Caller
-from talon_model.providers.embedded import child, runtime
-from talon_model.providers.embedded.catalog import ModelFile
-from talon_model.providers.embedded.prefixes import Prefixes
+from talon_model.providers.embedded.catalog import SCREEN
+from talon_model.providers.embedded.proofreader import ScreenProcess
+from talon_model.providers.embedded.runtime import Prefixes
 from talon_model.providers.models import Models
 from talon_model.settings.config import Config
 
@@ -51,24 +54,99 @@ def proofread(chat, text, job=None):
     return PromptSession(task, chat, job).execute()
 
 
+@pytest.fixture
+def screened(monkeypatch):
+    """The sentences that any screen has read."""
+    sentences, screen = [], ScreenProcess.screen
+
+    def recording(process, sentence, *rest):
+        sentences.append(sentence.text)
+        return screen(process, sentence, *rest)
+
+    monkeypatch.setattr(ScreenProcess, "screen", recording)
+    return sentences
+
+
 def test_a_correction_comes_with_a_list_of_its_changes(warm):
     chat, steps = tiny(warm), []
     result = proofread(chat, "# Plan\r\n\r\nWe will definately run `teh tests` today.\r\n", Job(steps.append))
     assert result.presentation.paste_text == "# Plan\r\n\r\nWe will definitely run `teh tests` today.\r\n"
     assert result.meta == "Compared with your text: definately → definitely"
     assert ("Proofreading", 2, "sentences") in [(step.label, step.total, step.unit) for step in steps]
-    assert warm.loaded == TINY
 
 
-def test_sentences_are_remembered_only_as_long_as_the_history(warm):
-    def asks(**config):
-        chat = tiny(warm, config)
-        assert "definitely" in proofread(chat, "I will definately be there.").answer
-        return bool(chat.sent)
+def test_the_screen_alone_mends_words_that_sound_alike_and_slips_beside_markup(warm):
+    text = (
+        "I hope that you're trip went well. We could of met at the station if I had known. "
+        "Tell me when your ready to talk about the colour of the new logo. "
+        "Look at Figure~\\ref{fig:setup} for teh layout, and at [[Recipies]] for the rest of the menu."
+    )
+    chat = tiny(warm)
+    made = changes_between(text, applied(text, chat.proofread(text, "", Job())))
+    assert [change.new for change in made] == ["your", "have", "you're", "the"]
+    assert not chat.sent
 
-    assert [asks(), asks()] == [True, False]
+
+def test_sentences_are_remembered_only_as_long_as_the_history(warm, screened):
+    def is_read(**config):
+        screened.clear()
+        assert "definitely" in proofread(tiny(warm, config), "I will definately be there.").answer
+        return bool(screened)
+
+    assert [is_read(), is_read()] == [True, False]
     warm.forget()
-    assert [asks(), asks(history=False), asks(history=False), asks()] == [True] * 4
+    assert [is_read(), is_read(history=False), is_read(history=False), is_read()] == [True] * 4
+
+
+def read_ahead(warm, text, **config):
+    config = Config(**{"models": {"local": {"gguf": TINY}}, **config})
+    before = set(threading.enumerate())
+    warm.proofread_ahead(text, config, Caller())
+    for thread in set(threading.enumerate()) - before:
+        if thread.name == "proofreading-ahead":
+            thread.join()
+
+
+def test_finished_sentences_that_were_read_ahead_are_not_read_again(warm, screened, monkeypatch):
+    proofread(tiny(warm), "So that the screen is there.")
+    monkeypatch.setattr("psutil.sensors_battery", lambda: None)
+    monkeypatch.setattr(warm._screens, "_ahead", warm._screens.for_commands)  # a busy machine is never idle
+    screened.clear()
+    read_ahead(warm, "We recieved the parcel. It was")
+    assert screened == ["We recieved the parcel."]
+    assert proofread(tiny(warm), "We recieved the parcel. It was wet.").answer.startswith("We received")
+    assert screened[1:] == ["It was wet."]
+
+
+@pytest.mark.parametrize(
+    ("is_plugged_in", "config"),
+    [
+        (False, {}),
+        (True, {"history": False}),
+        (True, {"default_model": "work", "models": {"work": {"base_url": "http://127.0.0.1:9/v1"}}}),
+        (True, {"default_model": "missing"}),
+    ],
+)
+def test_nothing_is_read_ahead_on_battery_without_history_or_for_another_model(
+    warm, screened, monkeypatch, is_plugged_in, config
+):
+    monkeypatch.setattr("psutil.sensors_battery", lambda: SimpleNamespace(power_plugged=is_plugged_in))
+    read_ahead(warm, "This is a private sentence.", **config)
+    assert screened == []
+
+
+def test_forgetting_drops_what_is_being_read_ahead(warm, monkeypatch):
+    def forgetting(process, sentence, *rest):
+        read.append(sentence.text)
+        warm.forget()
+
+    proofread(tiny(warm), "So that the screen is there.")
+    warm.forget()
+    read = []
+    monkeypatch.setattr("psutil.sensors_battery", lambda: None)
+    monkeypatch.setattr(ScreenProcess, "screen", forgetting)
+    read_ahead(warm, "This is private. So is this one.")
+    assert (read, warm._seen.screened) == (["This is private."], {})
 
 
 def test_a_long_proofreading_can_be_cancelled_and_the_next_one_works(warm):
@@ -80,13 +158,15 @@ def test_a_long_proofreading_can_be_cancelled_and_the_next_one_works(warm):
 
 def test_without_the_screen_the_whole_text_is_proofread(models, tmp_path, monkeypatch):
     (tmp_path / "screen.onnx").write_text("Not a model")
-    monkeypatch.setattr(runtime, "screen_model", lambda: ModelFile("screen", tmp_path / "screen.onnx"))
+    for module in ("chat", "proofreader"):
+        damaged = replace(SCREEN, place=str(tmp_path / "screen.onnx"))
+        monkeypatch.setattr(f"talon_model.providers.embedded.{module}.SCREEN", damaged)
     notices = []
     for _ in range(2):
         result = proofread(tiny(models), "their going too the store", Job(on_notice=notices.append))
         assert "going to the store" in result.answer
     [notice] = notices
-    assert "screen.onnx could not be loaded" in notice
+    assert "screen.onnx does not run" in notice
 
 
 def test_a_command_does_not_wait_for_the_meta_of_the_last(warm, monkeypatch):
@@ -163,7 +243,7 @@ def test_a_command_goes_ahead_of_background_work(warm):
 @pytest.mark.parametrize("mid_reply", [False, True])
 def test_it_comes_back_after_a_crash(warm, mid_reply):
     complete(tiny(warm), QUESTION, Job())
-    process = warm._runtime._loaded.child._process
+    process = warm._runtime._loaded.child.process
     if mid_reply:
         stream = tiny(warm, **ENDLESS).stream(replace(QUESTION, max_tokens=4000), Job())
         next(stream)
@@ -208,7 +288,7 @@ def test_a_file_that_is_no_model_is_named(models, tmp_path):
 )
 def test_a_missing_visual_cpp_runtime_is_named(models, tmp_path, monkeypatch, failure):
     (tmp_path / "mine.gguf").touch()
-    script = f"input(); raise ImportError('{failure}')"
+    script = f"raise ImportError('{failure}')"
     monkeypatch.setattr(child, "module_command", lambda module: [sys.executable, "-c", script])
     with pytest.raises(ModelError, match=r"Visual C\+\+.*vc_redist"):
         complete(tiny(models, gguf="mine.gguf"), QUESTION, Job())

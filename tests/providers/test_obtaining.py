@@ -1,21 +1,17 @@
-"""Finding, downloading and converting a model, with a tiny made-up one in place of the hub's."""
+"""Finding and converting a model, with a tiny made-up one in place of the hub's."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
+import re
 
 import gguf
 import numpy as np
 import pytest
-from filelock import FileLock
 
-from talon_model.base import downloads
-from talon_model.base.downloads import NotOffered, download, download_folder
-from talon_model.base.errors import Cancelled, UserError
 from talon_model.base.job import Job
-from talon_model.providers.embedded.catalog import find_model
-from talon_model.providers.embedded.obtain import obtain
+from talon_model.models.store import NotOffered, StoredModel
+from talon_model.providers.embedded.catalog import KNOWN_MODELS, SCREEN, find_model
+from talon_model.providers.embedded.convert import convert
 
-NAME = "smollm2-360m"
 QUERY = np.repeat(np.arange(32, dtype=np.float32), 32).reshape(32, 32)  # each row holds its own number
 
 
@@ -35,29 +31,6 @@ def weights():
     }
 
 
-class Hub:
-    def __init__(self):
-        self.files = weights()
-        self.fetched = []
-
-    def fetch(self, repository, filename, job):
-        if filename not in self.files:
-            raise NotOffered(filename)
-        self.fetched.append(filename)
-        path = download_folder(repository) / filename
-        path.write_bytes(self.files[filename])
-        return path
-
-
-@pytest.fixture(autouse=True)
-def hub(tmp_path, monkeypatch):
-    for module in ("base.downloads", "providers.embedded.catalog"):
-        monkeypatch.setattr(f"talon_model.{module}.cache_folder", lambda: str(tmp_path / "cache"))
-    hub = Hub()
-    monkeypatch.setattr(downloads, "_fetch", hub.fetch)
-    return hub
-
-
 @pytest.mark.parametrize(
     "name",
     [
@@ -66,66 +39,40 @@ def hub(tmp_path, monkeypatch):
         "huggingface.co/owner/repo/blob/main/model.gguf",
     ],
 )
-def test_any_gguf_on_the_hub_can_be_named(hub, name):
+def test_any_gguf_on_the_hub_can_be_named(name):
     model = find_model(name)
-    assert model.ready_made == ("owner/repo", "model.gguf")
-    with pytest.raises(NotOffered):
-        obtain(model, Job())
-    hub.files["model.gguf"] = b"theirs"
-    obtain(model, Job())
-    assert model.path.read_bytes() == b"theirs"
+    [source] = model.sources
+    assert (source.published.repository, model.path) == ("owner/repo", source.path / "model.gguf")
 
 
-def test_the_publishers_gguf_comes_first(hub):
-    hub.files["smollm2-360m-instruct-q8_0.gguf"] = b"published"
-    obtain(find_model(NAME), Job())
-    assert (find_model(NAME).path.read_bytes(), len(hub.fetched)) == (b"published", 1)
+def test_every_model_of_ours_is_pinned_and_stays_where_earlier_releases_put_it():
+    for source in [SCREEN, *(source for name in KNOWN_MODELS for source in find_model(name).sources)]:
+        assert re.fullmatch("[0-9a-f]{40}", source.published.revision)
+        assert all(re.fullmatch("[0-9a-f]{64}", digest) for digest in source.published.files.values())
+        assert source.place in ("models/screen.onnx", f"models/{source.name}.gguf")
 
 
-def test_racing_homes_convert_once_and_the_weights_are_deleted(hub):
-    model = find_model(NAME)
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda _: obtain(model, Job()), range(3)))
-    assert hub.fetched.count("model.safetensors") == 1
-    assert not download_folder(model.weights).exists()
-    (tensor,) = gguf.GGUFReader(model.path).tensors
+@pytest.mark.parametrize("is_offered", [True, False])
+def test_the_weights_are_converted_only_if_the_publishers_gguf_is_not_offered(
+    tmp_path, monkeypatch, is_offered
+):
+    def obtain(source, job, variables):
+        if not (source.converter or is_offered):
+            raise NotOffered
+        source.path.parent.mkdir(parents=True, exist_ok=True)
+        source.path.write_text("converted" if source.converter else "published")
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(StoredModel, "obtain", obtain)
+    model = find_model("smollm2-360m")
+    model.obtain(Job(), {})
+    assert model.path.read_text() == ("published" if is_offered else "converted")
+
+
+def test_a_heads_rows_are_put_in_llama_cpps_order(tmp_path):
+    for name, content in weights().items():
+        (tmp_path / name).write_bytes(content)
+    convert(tmp_path, tmp_path / "m.gguf", Job(), "Q8_0")
+    (tensor,) = gguf.GGUFReader(tmp_path / "m.gguf").tensors
     rows = gguf.dequantize(tensor.data, tensor.tensor_type)[:8, 0].round().tolist()
     assert (tensor.name, rows) == ("blk.0.attn_q.weight", [0, 2, 1, 3, 4, 6, 5, 7])
-
-
-def test_an_interrupted_conversion_leaves_no_model_and_can_be_repeated(hub):
-    def interrupt(progress):
-        if progress.label.startswith("Converting"):
-            raise Cancelled
-
-    model = find_model(NAME)
-    with pytest.raises(Cancelled):
-        obtain(model, Job(interrupt))
-    assert not model.path.exists()
-    obtain(model, Job())
-    assert (model.path.exists(), hub.fetched.count("model.safetensors")) == (True, 1)
-
-
-def test_damaged_weights_are_fetched_again(hub):
-    hub.files["model.safetensors"] = hub.files["model.safetensors"][:-100]
-    model = find_model(NAME)
-    with pytest.raises(UserError, match="damaged"):
-        obtain(model, Job())
-    assert not model.path.exists()
-    hub.files = weights()
-    obtain(model, Job())
-    assert model.path.exists()
-
-
-def test_what_a_killed_download_left_is_cleared():
-    leftover = download_folder("owner/repo") / ".cache" / "x.incomplete"
-    leftover.parent.mkdir(parents=True)
-    leftover.touch()
-    assert download("owner/repo", "config.json", Job()).is_file()
-    assert not leftover.exists()
-
-
-def test_waiting_for_another_download_can_be_cancelled():
-    job = Job(lambda progress: job.cancel())
-    with FileLock(f"{download_folder('owner/repo')}.lock"), ThreadPoolExecutor() as pool:
-        assert isinstance(pool.submit(download, "owner/repo", "config.json", job).exception(), Cancelled)

@@ -22,9 +22,9 @@ from talon_model.base.errors import UserError
 from talon_model.base.job import Job, Progress
 from talon_model.base.processes import NO_WINDOW, last_line, module_command, module_environment
 
-# Speech recognition goes first when the two want the same cores.
-_NICENESS = 5
-_BELOW_NORMAL = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)  # the same, on Windows
+# A niceness, and the same on Windows. Speech recognition goes first when the two want the same cores.
+_LOW = 5, getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
+_IDLE = 19, getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)
 _NO_RUNTIME = (
     "Models need Microsoft's Visual C++ runtime, which is missing or too old. Install it from "
     "https://aka.ms/vc14/vc_redist.x64.exe, and try again."
@@ -39,9 +39,14 @@ class Child:
     One thread at a time may call it. Any thread may kill it.
     """
 
-    def __init__(self, module: str, variables: Mapping[str, str] = {}, *, urgent: bool = False) -> None:
-        """Only an `urgent` child has the same claim on the processor as its parent."""
-        self._module, self._variables, self._urgent = module, variables, urgent
+    def __init__(
+        self, module: str, variables: Mapping[str, str] = {}, *, urgent: bool = False, idle: bool = False
+    ) -> None:
+        """An `urgent` child has its parent's claim on the processor. An `idle` one gets what is left."""
+        self._module, self._variables = module, variables
+        self._niceness, self._priority_class = _IDLE if idle else _LOW
+        if urgent:
+            self._niceness, self._priority_class = 0, 0
         self._log = b""
         self.process: subprocess.Popen[bytes] | None = None
 
@@ -105,12 +110,12 @@ class Child:
     def _start(self) -> "subprocess.Popen[bytes]":
         self.close()
         self.process = process = subprocess.Popen(
-            [*module_command(__name__), self._module, str(0 if self._urgent else _NICENESS)],
+            [*module_command(__name__), self._module, str(self._niceness)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=module_environment(self._variables),
-            creationflags=NO_WINDOW | (0 if self._urgent else _BELOW_NORMAL),
+            creationflags=NO_WINDOW | self._priority_class,
         )
         self._log = b""
         self._log_reader = threading.Thread(target=self._keep_end_of_log, args=[process.stderr], daemon=True)
@@ -163,6 +168,9 @@ def _serve_parent(module_name: str, niceness: int) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     if sys.platform != "win32":
         os.nice(max(0, niceness - os.nice(0)))
+    if sys.platform == "linux" and niceness == _IDLE[0]:
+        with suppress(OSError):  # some sandboxes refuse it
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))  # it then gives way at once
     calls: queue.SimpleQueue[tuple[str, tuple[object, ...]]] = queue.SimpleQueue()
 
     def listen() -> None:

@@ -92,13 +92,13 @@ class Graph:
         product = self.apply("DynamicQuantizeMatMul", scaled, self.constant(codes), self.constant(scales))
         return self.apply("Mul", product, largest)
 
-    def save(self, path: Path, metadata: Mapping[str, str] = {}) -> None:
-        """The weights go into a file beside it, which is mapped into memory instead of parsed."""
+    def save(self, path: Path, metadata: Mapping[str, str] = {}, in_one_file: bool = False) -> None:
+        """By default the weights go into a file beside it, which is mapped into memory instead of parsed."""
         graph = helper.make_graph(self._nodes, path.stem, self._inputs, self._outputs, self._constants)
         operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(graph, opset_imports=operators, ir_version=8)
         helper.set_model_props(model, dict(metadata))
-        onnx.save(model, path, save_as_external_data=True, location=f"{path.stem}.weights")
+        onnx.save(model, path, save_as_external_data=not in_one_file, location=f"{path.stem}.weights")
 
 
 def _described(name: str, dtype: type, shape: Shape) -> onnx.ValueInfoProto:

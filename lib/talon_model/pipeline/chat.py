@@ -3,9 +3,10 @@
 from collections.abc import Generator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from talon_model.base.job import Job
+from talon_model.pipeline.changes.change import Change
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,15 @@ class Chat(Protocol):
         Raises `ModelError` after the last piece of one that was cut off, filtered, refused or dropped,
         and `Cancelled` as soon as the job is cancelled.
         """
+        ...
+
+
+@runtime_checkable
+class Proofreads(Protocol):
+    """A chat that can also find a text's mistakes without writing the text out."""
+
+    def proofread(self, text: str, dialect: str, job: Job) -> tuple[Change, ...] | None:
+        """The changes in order, or None if it cannot just now. `dialect` is british, american or empty."""
         ...
 
 

@@ -13,8 +13,8 @@ from talon_model.base.errors import UserError
 from talon_model.base.files import read_text
 from talon_model.base.locations import config_folder
 from talon_model.base.nearest import nearest
-from talon_model.providers.client.body import USUAL_MODEL, Choice
-from talon_model.providers.client.endpoint import OPENAI, Address, Endpoint, Key, Route, stored_key
+from talon_model.providers.client.body import USUAL_MODEL, ChosenModel
+from talon_model.providers.client.endpoint import OPENAI, Address, ApiKey, Endpoint, Route, stored_key
 from talon_model.settings.config import EMBEDDED, Config, ModelConfig
 
 _USUAL_KEY = "OPENAI_API_KEY"
@@ -46,7 +46,7 @@ def this_process() -> Caller:
     return Caller(dict(os.environ), {}, lambda name: os.environ.get(name, ""))
 
 
-def choose(name: str | None, config: Config, caller: Caller) -> Choice:
+def choose(name: str | None, config: Config, caller: Caller) -> ChosenModel:
     name, table = _find(name, config, caller)
     temperature = caller.number("model_temperature")
     table = table.model_copy(
@@ -59,7 +59,7 @@ def choose(name: str | None, config: Config, caller: Caller) -> Choice:
     )
     endpoint = None if _is_embedded(name, table) else endpoint_of(name, table, config, caller)
     timeout = caller.number("model_request_timeout_seconds") or config.timeout_seconds
-    return Choice(name, table, endpoint, timeout)
+    return ChosenModel(name, table, endpoint, timeout)
 
 
 def _find(name: str | None, config: Config, caller: Caller) -> tuple[str, ModelConfig]:
@@ -113,7 +113,7 @@ def endpoint_of(name: str, table: ModelConfig, config: Config, caller: Caller) -
     # OPENAI_API_KEY was not meant for a server that config.toml names, unless that server is its home.
     home = OPENAI.origin == address.origin and not caller.variable("OPENAI_BASE_URL")
     variable = table.api_key_env or (_USUAL_KEY if home or not table.base_url else "")
-    key = Key(
+    key = ApiKey(
         variable,
         variable and (caller.variable(variable) or _other_variable(variable, caller)),
         required=bool(table.api_key_env) or address.origin == OPENAI.origin,
@@ -144,7 +144,7 @@ def _usual_address(caller: Caller) -> Address:
     return Address.parse(base_url, "OPENAI_BASE_URL") if base_url else OPENAI
 
 
-class _Entry(BaseModel):
+class _JsonModel(BaseModel):
     """One of the models.json of talon-ai-tools, which is read as if it were a `[models.NAME]` table."""
 
     name: str
@@ -174,7 +174,7 @@ def _entries(file: Path) -> list[object]:
 
 def _as_table(fields: dict[str, Any], file: Path) -> ModelConfig:
     try:
-        entry = _Entry.model_validate(fields)
+        entry = _JsonModel.model_validate(fields)
     except ValidationError as error:
         fault = error.errors()[0]
         raise UserError(f"{file}: {fault['loc'][0]} of {fields['name']} is wrong. {fault['msg']}.") from error

@@ -11,10 +11,10 @@ from talon_model.base.errors import ModelError, UserError
 from talon_model.base.job import Job
 from talon_model.providers.choice import Caller, choose, endpoint_of
 from talon_model.providers.client.endpoint import OPENAI, Endpoint, save_key, stored_key
-from talon_model.providers.client.exchange import Clients, Exchange
+from talon_model.providers.client.exchange import Clients, ServerExchange
 from talon_model.providers.client.faults import AGAIN, KeyRefused
 from talon_model.providers.client.listing import PATIENCE, Listing, fetch_listing, most_fitting
-from talon_model.providers.embedded.catalog import known_models
+from talon_model.providers.embedded.catalog import KNOWN_MODELS
 from talon_model.settings.config import EMBEDDED, Config, ModelConfig
 
 _Result = TypeVar("_Result")
@@ -120,7 +120,7 @@ def listing_of(endpoint: Endpoint) -> Listing:
 
 
 def _chat_models(endpoint: Endpoint | None) -> list[str]:
-    return most_fitting(listing_of(endpoint)) if endpoint else [model.name for model in known_models()]
+    return most_fitting(listing_of(endpoint)) if endpoint else list(KNOWN_MODELS)
 
 
 def _endpoint(provider: Provider, config: Config, caller: Caller) -> Endpoint:
@@ -134,9 +134,11 @@ def _try_key(provider: Provider, endpoint: Endpoint) -> None:
         listing_of(endpoint)
 
 
-def _ask(endpoint: Endpoint, question: Callable[[Exchange], Awaitable[_Result]]) -> _Result:
+def _ask(endpoint: Endpoint, question: Callable[[ServerExchange], Awaitable[_Result]]) -> _Result:
     with closing(Clients()) as clients:
         try:
-            return clients.result_of(lambda relay: question(Exchange(clients, endpoint, PATIENCE)), Job())
+            return clients.result_of(
+                lambda relay: question(ServerExchange(clients, endpoint, PATIENCE)), Job()
+            )
         except ModelError as error:
             raise type(error)(str(error).replace(f" {AGAIN}", "")) from None  # there is no run to repeat

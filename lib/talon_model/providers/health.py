@@ -3,7 +3,7 @@
 from talon_model.base.errors import UserError
 from talon_model.base.health import Finding
 from talon_model.providers.choice import Caller, choose
-from talon_model.providers.client.body import Choice
+from talon_model.providers.client.body import ChosenModel
 from talon_model.providers.client.endpoint import OPENAI, Endpoint
 from talon_model.providers.client.faults import Rejected
 from talon_model.providers.client.listing import most_fitting
@@ -34,7 +34,7 @@ def _check(subject: str, name: str | None, config: Config, caller: Caller) -> li
     return [_contact(named, choice.model, choice.endpoint), key]
 
 
-def _embedded(subject: str, choice: Choice) -> Finding:
+def _embedded(subject: str, choice: ChosenModel) -> Finding:
     model = embedded_model(choice.table)
     if model.path.is_file():
         return Finding(subject, "ok", f"embedded, {model.path} ({model.path.stat().st_size / 1e9:.1f} GB)")

@@ -1,15 +1,19 @@
 """The engine's one way to a model."""
 
 import atexit
+import threading
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
+from talon_model.base.errors import UserError
+from talon_model.base.extras import has_extra
 from talon_model.providers.choice import Caller, choose, this_process
 from talon_model.providers.client.chat import Habits, ModelChat, ServerChat
 from talon_model.providers.client.exchange import Clients
-from talon_model.providers.embedded.catalog import embedded_model
+from talon_model.providers.embedded.catalog import SCREEN, embedded_model
 from talon_model.providers.embedded.chat import EmbeddedChat
-from talon_model.providers.embedded.proofreader import Findings
+from talon_model.providers.embedded.proofreader import Screens, SeenSentences
 from talon_model.providers.embedded.runtime import Runtime, Wanted
 from talon_model.settings.config import Config
 from talon_model.settings.loading import load_settings
@@ -23,7 +27,7 @@ class Models:
     def __init__(self) -> None:
         self._clients = Clients()
         self._runtime = Runtime()
-        self._findings: dict[str, Findings] = {}  # by model
+        self._screens, self._seen = Screens(), SeenSentences()
         self._habits: dict[tuple[object, ...], Habits] = {}
 
     def chat(self, name: str | None, config: Config, caller: Caller, model: str = "") -> ModelChat:
@@ -44,12 +48,30 @@ class Models:
         wanted = Wanted(file, table.context_tokens or _WINDOW, config.unload_after_seconds, caller.variables)
         if not config.history:
             self.forget()
-        findings = self._findings.setdefault(file.name, Findings()) if config.history else Findings()
-        return EmbeddedChat(choice, self._clients, habits, self._runtime, wanted, findings)
+        seen = self._seen if config.history else SeenSentences()
+        return EmbeddedChat(choice, self._clients, habits, self._runtime, wanted, self._screens, seen)
+
+    def proofread_ahead(self, text: str, config: Config, caller: Caller) -> None:
+        """Returns at once. If the default model has the proofreader, that reads the finished sentences.
+
+        Nothing is installed or downloaded for this, so it begins only after the user's first proofreading.
+        """
+        seen = self._seen  # if the history is forgotten meanwhile, they go with it
+
+        def read() -> None:
+            with suppress(UserError):  # a fault in the settings is for the next request to report
+                # The host may have gone by now, so it is asked for nothing.
+                chat = self.chat(None, config, Caller(caller.variables, caller.settings))
+                if isinstance(chat, EmbeddedChat) and chat.has_proofreader and seen is self._seen:
+                    self._screens.read_ahead(text, seen)
+
+        if config.history and SCREEN.is_ready and has_extra("screen"):
+            threading.Thread(target=read, name="proofreading-ahead", daemon=True).start()
 
     def forget(self) -> None:
-        """Drops the sentences that are remembered from proofreading."""
-        self._findings = {}
+        """Drops the sentences that are remembered from proofreading, and those that wait for it."""
+        self._seen.waiting.clear()
+        self._seen = SeenSentences()
 
     @property
     def loaded(self) -> str | None:
@@ -57,6 +79,8 @@ class Models:
         return self._runtime.loaded
 
     def close(self) -> None:
+        self.forget()
+        self._screens.close()
         self._clients.close(self._runtime.unload)
 
 

@@ -23,7 +23,7 @@ _OWN_REASONING = ("reasoning", "extra_body")  # options by which the user may ha
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenModel:
     """The model that a command is to use."""
 
     name: str

@@ -11,15 +11,15 @@ from talon_model.base.errors import ModelError
 from talon_model.base.job import Job
 from talon_model.pipeline.chat import ChatRequest, ModelTraits, estimate_tokens
 from talon_model.pipeline.prompt.secrets import find_secret
-from talon_model.providers.client.body import USUAL_MODEL, Body, Choice, build_body, without
+from talon_model.providers.client.body import USUAL_MODEL, Body, ChosenModel, build_body, without
 from talon_model.providers.client.endpoint import Endpoint, hide
-from talon_model.providers.client.exchange import Clients, Emit, Exchange, Relay
+from talon_model.providers.client.exchange import Clients, Emit, Relay, ServerExchange
 from talon_model.providers.client.faults import ModelGone
 from talon_model.providers.client.listing import Listing, fetch_listing, most_fitting
 from talon_model.providers.client.reply import (
     SMALLEST_REAL_COUNT,
     AnswerGuard,
-    Reply,
+    ServerReply,
     check_all_was_read,
     check_fits,
     filled_window,
@@ -44,7 +44,7 @@ class Habits:
 
 
 class ModelChat(ABC):
-    def __init__(self, choice: Choice, clients: Clients, habits: Habits) -> None:
+    def __init__(self, choice: ChosenModel, clients: Clients, habits: Habits) -> None:
         self._choice = choice
         self._clients = clients
         self._habits = habits
@@ -98,7 +98,7 @@ class ModelChat(ABC):
     def _show(self, body: Body) -> str:
         return f"POST {self._destination()}\n{json.dumps(body, indent=2, ensure_ascii=False, default=str)}"
 
-    def _exchange(self, endpoint: Endpoint, relay: Relay) -> Exchange:
+    def _exchange(self, endpoint: Endpoint, relay: Relay) -> ServerExchange:
         def tell(parameter: str) -> None:
             table = self._choice.table
             if parameter not in table.model_dump(exclude_none=True) | table.options:
@@ -108,14 +108,14 @@ class ModelChat(ABC):
             else:
                 relay.notice(f"This model does not take your {parameter}, so it is left out.")
 
-        return Exchange(
+        return ServerExchange(
             self._clients, endpoint, self._choice.timeout, self._habits.refused, self._bodies.append, tell
         )
 
-    async def _ask(self, exchange: Exchange, request: ChatRequest, emit: Emit) -> Reply:
+    async def _ask(self, exchange: ServerExchange, request: ChatRequest, emit: Emit) -> ServerReply:
         """The caller checks the reply, once it has no more use for one that was cut off."""
         window = self.traits.window
-        reply, guard = Reply(), AnswerGuard(request, window, emit)
+        reply, guard = ServerReply(), AnswerGuard(request, window, emit)
         await exchange.chat(self._body(request), reply, guard.take)
         window = await _window_of_ollama(exchange, self.model, reply) or window
         check_all_was_read(request, reply, window or (None if guard.past_answer else filled_window(reply)))
@@ -124,7 +124,7 @@ class ModelChat(ABC):
 
 
 class ServerChat(ModelChat):
-    def __init__(self, choice: Choice, clients: Clients, habits: Habits, endpoint: Endpoint) -> None:
+    def __init__(self, choice: ChosenModel, clients: Clients, habits: Habits, endpoint: Endpoint) -> None:
         super().__init__(choice, clients, habits)
         self._endpoint = endpoint
 
@@ -155,7 +155,9 @@ class ServerChat(ModelChat):
             except ModelGone as gone:
                 relay.notice(await self._find_stand_in(gone, exchange))
 
-    async def _ask_within_cap(self, exchange: Exchange, request: ChatRequest, emit: Emit) -> Reply:
+    async def _ask_within_cap(
+        self, exchange: ServerExchange, request: ChatRequest, emit: Emit
+    ) -> ServerReply:
         """Our cap is meant for the answer, but a server counts reasoning against it, seen or unseen."""
         cap = request.max_tokens or 0
         roomy = replace(request, max_tokens=cap + _ROOM_TO_REASON)
@@ -171,7 +173,7 @@ class ServerChat(ModelChat):
         emit(text)
         return reply
 
-    async def _find_stand_in(self, gone: ModelGone, exchange: Exchange) -> str:
+    async def _find_stand_in(self, gone: ModelGone, exchange: ServerExchange) -> str:
         """Returns what to tell the user. With no stand-in, raises an error that offers other models."""
         listing: Listing = {}
         with suppress(ModelError):  # not every server lists its models
@@ -210,7 +212,7 @@ class ServerChat(ModelChat):
         return hide(super()._show(body), [] if key.isalpha() and len(key) < 16 else [key])
 
 
-async def _window_of_ollama(exchange: Exchange, model: str, reply: Reply) -> int | None:
+async def _window_of_ollama(exchange: ServerExchange, model: str, reply: ServerReply) -> int | None:
     """Ollama also forgets the prompt's start once the answer fills the window, which no count gives away."""
     if reply.from_ollama and reply.prompt_tokens + reply.completion_tokens >= SMALLEST_REAL_COUNT:
         with suppress(ModelError, LookupError, TypeError):  # a gateway may pass on only the chat

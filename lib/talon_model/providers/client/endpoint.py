@@ -112,7 +112,7 @@ class Route:
 
 
 @dataclass(frozen=True)
-class Key:
+class ApiKey:
     variable: str = ""  # its name in the environment and in the keyring; "" for a server that has none
     value: str = field(default="", repr=False)  # from the environment
     required: bool = False
@@ -139,7 +139,7 @@ class Key:
 @dataclass(frozen=True)
 class Endpoint:
     address: Address
-    key: Key
+    key: ApiKey
     route: Route = field(default_factory=Route)
     headers: Mapping[str, str] = field(default_factory=dict)
 

@@ -26,7 +26,7 @@ from talon_model.base.job import Job, Progress
 from talon_model.providers.client.body import Body, refused_parameter, without
 from talon_model.providers.client.endpoint import Endpoint, Route, hide
 from talon_model.providers.client.faults import AGAIN, Fault, ServerDown, quote
-from talon_model.providers.client.reply import Reply
+from talon_model.providers.client.reply import ServerReply
 
 _STOPPING = "The engine is stopping. Nothing was changed."
 _RETRIES = 4  # about seven seconds of pauses, unless the server asks for longer
@@ -185,7 +185,7 @@ class _Http(httpx2.AsyncClient):
 
 
 @dataclass
-class Exchange:
+class ServerExchange:
     clients: Clients
     endpoint: Endpoint
     timeout: float  # the longest silence, retries included
@@ -199,7 +199,7 @@ class Exchange:
     def secrets(self) -> list[str]:
         return [self._key, *self.endpoint.address.secrets]
 
-    async def chat(self, body: Body, reply: Reply, emit: Emit) -> None:
+    async def chat(self, body: Body, reply: ServerReply, emit: Emit) -> None:
         async with (
             self._explaining_faults(body.get("model", "")) as silence,
             aclosing(await self._open(body)) as response,

@@ -7,7 +7,7 @@ from typing import Any
 from rapidfuzz.fuzz import ratio
 
 from talon_model.providers.client.body import USUAL_MODEL
-from talon_model.providers.client.exchange import Exchange
+from talon_model.providers.client.exchange import ServerExchange
 from talon_model.providers.client.faults import KeyRefused
 
 PATIENCE = 5  # seconds
@@ -26,7 +26,7 @@ _SNAPSHOT = re.compile(r"-\d{4}-?\d\d-?\d\d$")
 Listing = dict[str, str]  # each model's id, newest first, and the day that it shuts down if one is announced
 
 
-async def fetch_listing(exchange: Exchange) -> Listing:
+async def fetch_listing(exchange: ServerExchange) -> Listing:
     exchange = replace(exchange, timeout=min(exchange.timeout, PATIENCE))
     endpoint = exchange.endpoint
     url = endpoint.address.url("/models")

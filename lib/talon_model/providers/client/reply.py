@@ -35,7 +35,7 @@ _DENSE = re.compile(rb"[^A-Za-z ]")
 _META_LINE = re.compile(r"-\s*meta", re.IGNORECASE)
 
 
-class Reply:
+class ServerReply:
     def __init__(self) -> None:
         self.done = False  # the stream's own end mark came
         self.finish = ""
@@ -208,7 +208,7 @@ def check_fits(request: ChatRequest, window: int | None, leeway: float = 1) -> N
         )
 
 
-def check_all_was_read(request: ChatRequest, reply: Reply, window: int | None) -> None:
+def check_all_was_read(request: ChatRequest, reply: ServerReply, window: int | None) -> None:
     read = reply.prompt_tokens
     if window and read + reply.completion_tokens >= window:
         raise TooLongError(f"The text and its answer are too long for {window:,} tokens. {_ENLARGE}")
@@ -218,7 +218,7 @@ def check_all_was_read(request: ChatRequest, reply: Reply, window: int | None) -
         )
 
 
-def filled_window(reply: Reply) -> int | None:
+def filled_window(reply: ServerReply) -> int | None:
     """llama.cpp ends a reply at the window as it would at a cap, but its counts then make a round sum."""
     used = reply.prompt_tokens + reply.completion_tokens
     return used if reply.cut_off and reply.prompt_tokens and used % _WINDOW_STEP == 0 else None

@@ -2,19 +2,43 @@
 
 import os
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from talon_model.base.downloads import download_folder
-from talon_model.base.errors import UserError
-from talon_model.base.locations import cache_folder, config_folder
-from talon_model.settings.config import ModelConfig
+import tomli
 
-_DEFAULT = "smollm2-1.7b"
+from talon_model.base.errors import UserError
+from talon_model.base.job import Job
+from talon_model.base.locations import config_folder
+from talon_model.models.store import NotOffered, Published, StoredModel
+from talon_model.settings.config import ModelConfig
 
 _ON_HUB = re.compile(
     r"(?:hf:|(?:https://)?huggingface\.co/)?(\w[\w.-]*/\w[\w.-]*)/(?:(?:blob|resolve)/main/)?"
     r"((?:\w[\w.-]*/)*\w[\w.+-]*\.gguf)(?:\?download=true)?"
+)
+_PINS = tomli.loads(Path(__file__).with_name("pins.toml").read_text("utf-8"))
+# Each model of ours: its weights' repository, how they are stored once converted, and the download's size.
+_OURS = {
+    "smollm2-1.7b": ("HuggingFaceTB/SmolLM2-1.7B-Instruct", "Q4_0", "1.1 to 3.4 GB"),
+    "smollm3-3b": ("HuggingFaceTB/SmolLM3-3B", "Q4_0", "6.2 GB"),
+    "smollm2-360m": ("HuggingFaceTB/SmolLM2-360M-Instruct", "Q8_0", "0.4 to 0.7 GB"),
+    "smollm2-135m": ("HuggingFaceTB/SmolLM2-135M-Instruct", "Q8_0", "0.3 GB"),
+}
+KNOWN_MODELS = tuple(_OURS)  # the default first
+
+
+def _pinned(repository: str) -> Published:
+    return Published(repository, **_PINS[repository])
+
+
+SCREEN = StoredModel(
+    "the proofreading screen",
+    _pinned("HuggingFaceTB/SmolLM2-135M-Instruct"),
+    "models/screen.onnx",
+    converter=f"{__package__}.screen",
 )
 
 
@@ -22,65 +46,45 @@ _ON_HUB = re.compile(
 class ModelFile:
     name: str
     path: Path
-    ready_made: tuple[str, str] | None = None  # a repository, and the GGUF in it
-    weights: str = ""  # a repository to convert when there is no GGUF to be had
-    quantization: str = ""
+    sources: tuple[StoredModel, ...] = ()  # the first that the hub offers is taken
     download_size: str = ""
-    weight_files: tuple[str, ...] = ("model.safetensors",)
 
     @property
     def is_ours(self) -> bool:
         """One that we have measured, and not the user's own."""
-        return bool(self.weights)
+        return self.name in _OURS
 
-
-def screen_model() -> ModelFile:
-    """The tiny model that chooses which sentences the embedded model proofreads."""
-    path = Path(cache_folder(), "models", "screen.onnx")
-    return ModelFile("the proofreading screen", path, weights="HuggingFaceTB/SmolLM2-135M-Instruct")
+    def obtain(self, job: Job, variables: Mapping[str, str]) -> None:
+        for source in self.sources[:-1]:
+            with suppress(NotOffered):
+                source.obtain(job, variables)
+        if self.sources and not self.path.is_file():
+            self.sources[-1].obtain(job, variables)
 
 
 def embedded_model(table: ModelConfig) -> ModelFile:
-    return find_model(table.gguf or table.model or _DEFAULT)
+    return find_model(table.gguf or table.model or KNOWN_MODELS[0])
 
 
 def find_model(gguf: str) -> ModelFile:
     """`gguf` is a name of ours, a path, or OWNER/REPOSITORY/FILE on huggingface.co."""
-    known = known_models()
-    for model in known:
-        if gguf.lower() in (model.name, model.weights.lower()):
-            return model
+    for name, (repository, quantization, download_size) in _OURS.items():
+        if gguf.lower() in (name, repository.lower()):
+            place = f"models/{name}.gguf"
+            sources = [
+                StoredModel(name, _pinned(repository), place, f"{__package__}.convert", (quantization,))
+            ]
+            if f"{repository}-GGUF" in _PINS:  # ready-made, and a smaller download
+                sources.insert(0, StoredModel(name, _pinned(f"{repository}-GGUF"), place))
+            return ModelFile(name, sources[0].path, tuple(sources), download_size)
     path = Path(config_folder(), os.path.expanduser(gguf))
     if not os.path.isdir(path.parent) and (match := _ON_HUB.fullmatch(gguf)):
         repository, filename = match.groups()
-        return ModelFile(gguf, download_folder(repository) / filename, (repository, filename))
+        source = StoredModel(gguf, Published(repository, "main", {filename: ""}))
+        return ModelFile(gguf, source.path / filename, (source,))
     if not os.path.isfile(path):
         raise UserError(
             f"There is no model at {path}. In config.toml, set gguf to a GGUF file, to "
-            "OWNER/REPOSITORY/FILE.gguf on huggingface.co, "
-            f"or to one of {', '.join(model.name for model in known)}."
+            f"OWNER/REPOSITORY/FILE.gguf on huggingface.co, or to one of {', '.join(KNOWN_MODELS)}."
         )
     return ModelFile(gguf, path)
-
-
-def known_models() -> list[ModelFile]:
-    return [
-        _smol("1.7B", "q4_k_m", "Q4_0", "1.1 to 3.4 GB"),
-        ModelFile(
-            "smollm3-3b",
-            Path(cache_folder(), "models", "smollm3-3b.gguf"),
-            weights="HuggingFaceTB/SmolLM3-3B",
-            quantization="Q4_0",
-            download_size="6.2 GB",
-            weight_files=("model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"),
-        ),
-        _smol("360M", "q8_0", "Q8_0", "0.4 to 0.7 GB"),
-        _smol("135M", None, "Q8_0", "0.3 GB"),
-    ]
-
-
-def _smol(size: str, published: str | None, quantization: str, download_size: str) -> ModelFile:
-    name, weights = f"smollm2-{size.lower()}", f"HuggingFaceTB/SmolLM2-{size}-Instruct"
-    ready_made = (f"{weights}-GGUF", f"{name}-instruct-{published}.gguf") if published else None
-    path = Path(cache_folder(), "models", f"{name}.gguf")
-    return ModelFile(name, path, ready_made, weights, quantization, download_size)

@@ -1,35 +1,31 @@
 """The embedded model, as one command sees it."""
 
 import re
-import time
-from collections.abc import Awaitable, Callable, Generator
+from collections.abc import Awaitable, Generator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from talon_model.base.errors import ModelError
-from talon_model.base.extras import MissingExtra, require_extra
+from talon_model.base.extras import require_extra
 from talon_model.base.job import Job
-from talon_model.pipeline.chat import ChatRequest, ModelTraits, Skill, estimate_tokens
-from talon_model.pipeline.prompt.messages import build_request, sentence_request
-from talon_model.pipeline.task import Kind, Task
-from talon_model.providers.client.body import Body, Choice
+from talon_model.pipeline.changes.change import Change
+from talon_model.pipeline.chat import ChatRequest, ModelTraits, Skill
+from talon_model.pipeline.prompt.sentences import Sentence, sentence_request
+from talon_model.providers.client.body import Body, ChosenModel
 from talon_model.providers.client.chat import Habits, ModelChat
-from talon_model.providers.client.exchange import Clients, Emit, Exchange, Relay
-from talon_model.providers.client.faults import AGAIN
-from talon_model.providers.client.reply import Reply, check_fits
-from talon_model.providers.embedded.proofreader import Correction, Findings, Proofreader, Rivals
-from talon_model.providers.embedded.runtime import Loaded, NoScreen, Runtime, Wanted
+from talon_model.providers.client.exchange import Clients, Emit, Relay, ServerExchange
+from talon_model.providers.client.reply import ServerReply, check_fits
+from talon_model.providers.embedded.catalog import SCREEN
+from talon_model.providers.embedded.proofreader import Screened, Screens, SeenSentences, corrections
+from talon_model.providers.embedded.runtime import Loaded, Runtime, Wanted
 
 # A small model can repeat itself for ever.
 _LONGEST_REPLY = 1024
 # Reading a batch of the prompt shows no sign of life, and takes a busy CPU a while.
 _LEAST_PATIENCE = 60
-_SILENT_BATCHES = 4  # a long sentence is read with no sign of life at all
-_SCREEN_RETRY = 900  # seconds; without a network, each try is a long wait
 _LONGEST_META = 40  # tokens
-_RIVALS = 12  # tokens whose scores are asked for
 _FENCE = re.compile(r"^ *(?:```|~~~)", re.MULTILINE)
 _CONTROL_TOKEN = re.compile(r"<\|\w+\|>")
 
@@ -37,94 +33,96 @@ _CONTROL_TOKEN = re.compile(r"<\|\w+\|>")
 class EmbeddedChat(ModelChat):
     def __init__(
         self,
-        choice: Choice,
+        choice: ChosenModel,
         clients: Clients,
         habits: Habits,
         runtime: Runtime,
         wanted: Wanted,
-        findings: Findings,
+        screens: Screens,
+        seen: SeenSentences,
     ) -> None:
         super().__init__(replace(choice, timeout=max(choice.timeout, _LEAST_PATIENCE)), clients, habits)
         self._runtime = runtime
         self._wanted = wanted
-        self._findings = findings
+        self._screens = screens
+        self._seen = seen
 
     @property
     def traits(self) -> ModelTraits:
-        model, window = self._wanted.model, self._wanted.window
-        by_sentence = model.is_ours and time.monotonic() >= self._runtime.retry_screen_at
-        return replace(
-            super().traits,
-            window=window,
-            small=True,
-            by_sentence=by_sentence,
-            poor_at=tuple(Skill) if model.is_ours else (),
-        )
+        poor_at = tuple(Skill) if self._wanted.model.is_ours else ()
+        return replace(super().traits, window=self._wanted.window, small=True, poor_at=poor_at)
 
     @property
     def description(self) -> str:
         return f"{Path(self._wanted.model.name).name}, embedded on this computer"
 
-    def preview(self, request: ChatRequest) -> str:
-        return super().preview(sentence_request(request.to_proofread) if request.to_proofread else request)
+    @property
+    def has_proofreader(self) -> bool:
+        """The user's own model or system prompt is theirs to be heard from."""
+        return self._wanted.model.is_ours and not self.traits.system_prompt
 
     def stream(self, request: ChatRequest, job: Job) -> Generator[str, None, None]:
         _check_readable(request)
-        if request.to_proofread and self.traits.by_sentence:
-            require_extra("embedded", job)
-            try:
-                require_extra("screen", job)
-                yield from self._clients.run(partial(self._by_sentence, request.to_proofread), job)
-                return
-            except (MissingExtra, NoScreen) as error:  # either comes before any text
-                self._runtime.retry_screen_at = time.monotonic() + _SCREEN_RETRY
-                job.notice(f"Proofreading is slower for now. {error}")
         # The server counts exactly, so only a hopeless request is refused without loading the model.
         check_fits(request, self._wanted.window, leeway=2)
         require_extra("embedded", job)
         work = self._in_background if request.background else self._at_once
         yield from self._clients.run(partial(work, request), job)
 
+    def proofread(self, text: str, dialect: str, job: Job) -> tuple[Change, ...] | None:
+        if not (self.has_proofreader and self._screens.prepare(job, self._wanted.variables)):
+            return None
+        self._seen.trim()
+        try:
+            return corrections(
+                text, dialect, partial(self._screen, job=job), partial(self._rewrite, job=job), job
+            )
+        except ChildProcessError as error:
+            self._screens.give_up(
+                f"{SCREEN.path} does not run: {error}. It is fetched again if you delete it.", job
+            )
+            return None
+
     def warm(self, job: Job) -> None:
         require_extra("embedded", job)
-        by_sentence = self.traits.by_sentence
-        request = (
-            sentence_request("") if by_sentence else build_request(Task("", kind=Kind.PROOFREAD), self.traits)
+
+        def load(relay: Relay) -> Awaitable[None]:
+            prepare = partial(self._prepare, request=sentence_request(""))
+            return self._runtime.serve_when_free(self._wanted, relay.report, prepare)
+
+        self._clients.result_of(load, job)
+        if self.has_proofreader and self._screens.prepare(job, self._wanted.variables):
+            with suppress(ChildProcessError):  # the first proofreading will say so
+                self._screens.for_commands.screen(Sentence("Hello."), self._wanted.idle_seconds, job)
+
+    def _screen(self, sentence: Sentence, job: Job) -> Screened:
+        screened = self._seen.screened.get(sentence)
+        if screened is None:
+            screened = self._screens.for_commands.screen(sentence, self._wanted.idle_seconds, job)
+            self._seen.screened[sentence] = screened
+        return screened
+
+    def _rewrite(self, sentence: str, job: Job) -> str:
+        """Empty if the model runs on, or cannot read the sentence."""
+        request, pieces = sentence_request(sentence), list[str]()
+
+        async def ask(relay: Relay, loaded: Loaded) -> None:
+            await self._prepare(loaded, request)
+            reply = await self._ask(self._exchange(loaded.endpoint, relay), request, pieces.append)
+            if reply.cut_off:
+                pieces.clear()
+            elif pieces:
+                reply.check(())
+
+        key = (self._wanted.model.name, sentence)
+        if key in self._seen.rewritten or _CONTROL_TOKEN.search(sentence):
+            return self._seen.rewritten.get(key, "")
+        require_extra("embedded", job)
+        self._clients.result_of(
+            lambda relay: self._runtime.serve(self._wanted, relay.report, partial(ask, relay)), job
         )
-
-        def when_free(work: Callable[[Relay, Loaded], Awaitable[object]]) -> None:
-            self._clients.result_of(
-                lambda relay: self._runtime.serve_when_free(self._wanted, relay.report, partial(work, relay)),
-                job,
-            )
-
-        when_free(lambda relay, loaded: self._prepare(loaded, request))
-        if by_sentence:
-            with suppress(MissingExtra, NoScreen):  # the first proofreading will say so
-                require_extra("screen", job)
-                when_free(lambda relay, loaded: loaded.ready_screen(relay.report))
-
-    async def _by_sentence(self, text: str, relay: Relay) -> None:
-        async def work(loaded: Loaded) -> None:
-            screen = await loaded.ready_screen(relay.report)
-
-            async def rivals_in(sentence: str) -> Rivals:
-                failure = f"The proofreading screen stopped: {{reason}}. {AGAIN}"
-                return list(await screen.carry_out({"sentence": sentence}, relay.report, failure))
-
-            proofreader = Proofreader(rivals_in, partial(self._open_correction, loaded), self._findings)
-            async for piece in proofreader.corrected(text, relay.report):
-                relay.text(piece)
-
-        await self._runtime.serve(self._wanted, relay.report, work)
-
-    async def _open_correction(self, loaded: Loaded, sentence: str) -> Correction:
-        request = sentence_request(sentence)
-        await self._prepare(loaded, request)
-        self._bodies.append(body := {"messages": self._body(request)["messages"]})
-        exchange = Exchange(self._clients, loaded.endpoint, self._choice.timeout * _SILENT_BATCHES)
-        prompt = await exchange.call(f"{loaded.endpoint.address.origin}/apply-template", body)
-        return _Correction(exchange, prompt["prompt"], estimate_tokens(sentence) * 3 // 2 + 8)
+        self._seen.rewritten[key] = answer = "".join(pieces)
+        return answer
 
     async def _at_once(self, request: ChatRequest, relay: Relay) -> None:
         await self._runtime.serve(
@@ -158,7 +156,7 @@ class EmbeddedChat(ModelChat):
             )
 
     async def _prepare(self, loaded: Loaded, request: ChatRequest) -> None:
-        unrecorded = Exchange(self._clients, loaded.endpoint, self._choice.timeout)
+        unrecorded = ServerExchange(self._clients, loaded.endpoint, self._choice.timeout)
         await loaded.prefixes.prepare(self._body(request)["messages"][: request.fixed], unrecorded)
 
     def _body(self, request: ChatRequest) -> Body:
@@ -174,33 +172,8 @@ class EmbeddedChat(ModelChat):
         return f"the embedded model on this computer ({self._wanted.model.path})"
 
 
-@dataclass(frozen=True)
-class _Correction:
-    """The server keeps what it has read, so each question costs only the tokens since the last."""
-
-    exchange: Exchange
-    prompt: str
-    longest: int  # tokens
-
-    async def next_tokens(self, written: str) -> dict[str, float]:
-        reply = await self._complete({"prompt": self.prompt + written, "n_predict": 1, "n_probs": _RIVALS})
-        tokens: dict[str, float] = {}
-        for step in reply.get("completion_probabilities", ()):
-            for rival in step["top_logprobs"]:
-                tokens.setdefault(bytes(rival["bytes"]).decode(errors="replace"), rival["logprob"])
-        return tokens or {"\ufffd": 0}  # the server scores nothing when it writes part of a character
-
-    async def whole(self) -> str:
-        """Empty if it runs on."""
-        reply = await self._complete({"prompt": self.prompt, "n_predict": self.longest})
-        return str(reply["content"]) if reply["stop_type"] == "eos" else ""
-
-    async def _complete(self, body: Body) -> Body:
-        return dict(await self.exchange.call(f"{self.exchange.endpoint.address.origin}/completion", body))
-
-
 async def _continue_into_meta(
-    exchange: Exchange, body: Body, answer: str, request: ChatRequest, emit: Emit
+    exchange: ServerExchange, body: Body, answer: str, request: ChatRequest, emit: Emit
 ) -> None:
     """Gets a meta from a model that may stop after its answer, or never stop after its meta.
 
@@ -218,7 +191,7 @@ async def _continue_into_meta(
         "stop": ["\n"],
     }
     pieces: list[str] = []
-    reply = Reply()
+    reply = ServerReply()
     with suppress(ModelError):  # the answer is whole, and stands without a meta
         await exchange.chat(continuation, reply, pieces.append)
     if pieces and not reply.cut_off:

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from talon_model.base.job import Job, Progress
+from talon_model.models.loading import Weights, as_floats
 
-DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json")
+_DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json")
 
 _Type = gguf.GGMLQuantizationType
 _ROWS_AT_ONCE = 4096
@@ -24,10 +25,9 @@ _WITHOUT_REASONING = (
 )
 
 
-def convert(folder: Path, target: Path, quantization: str, job: Job) -> None:
-    """Raises ValueError or KeyError if the files are not what the publisher wrote."""
-    config, tokenizer, chat = (json.loads((folder / name).read_bytes()) for name in DESCRIPTIONS)
-    tensors = map_tensors(folder)
+def convert(downloads: Path, target: Path, job: Job, quantization: str) -> None:
+    config, tokenizer, chat = (json.loads((downloads / name).read_bytes()) for name in _DESCRIPTIONS)
+    tensors = Weights(downloads).stored
     third = config.get("model_type") == "smollm3"
     writer = gguf.GGUFWriter(target, "smollm3" if third else "llama")
     _describe_model(writer, config)
@@ -51,31 +51,6 @@ def convert(folder: Path, target: Path, quantization: str, job: Job) -> None:
         job.report(Progress("Converting the model, once only", done, len(tensors), "tensors"))
         writer.write_tensor_data(_quantize(_in_rotary_order(name, tensor, config), types[name]))
     writer.close()
-
-
-def map_tensors(folder: Path) -> dict[str, NDArray[np.uint16]]:
-    files = sorted(folder.glob("model*.safetensors"))
-    return {name: tensor for file in files for name, tensor in _map_file(file).items()}
-
-
-def as_floats(tensor: NDArray[np.uint16]) -> NDArray[np.float32]:
-    """A bfloat16 is the upper half of a float32."""
-    return (tensor.astype(np.uint32) << 16).view(np.float32)
-
-
-def _map_file(file: Path) -> dict[str, NDArray[np.uint16]]:
-    """A safetensors file is the length of a JSON index, that index, and then the data."""
-    content = np.memmap(file, mode="r")
-    data_start = 8 + int.from_bytes(content[:8].tobytes(), "little")
-    index = json.loads(content[8:data_start].tobytes())
-    index.pop("__metadata__", None)
-    tensors = {}
-    for name, entry in index.items():
-        if entry["dtype"] != "BF16":
-            raise ValueError(f"{name} is stored as {entry['dtype']}, not BF16")
-        start, end = entry["data_offsets"]
-        tensors[name] = np.asarray(content[data_start:][start:end]).view("<u2").reshape(entry["shape"])
-    return tensors
 
 
 def _storage_type(name: str, tensor: NDArray[np.uint16], usual: _Type) -> _Type:

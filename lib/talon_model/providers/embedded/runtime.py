@@ -1,31 +1,34 @@
 """The one embedded model in memory: loaded on demand, shared in turns, and unloaded when idle.
 
-Everything here runs on the clients' event loop.
+Everything here but the loading itself runs on the clients' event loop.
 """
 
 import asyncio
+import hashlib
+import os
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from talon_model.base.errors import ModelError
-from talon_model.base.job import Progress
-from talon_model.providers.client.endpoint import Address, Endpoint, Key
+from talon_model.base.errors import ModelError, UserError
+from talon_model.base.files import private_folder
+from talon_model.base.job import Job, Progress
+from talon_model.base.locations import cache_folder
+from talon_model.models.child import Child
+from talon_model.providers.client.body import Body
+from talon_model.providers.client.endpoint import Address, ApiKey, Endpoint
+from talon_model.providers.client.exchange import ServerExchange
 from talon_model.providers.client.faults import AGAIN, ServerDown
-from talon_model.providers.embedded.catalog import ModelFile, screen_model
-from talon_model.providers.embedded.child import Child
-from talon_model.providers.embedded.prefixes import Prefixes
+from talon_model.providers.client.reply import ServerReply
+from talon_model.providers.embedded.catalog import ModelFile
 
 Report = Callable[[Progress], None]
 
 # Threads that spin while they wait for each other crawl as soon as another program takes a core.
 _BRIEF_SPINNING = {"GOMP_SPINCOUNT": "3000"}
-
-
-class NoScreen(ModelError):
-    """The screen cannot be downloaded or loaded. The model works without it."""
+_MOST_PREFIXES = 12
 
 
 @dataclass(frozen=True)
@@ -41,22 +44,11 @@ class Loaded:
     wanted: Wanted
     child: Child
     endpoint: Endpoint
-    prefixes: Prefixes
-    screen: Child | None = None
-
-    async def ready_screen(self, report: Report) -> Child:
-        """It is loaded for the first proofreading, and unloaded with the model."""
-        if not (self.screen and self.screen.running):
-            try:
-                self.screen = await _start_screen(self.wanted, report)
-            except ModelError as error:
-                raise NoScreen(str(error)) from error
-        return self.screen
+    prefixes: "Prefixes"
 
 
 class Runtime:
     def __init__(self) -> None:
-        self.retry_screen_at = 0.0  # by the monotonic clock, after it could not be had
         self._loaded: Loaded | None = None
         self._turn = asyncio.Lock()
         self._commands = 0  # running or waiting
@@ -111,7 +103,7 @@ class Runtime:
     async def unload(self) -> None:
         loaded, self._loaded = self._loaded, None
         if loaded:
-            await asyncio.gather(*(child.stop() for child in (loaded.child, loaded.screen) if child))
+            await asyncio.to_thread(loaded.child.close)
 
     @asynccontextmanager
     async def _taking_turn(self, wanted: Wanted) -> AsyncIterator[None]:
@@ -136,41 +128,84 @@ class Runtime:
     async def _load(self, wanted: Wanted, report: Report) -> Loaded:
         if not (self._loaded and self._loaded.wanted == wanted and self._loaded.child.running):
             await self.unload()
-            if not wanted.model.path.is_file():
-                await _obtain(wanted.model, wanted.variables, report)
             self._loaded = await _start(wanted, report)
         return self._loaded
 
 
-async def _obtain(model: ModelFile, variables: Mapping[str, str], report: Report) -> None:
-    child = await Child.start(f"{__package__}.obtain", variables)
-    await child.carry_out(
-        {"name": model.name}, report, f"{model.name} could not be set up: {{reason}}. {AGAIN}"
-    )
-    await child.stop()
-
-
-async def _start_screen(wanted: Wanted, report: Report) -> Child:
-    model = screen_model()
-    if not model.path.is_file():
-        await _obtain(model, wanted.variables, report)
-    child = await Child.start(f"{__package__}.screen", {})
-    failure = f"{model.path} could not be loaded: {{reason}}. It is fetched again if you delete it."
-    await child.carry_out({"path": str(model.path)}, report, failure)
-    return child
-
-
 async def _start(wanted: Wanted, report: Report) -> Loaded:
+    child, job = Child(f"{__package__}.server", _BRIEF_SPINNING), Job(report)
+    try:
+        return await asyncio.to_thread(_load_into, child, wanted, job)
+    except BaseException:
+        job.cancel()
+        child.kill()
+        raise
+
+
+def _load_into(child: Child, wanted: Wanted, job: Job) -> Loaded:
     model, key = wanted.model, secrets.token_urlsafe()
-    report(Progress(f"Loading {Path(model.name).name}"))
-    prefixes = Prefixes(model.path)
-    child = await Child.start(f"{__package__}.server", _BRIEF_SPINNING)
-    orders = {"path": str(model.path), "window": wanted.window, "prefixes": str(prefixes.folder), "key": key}
-    orders["read_whole"] = model.is_ours  # the user's own may be larger than the memory
-    failure = (
-        f"{model.path} could not be loaded: {{reason}}. Check that it is a whole GGUF chat model and fits in "
-        "memory. A downloaded one is fetched again if you delete it."
-    )
-    url = await child.carry_out(orders, report, failure)
-    endpoint = Endpoint(Address.parse(f"{url}/v1", "The embedded model's address"), Key(value=key))
+    try:
+        model.obtain(job, wanted.variables)
+        job.report(Progress(f"Loading {Path(model.name).name}"))
+        prefixes = Prefixes(model.path)
+        read_whole = model.is_ours  # the user's own may be larger than the memory
+        url = child.call(
+            "start", str(model.path), wanted.window, str(prefixes.folder), key, read_whole, job=job
+        )
+    except ChildProcessError as error:
+        raise ModelError(
+            f"{model.path} could not be loaded: {error}. Check that it is a whole GGUF chat model and fits "
+            "in memory. A downloaded one is fetched again if you delete it."
+        ) from error
+    except UserError as error:
+        raise ModelError(str(error)) from error
+    endpoint = Endpoint(Address.parse(f"{url}/v1", "The embedded model's address"), ApiKey(value=key))
     return Loaded(wanted, child, endpoint, prefixes)
+
+
+class Prefixes:
+    """The model's state after our fixed instructions and examples, on disk. None of the user's text is in it.
+
+    A CPU takes seconds to read them, and milliseconds to load that state.
+    """
+
+    def __init__(self, model: Path) -> None:
+        self.folder = private_folder(Path(cache_folder(), "prefixes"))
+        status = model.stat()
+        self._model = (str(model), status.st_size, status.st_mtime_ns)
+        self._current: list[Body] = []
+
+    async def prepare(self, messages: list[Body], exchange: ServerExchange) -> None:
+        """Leaves the model having read `messages`."""
+        known, self._current = self._current, []
+        if messages and messages != known:
+            name = hashlib.sha256(repr((self._model, messages)).encode()).hexdigest()[:32]
+            if not ((self.folder / name).is_file() and await _slot("restore", name, exchange)):
+                await self._read(messages, exchange)
+                await self._save(name, exchange)
+        self._current = messages
+
+    async def _read(self, messages: list[Body], exchange: ServerExchange) -> None:
+        opening = [*messages, {"role": "user", "content": ""}]
+        body = {"messages": opening, "max_tokens": 1, "stream": True, "return_progress": True}
+        await exchange.chat(body, ServerReply(), lambda text: None)
+
+    async def _save(self, name: str, exchange: ServerExchange) -> None:
+        """A state that cannot be saved costs only time, so that is no error."""
+        draft = f"{name}-{os.getpid()}"
+        saved = await _slot("save", draft, exchange)
+        with suppress(OSError):
+            if saved:
+                (self.folder / draft).replace(self.folder / name)
+            for old in sorted(self.folder.iterdir(), key=os.path.getmtime)[:-_MOST_PREFIXES]:
+                old.unlink()
+
+
+async def _slot(action: str, filename: str, exchange: ServerExchange) -> bool:
+    try:
+        await exchange.call(
+            f"{exchange.endpoint.address.origin}/slots/0?action={action}", {"filename": filename}
+        )
+    except ModelError:
+        return False  # such as a file that another version of llama.cpp wrote
+    return True

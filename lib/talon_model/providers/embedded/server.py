@@ -4,20 +4,18 @@ import os
 
 import xllamacpp  # type: ignore[import-untyped]
 
-from talon_model.base.job import Job
-from talon_model.providers.embedded.child import Orders, serve_parent
-
 _running: list[xllamacpp.Server] = []  # a server stops when it is collected
 
 
-def start(orders: Orders, job: Job) -> str:
+def start(model: str, window: int, prefixes: str, key: str, read_whole: bool) -> str:
+    """Returns the server's address."""
     params = xllamacpp.CommonParams()
-    params.model.path = orders["path"]
-    params.n_ctx = orders["window"]
-    params.slot_save_path = orders["prefixes"] + os.sep
-    _keep_private(params, orders["key"])
+    params.model.path = model
+    params.n_ctx = window
+    params.slot_save_path = prefixes + os.sep
+    _keep_private(params, key)
     _tune(params)
-    if orders["read_whole"]:
+    if read_whole:
         # The weights are repacked for the CPU, and a mapped file would stay in memory beside them.
         params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     _running.append(xllamacpp.Server(params))
@@ -43,7 +41,3 @@ def _tune(params: xllamacpp.CommonParams) -> None:
     params.speculative.types = [xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
     params.speculative.ngram_simple.size_n = 2
     params.speculative.ngram_simple.size_m = 3  # the kernels take four tokens at once
-
-
-if __name__ == "__main__":
-    serve_parent(start)
