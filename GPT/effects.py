@@ -110,7 +110,9 @@ class Effects:
                 self._guard_terminal(focus, keyboard, text)
                 return (yield from _paste(keyboard, effect))
             case {"effect": "select_back", "text": text, "steps": steps}:
-                yield from selection.select_back(keyboard, text, steps, effect.get("skip") or 0)
+                return (
+                    yield from selection.select_back(keyboard, text, steps, effect.get("skip") or 0)
+                ) or {}
             case {"effect": "deselect"}:
                 keyboard.move("selection_end")
             case _:

@@ -8,7 +8,7 @@ from talon import actions, app, clip, settings
 
 from .basics import MISSING, Message
 from .focus import Focus
-from .shared.applications import copies_with_shift
+from .shared.applications import copy_key
 from .shared.edits import can_cut
 from .shared.selection import Move
 from .shared.steps import Interrupted, Pause, Refusal, Steps
@@ -200,10 +200,10 @@ class Keyboard:
         """The key that is known to "copy" or "paste" here, and never to interrupt the running program."""
         if app.platform == "windows":
             return {"copy": "ctrl-insert", "paste": "shift-insert"}[purpose]
-        letter = {"copy": "c", "paste": "v"}[purpose]
         if app.platform == "mac":
-            return f"cmd-{letter}"
-        return f"ctrl-shift-{letter}" if copies_with_shift(self.focus.application) else None
+            return {"copy": "cmd-c", "paste": "cmd-v"}[purpose]
+        key = copy_key(self.focus.application)
+        return "ctrl-shift-v" if key and purpose == "paste" else key
 
 
 class TalonHands:

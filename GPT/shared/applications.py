@@ -10,13 +10,15 @@ from .steps import Pause, Refusal, Steps
 # A workbench is a code editor. It may copy a line for a bare caret, and may have a terminal inside.
 Kind = Literal["ordinary", "terminal", "workbench", "browser", "emacs"]
 
-# On Linux these copy and paste with ctrl-shift. To xterm and its kin, ctrl-shift-c is ctrl-c.
+# On Linux these paste with ctrl-shift-v. To xterm and its kin, ctrl-shift-c is ctrl-c.
 _SHIFTING_TERMINALS = """
-    alacritty, blackbox, console, foot, footclient, ghostty, guake, hyper, kgx, kitty, konsole, lxterminal,
-    ptyxis, qterminal, sakura, tabby, terminal, terminator, tilix, warp, wezterm, yakuake
+    alacritty, foot, footclient, ghostty, guake, hyper, kitty, konsole, lxterminal, qterminal, sakura, tabby,
+    terminal, terminator, tilix, warp, wezterm, yakuake
 """
+# With nothing selected, GNOME Console too takes ctrl-shift-c for ctrl-c. These others are built as it is.
+_GTK4_TERMINALS = "blackbox, console, kgx, ptyxis"
 _NAMES: dict[Kind, str] = {
-    "terminal": f"""{_SHIFTING_TERMINALS},
+    "terminal": f"""{_SHIFTING_TERMINALS}, {_GTK4_TERMINALS},
         cmd, cmder, command prompt, conemu, conhost, contour, mintty, openconsole, powershell, putty, pwsh,
         rio, rxvt, st, terminology, termite, termius, tilda, urxvt, windows command processor
     """,
@@ -73,8 +75,11 @@ def shows_markdown(title: str) -> bool:
     return bool(re.search(r"\w\.(md|markdown|mdx|qmd|rmd)\b| - Obsidian\b", title, re.IGNORECASE))
 
 
-def copies_with_shift(terminal: str) -> bool:
-    return _has_one(_words(terminal), _SHIFTING_TERMINALS)
+def copy_key(terminal: str) -> str | None:
+    """On Linux, the key that is known to copy in it, and never to interrupt its program."""
+    if _has_one(_words(terminal), _GTK4_TERMINALS):
+        return "ctrl-insert"
+    return "ctrl-shift-c" if _has_one(_words(terminal), _SHIFTING_TERMINALS) else None
 
 
 def refuse_lines_in_terminal(

@@ -13,7 +13,7 @@ from typing import Any, Literal, Protocol
 
 from .applications import WEB_TERMINAL_CLASS
 from .edits import spaced
-from .steps import Refusal, Steps
+from .steps import Interrupted, Refusal, Steps
 from .text_field import OBJECT, Mark, Offsets, Range, TextField
 
 _MOST_CHARACTERS = 1_000_000
@@ -94,10 +94,19 @@ class SystemField(TextField):
 
     def select_and_wait(self, start: int, end: int, check: Callable[[], None] = lambda: None) -> Steps[None]:
         text = self._offsets.text
+
+        def check_text() -> None:
+            """Talon does not see the user's keys, but only what they do."""
+            check()
+            if spaced(self.text()) != spaced(text):
+                raise Interrupted("The text changed while it was being edited.")
+
         try:
-            yield from super().select_and_wait(start, end, check)
+            yield from super().select_and_wait(start, end, check_text)
+        except Interrupted:
+            raise
         except Refusal:
-            if self.text() == text and self.selection() == (start, end) and not self.has_selected(start, end):
+            if self.selection() == (start, end) and not self.has_selected(start, end):
                 self._lessons.misleading.add(self.name)
             raise
 
@@ -106,7 +115,9 @@ class SystemField(TextField):
             return ()
         images = [Mark(at, at + 1, "image") for at, each in enumerate(self._offsets.text) if each == OBJECT]
         with self._lessons.asking():
-            return sorted([*images, *self._links(), *self._styles()], key=lambda mark: mark.start)
+            styles = self._styles()
+            self.tells_marks = styles is not None
+            return sorted([*images, *self._links(), *(styles or ())], key=lambda mark: mark.start)
 
     def _stands_for_nothing(self, native: str) -> bool:
         """An empty box may give its placeholder as its text."""
@@ -127,8 +138,9 @@ class SystemField(TextField):
                 at = start + len(words)
                 yield Mark(start, at, "link")
 
-    def _styles(self) -> Sequence[Mark]:
-        return ()
+    def _styles(self) -> Sequence[Mark] | None:
+        """None unless they are known for all the text."""
+        return None
 
     def _is_plausible(self) -> bool:
         return True
@@ -218,7 +230,7 @@ class MacField(SystemField):
     def _counts_truly(self, offset: int) -> bool:
         """In Chromium's rich fields, the value has a break after each paragraph, and offsets have none."""
         text, start = self._offsets.text, max(offset - _LANDMARK, 0)
-        if text.find("\n", 0, offset) < 0:
+        if not offset:
             return True
         words = self._element.get("AXStringForRange", self._native_range(start, offset))
         if words is None:

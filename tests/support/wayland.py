@@ -225,6 +225,7 @@ class Portal:
         root = DBusAddress("/org/gnome/Mutter/RemoteDesktop", _MUTTER, _MUTTER)
         (path,) = self._mutter.send_and_get_reply(new_method_call(root, "CreateSession")).body
         self._session = DBusAddress(path, _MUTTER, f"{_MUTTER}.Session")
+        self._mutter.send_and_get_reply(message_bus.AddMatch(MatchRule(type="signal", path=path)))
         self._mutter.filter(
             MatchRule(type="signal", path=path), queue=SimpleNamespace(put_nowait=partial(self._relay, bus))
         )

@@ -83,6 +83,7 @@ def wait_for_field(hands, text):
 @contextmanager
 def text_editor(gnome, text):
     with closing(gnome.text_editor(text)) as editor:
+        wait_until(lambda: gnome.hands.desktop.focused().process == editor.process.pid, START_SECONDS)
         wait_for_field(gnome.hands, text)
         gnome.press("ctrl+End")
         yield editor

@@ -34,6 +34,7 @@ class _Element:
     def _content(self):
         if self._window.role == "password":
             self._talon.reject("a password field was read")
+        self._window.catch_up()
         return self._window.text
 
 

@@ -147,7 +147,8 @@ def _try(call: Call, trial: Trial, title: str) -> Check:
     way = "in place" if call.host.ask(ReadDocument("all")).document else "by keys"
     for phrase, state in (trial.phrase, "after"), ("undo", "before"):
         try:
-            if (outcome := say(call, phrase)).status != "done":
+            # A call of its own, since one remembers the field that it has read.
+            if (outcome := say(Call(call.engine, call.host), phrase)).status != "done":
                 raise UserError(outcome.message)
             _turn_to(call, f"{title} {state}")
         except UserError as error:

@@ -29,11 +29,14 @@ _ONLY_IN_TALON = {
 
 
 @dataclass
-class Caller:
+class CommandOrigin:
     window: Window  # which had the focus when the command began
     environment: Mapping[str, str]
     job: Job
     await_phrase_end: Callable[[], bool] = lambda: True
+
+
+Caller = CommandOrigin
 
 
 class Effects:
@@ -42,7 +45,7 @@ class Effects:
         self._controls = {"stop_speaking": system.stop_speaking, "return": self._return, **controls}
         self._editor: Window | None = None
 
-    def carry_out(self, effect: dict[str, Any], caller: Caller) -> dict[str, Any]:
+    def carry_out(self, effect: dict[str, Any], caller: CommandOrigin) -> dict[str, Any]:
         match effect:
             case {"effect": "read", "source": source}:
                 return self._read(source, effect.get("name", ""), caller)
@@ -60,7 +63,7 @@ class Effects:
                     field.press(chord_of(key, self._desk.desktop.session))
             case {"effect": "select_back", "text": text, "steps": steps}:
                 with field_of(self._desk, caller.window, caller.job) as field:
-                    finish(selection.select_back(field, text, steps, effect.get("skip") or 0))
+                    return finish(selection.select_back(field, text, steps, effect.get("skip") or 0)) or {}
             case {"effect": "deselect"}:
                 with field_of(self._desk, caller.window, caller.job) as field:
                     field.press("Right")
@@ -84,7 +87,7 @@ class Effects:
                 raise HostError(f"The desktop cannot carry out '{effect['effect']}'.")
         return {}
 
-    def _read(self, source: str, name: str, caller: Caller) -> dict[str, Any]:
+    def _read(self, source: str, name: str, caller: CommandOrigin) -> dict[str, Any]:
         if source == "variable":
             return {"text": caller.environment.get(name, "")}
         if source == "clipboard":
@@ -102,7 +105,7 @@ class Effects:
             reply = finish(selection.read(field, source))
             return reply | field.formatted_copies.get(reply.get("text", ""), {})
 
-    def _paste(self, effect: dict[str, Any], caller: Caller) -> dict[str, Any]:
+    def _paste(self, effect: dict[str, Any], caller: CommandOrigin) -> dict[str, Any]:
         window = self._editor = caller.window
         is_terminal = None
         if window.kind != "terminal":
@@ -115,7 +118,7 @@ class Effects:
                 refuse_lines_in_terminal(window.kind, is_terminal, field.copy, field.move)
             return finish(pasting.paste(field, effect))
 
-    def _control(self, name: str, caller: Caller) -> None:
+    def _control(self, name: str, caller: CommandOrigin) -> None:
         if name in self._controls:
             self._controls[name]()
         elif name == "await_phrase_end":

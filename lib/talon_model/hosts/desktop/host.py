@@ -11,7 +11,7 @@ from talon_model.base.errors import Cancelled, UserError
 from talon_model.base.job import Job
 from talon_model.hosts.desktop.borrowed_clipboard import Desk
 from talon_model.hosts.desktop.display import Display
-from talon_model.hosts.desktop.effects import Caller, Effects
+from talon_model.hosts.desktop.effects import CommandOrigin, Effects
 from talon_model.hosts.link import EngineGone, Link, Message, model_variables, open_link
 from talon_model.hosts.os.current_desktop import open_desktop
 from talon_model.hosts.os.desktop import Area
@@ -75,7 +75,7 @@ class DesktopHost:
         opening = {"variables": model_variables(), **opening}
         self._last_caller = opening["variables"], environment
         try:
-            caller = Caller(self.desktop.focused(), environment, job or Job(), await_phrase_end)
+            caller = CommandOrigin(self.desktop.focused(), environment, job or Job(), await_phrase_end)
             ending = self._converse(self._introduced(opening, caller), caller, on_progress)
         except UserError as error:
             ending = {"result": {"status": "failed", "message": str(error)}}
@@ -86,7 +86,7 @@ class DesktopHost:
             self.display.tell(result["message"], is_alert=result["status"] != "done")
         return result
 
-    def _introduced(self, opening: Message, caller: Caller) -> Message:
+    def _introduced(self, opening: Message, caller: CommandOrigin) -> Message:
         columns, rows = self.display.page_size()
         return opening | {
             "host": self._name,
@@ -99,7 +99,9 @@ class DesktopHost:
             "rows": rows,
         }
 
-    def _converse(self, opening: Message, caller: Caller, on_progress: Callable[[Message], None]) -> Message:
+    def _converse(
+        self, opening: Message, caller: CommandOrigin, on_progress: Callable[[Message], None]
+    ) -> Message:
         link = open_link("/command", opening)
         ending: Future[Message] = Future()
         # The connection outlives the command for as long as its panel is open.
@@ -118,7 +120,11 @@ class DesktopHost:
             self.display.end_progress(link)
 
     def _follow(
-        self, link: Link, caller: Caller, on_progress: Callable[[Message], None], ending: "Future[Message]"
+        self,
+        link: Link,
+        caller: CommandOrigin,
+        on_progress: Callable[[Message], None],
+        ending: "Future[Message]",
     ) -> None:
         try:
             for effect in link:
@@ -142,7 +148,7 @@ class DesktopHost:
             if not ending.done():
                 ending.set_exception(EngineGone())
 
-    def _obey(self, effect: Message, link: Link, caller: Caller) -> None:
+    def _obey(self, effect: Message, link: Link, caller: CommandOrigin) -> None:
         if "id" in effect:
             try:
                 reply = self._effects.carry_out(effect, caller)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from talon_model.base.errors import HostError
 from talon_model.hosts.os.programs import Session
-from talon_model.hosts.shared.applications import Kind, copies_with_shift, kind_of
+from talon_model.hosts.shared.applications import Kind, copy_key, kind_of
 
 
 class NamedKey(NamedTuple):
@@ -79,8 +79,9 @@ def keys_for(kind: Kind | None, session: Session, application: str = "") -> Keys
         return replace(emacs, copy=("ctrl+x", "=") if session != "windows" else (), copies_to_primary=True)
     if kind == "terminal" and session == "wayland":
         # There the last highlight may be another window's, and nothing says whose it is.
-        copy = ("ctrl+shift+c",) if copies_with_shift(application) else cautious.copy
-        return Keys(copy=copy, paste=("ctrl+shift+v",))
+        return Keys(
+            copy=(chord_of(copy_key(application) or "ctrl-insert", session),), paste=("ctrl+shift+v",)
+        )
     if kind == "terminal":
         pasting = replace(cautious, paste=("shift+Insert",))
         return pasting if session == "windows" else replace(pasting, copy=(), pastes_from_primary=True)

@@ -110,7 +110,7 @@ class _StyledMacField(MacField):
         start, end = map(self._offsets.from_native, _unpacked(line))
         return start, end - self._offsets.text.endswith("\n", start, end)
 
-    def _styles(self) -> Sequence[Mark]:
+    def _styles(self) -> Sequence[Mark] | None:
         styled = self._element.get(
             "AXAttributedStringForRange", self._native_range(0, len(self._offsets.text))
         )
@@ -124,7 +124,7 @@ class _StyledMacField(MacField):
             span = self._offsets.from_native(at), self._offsets.from_native(first + length)
             runs.append((span, style | {"others": others}))
             at = first + length
-        return style_marks(runs)
+        return style_marks(runs) if styled is not None and at >= styled.length() else None
 
 
 def window_title(window: Window) -> str:

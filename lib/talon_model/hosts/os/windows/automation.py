@@ -187,7 +187,7 @@ class _StyledWindowsField(WindowsField):
             stretch.move_endpoint_by_range(endpoint, endpoint, target=fence)
         return stretch
 
-    def _styles(self) -> Sequence[Mark]:
+    def _styles(self) -> Sequence[Mark] | None:
         runs: list[tuple[Range, dict[str, Any]]] = []
         run, start, length = self._first(0), 0, len(self._offsets.text)
         while start < length and len(runs) < _MOST_RUNS and run.move_endpoint_by_unit("End", "Format", 1):
@@ -196,7 +196,7 @@ class _StyledWindowsField(WindowsField):
             runs.append(((start, end), style | {"others": [run.attribute(name) for name in _OTHER_STYLES]}))
             run.move_endpoint_by_range("Start", "End", target=run)
             start = end
-        return style_marks(runs)
+        return style_marks(runs) if start >= length else None
 
 
 def _listed(array: Any) -> list[Any]:
