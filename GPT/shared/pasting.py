@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from .selection import LINE_BREAK, Keyboard, extend_back, move_to, selected
-from .steps import Pause, Refusal, Steps
+from .steps import Pause, Refusal, Steps, UserActed
 from .text import same_text
 
 _BESIDE = ("above", "below")
@@ -41,6 +41,13 @@ class PasteTarget(Keyboard, Protocol):
 
 
 def paste(field: PasteTarget, effect: dict[str, Any]) -> Steps[dict[str, str]]:
+    try:
+        return (yield from _paste(field, effect))
+    except UserActed as acted:
+        return {"unconfirmed": str(acted)}  # Their key may have replaced what we had selected.
+
+
+def _paste(field: PasteTarget, effect: dict[str, Any]) -> Steps[dict[str, str]]:
     text, how, expect = effect["text"], effect["how"], effect.get("expect")
     html = effect.get("html") or ""
     if how not in WAYS:

@@ -5,7 +5,7 @@ import unicodedata
 from typing import Any, Literal, Protocol
 
 from .applications import Kind
-from .steps import Pause, Refusal, Steps
+from .steps import Pause, Refusal, Steps, UserActed
 from .text import same_text
 
 Move = Literal[
@@ -33,6 +33,7 @@ _MOST_STRIDES = 200
 # An editor takes milliseconds over each key, so a longer way is covered by lines.
 _FEW_STEPS, _MOST_STEPS = 250, 10_000
 _KEYS_AT_A_TIME = 100
+_OVERTYPED = "You typed while text was selected to be read. If that replaced it, use the program's own undo."
 
 
 class Keyboard(Protocol):
@@ -60,12 +61,15 @@ def selected(field: Keyboard) -> str:
 
 def read(field: Keyboard, source: str) -> Steps[dict[str, Any]]:
     """The reply to a `read` of the `selection`, `all`, the `document`, or a `line` or `paragraph`."""
-    if source == "document":
-        return {"document": (yield from _document(field))}
     if source == "selection":
         return {"text": selected(field)}
-    before = yield from select(field, source)
-    return {"text": _selected(field)} | ({} if source == "all" else {"caret": len(before)})
+    try:
+        if source == "document":
+            return {"document": (yield from _document(field))}
+        before = yield from select(field, source)
+        return {"text": _selected(field)} | ({} if source == "all" else {"caret": len(before)})
+    except UserActed as acted:
+        raise Refusal(_OVERTYPED) from acted
 
 
 def _document(field: Keyboard) -> Steps[dict[str, Any]]:
@@ -101,20 +105,25 @@ def select(field: Keyboard, what: str) -> Steps[str]:
     return before
 
 
-def select_back(field: Keyboard, text: str, steps: int, skip: int = 0) -> Steps[None]:
+def select_back(field: Keyboard, text: str, steps: int, skip: int = 0) -> Steps[dict[str, str]]:
     """Selects `text`, or puts the caret back and raises. It ends `skip` steps before the caret, or after."""
     _require_document(field)
     if selection := selected(field):
         if same_text(selection, text):
-            return
+            return {}
         raise Refusal("Something else is selected now.")
     yield from _repeat(field, "left" if skip > 0 else "right", abs(skip))
-    yield from extend_back(field, steps)
-    if not same_text(selection := _selected(field), text):
-        if selection:
-            field.move("selection_end")
-        yield from _repeat(field, "right" if skip > 0 else "left", abs(skip))
-        raise Refusal("The text before the caret has changed.")
+    try:
+        yield from extend_back(field, steps)
+        selection = _selected(field)
+    except UserActed as acted:
+        return {"unconfirmed": str(acted)}  # Their key may have replaced what we had selected.
+    if same_text(selection, text):
+        return {}
+    if selection:
+        field.move("selection_end")
+    yield from _repeat(field, "right" if skip > 0 else "left", abs(skip))
+    raise Refusal("The text before the caret has changed.")
 
 
 def extend_back(field: Keyboard, steps: int, may_copy: bool = True) -> Steps[None]:

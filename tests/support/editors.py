@@ -1,5 +1,7 @@
 """The engine's `Editor` on any host, with no phrase and no model between the test and the document."""
 
+import re
+
 from talon_model.base.errors import UserError
 from talon_model.engine.call import Call
 from talon_model.engine.host import Host, Opening
@@ -67,3 +69,12 @@ def on_desktop(hands):
         return hands.do(**{name: value for name, value in message.items() if name != "id"})
 
     return carry_out
+
+
+def outline(html):
+    """Each editor's own HTML in the words of the tests, with no attribute but a link's target."""
+    html = re.sub(r'<ol>(?=<li data-list="bullet")(.*?)</ol>', r"<ul>\1</ul>", html)
+    html = re.sub(r'<a [^>]*?(href="[^"]*")[^>]*>', r"<a \1>", html)
+    html = re.sub(r"<(?!a |img )(\w+) [^>]*>", r"<\1>", html)
+    html = re.sub("</?span>", "", html).replace("strong>", "b>").replace("em>", "i>")
+    return html.replace("<li><p>", "<li>").replace("</p></li>", "</li>").replace("<br></", "</")

@@ -35,6 +35,7 @@ _LOAD_EDITORS = """window.editors || new Promise(onload => document.head.append(
     Object.assign(document.createElement("link"), {rel: "stylesheet", href: "/editors.css"}),
     Object.assign(document.createElement("script"), {src: "/editors.js", onload})))"""
 RICH_EDITORS, CODE_EDITORS = ("tiptap", "quill", "lexical"), ("codemirror", "monaco")
+NAMES = ("mousepad", "textarea", "chromium", "firefox", "writer", *RICH_EDITORS, *CODE_EDITORS)
 _FIREFOX_SETTINGS = {
     "network.dns.disabled": True,
     "network.captive-portal-service.enabled": False,
@@ -90,6 +91,20 @@ class Programs:
     @cached_property
     def writer(self):
         return Writer(self.desktop)
+
+    def showing(self, name, content):
+        """Any of `NAMES`, with the focus. In a browser, the next field is a text area."""
+        if name == "mousepad":
+            return self.desktop.mousepad(content, select=False)
+        if name == "writer":
+            return self.writer.edit(content)
+        if name in (*RICH_EDITORS, *CODE_EDITORS):
+            return self.chromium.open_editor(name, content)
+        if name == "textarea":
+            return self.chromium.show(
+                f"<textarea rows=12 cols=80>{content}</textarea><textarea>next</textarea>"
+            )
+        return getattr(self, name).show(f"<div contenteditable>{content}</div><textarea>next</textarea>")
 
     def close(self):
         self.desktop.close()

@@ -83,7 +83,7 @@ def run_fault(seed, stage, rig, fault=None, moves=60):
     author = Author(rig.engine, stage.carry_out)
     moment = chance.randrange(moves)
     try:
-        author.rewrite(_text(right), "all", meanwhile=lambda: stage.arm(fault, moment))
+        author.rewrite(_text(right), "field", meanwhile=lambda: stage.arm(fault, moment))
         outcome = "done"
     except Unfinished:
         outcome = "unfinished"

@@ -9,7 +9,7 @@ from talon_model.base.caret import caret_steps
 from talon_model.base.errors import HostError
 from talon_model.engine.effects import Deselect, Paste, Read, SelectBack
 from talon_model.engine.field import CHANGED, Field, Span, selection_after, unit_at
-from talon_model.engine.run.target import BESIDE, Loss, Target, rich_form
+from talon_model.engine.run.target import BESIDE, Loss, Target, Unfinished, rich_form
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
 from talon_model.pipeline.changes.formatting import WouldLose, carried_through, is_formatted, rtf_is_formatted
 from talon_model.pipeline.document import Document, Edit, Excerpt, accepted
@@ -204,7 +204,8 @@ class KeyboardField(Field):
         steps = caret_steps(text) if self.host.opening.has_editor else 0
         if steps + abs(skip) > _MOST_STEPS:
             raise HostError("That text is too long, or too far from the caret, to select by keys.")
-        self.host.ask(SelectBack(text, steps, skip))
+        if doubt := self.host.ask(SelectBack(text, steps, skip)).unconfirmed:
+            raise Unfinished(doubt)
 
     def _put_back(self, document: Document, lost: Change) -> None:
         self.select_range(document, lost.start, lost.start)
