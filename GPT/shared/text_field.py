@@ -13,19 +13,8 @@ from .steps import Pause, Refusal, Steps
 OBJECT = "\ufffc"  # stands for an image, a footnote's anchor, or anything else that is not text
 
 Range = tuple[int, int]
-Key = Literal[
-    "delete",
-    "delete_right",
-    "right",
-    "extend_right",
-    "extend_file_end",
-    "copy",
-    "undo",
-    "redo",
-    "bold",
-    "italic",
-    "underline",
-]
+Style = Literal["bold", "italic", "underline", "heading1", "heading2", "heading3", "bullets", "numbers"]
+Key = Literal["delete", "delete_right", "right", "extend_right", "extend_file_end", "undo", "redo", Style]
 
 _POLL_SECONDS = 0.004
 
@@ -74,6 +63,7 @@ class TextField(ABC):
     writes_itself = False  # whether it has `replace`, which is then tried before a paste
     writes_by_offset = False  # whether `replace` has no need of the selection
     has_undo = False  # whether the undo and redo keys are safe in it
+    styles: tuple[Style, ...] = ("bold", "italic", "underline")  # those for which it has a key
     patience = 3.0  # the seconds for which a program may show no progress
 
     @property

@@ -6,14 +6,14 @@ The engine plans the steps and writes them down. Here each is aimed, taken in on
 import re
 import secrets
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from html import unescape
 from typing import Any, NamedTuple
 
 from .edits import Step, difference, in_place_of, moved_range, spaced, start_after, trimmed
 from .steps import Interrupted, Pause, Refusal, Steps, UserActed
-from .text_field import OBJECT, Hands, Key, Range, TextField
+from .text_field import OBJECT, Hands, Key, Mark, Range, TextField
 
 _TRAITS = ("whole", "editable", "rich", "multiline", "secret", "spans")
 _KEPT_SNAPSHOTS = 16
@@ -103,7 +103,7 @@ class _Transaction:
         # What we have selected, which a key of the user's would replace. It is two while the selection moves.
         self._aimed: list[Range] = []
         self._is_unsure = False  # whether a stroke has gone out, and its outcome is not yet known
-        self._ways = [self._write] * field.writes_itself + [self._paste, self._type]
+        self._ways = [self._write, self._paste, self._type]
         self._can_undo = field.has_undo and field.rich
 
     def run(self, steps: list[Step], select: Range | None, undoes: bool) -> Steps[dict[str, Any]]:
@@ -125,25 +125,45 @@ class _Transaction:
                 return (yield from self._give_up(refusal))
         return reply | {"texts": [step.new for step in reversed(self._made)]}
 
-    def command(self, key: Key, ranges: list[Step]) -> Steps[dict[str, Any]]:
-        """Copies each range, or presses a key on it that leaves its words alone."""
+    def command(self, name: str, ranges: list[Step]) -> Steps[dict[str, Any]]:
+        """Leaves the words alone: copies each range, gives it a style, or undoes the last style."""
         copies = []
         try:
+            if name == "unstyle":
+                marks = self._field.marks()
+                if not (self._can_undo and (yield from self._undo_to(self.text, unlike=marks))):
+                    raise Refusal("Use the program's own undo for that formatting.")
             for each in ranges:
                 yield from self._aim(each.start, each.end)
-                if key == "copy":
+                if name == "copy":
                     copies.append(self._hands.copy_html())
                 else:
-                    marks = self._field.marks()
-                    self._hands.press(key)
-                    yield from self._field.wait_for(self._has_other_marks(marks))
+                    yield from self._style(name, each)
             yield from self._select(self._home)
         except Refusal as refusal:
             return (yield from self._give_up(refusal))
         return {"texts": copies}
 
-    def _has_other_marks(self, marks: object) -> Callable[[], bool]:
-        return lambda: self._field.text() != self.text or self._field.marks() != marks
+    def _style(self, name: str, step: Step) -> Steps[None]:
+        before, marks = self.text, self._field.marks()
+        if key := next((style for style in self._field.styles if style == name), None):
+            self._hands.press(key)
+        elif step.html:
+            self._hands.paste(step.new, step.html)
+        else:
+            raise Refusal("This program has no key for that, as far as I know. Use its own menu.")
+        has_changed = yield from self._field.wait_for(lambda: self._differs(before, marks))
+        now = self._field.text()
+        if not has_changed:
+            raise Refusal("The program did not take that formatting.")
+        if (arrived := in_place_of(step, before, now)) is None or arrived.split() != step.old.split():
+            raise Interrupted(_CHANGED)
+        if spaced(now) != spaced(before):
+            self._confirm(step._replace(new=arrived), now)
+            yield from self._trim_breaks(step.old)
+
+    def _differs(self, text: str, marks: Sequence[Mark] | None) -> bool:
+        return self._field.text() != text or (marks is not None and self._field.marks() != marks)
 
     def _take(self, step: Step) -> Steps[None]:
         """By the first way that the field heeds. One that it has ignored is not tried again."""
@@ -158,7 +178,7 @@ class _Transaction:
         raise Refusal("The field did not take the change. It may be full.")
 
     def _write(self, step: Step) -> Steps[bool]:
-        if step.html or not self._field.can_write(step.start, step.end):
+        if step.html or not self._field.writes_itself or not self._field.can_write(step.start, step.end):
             return False
         if self._field.writes_by_offset and self._field.selection()[0] < step.end:
             # A letter that the user typed before the step would shift its offsets.
@@ -378,8 +398,8 @@ class _Transaction:
                 return f" What you typed is after '{words}'." if words else " What you typed is at the start."
         return ""
 
-    def _undo_to(self, wanted: str) -> Steps[bool]:
-        """By the program's own undo. If that leads anywhere else, it is redone."""
+    def _undo_to(self, wanted: str, unlike: Sequence[Mark] | None = None) -> Steps[bool]:
+        """By the program's own undo, till the marks are `unlike` those too. If it strays, it is redone."""
         start, whole, presses = self.text, difference(self.text, wanted), 0
         head = spaced(start[: max(whole.start - _SLACK, 0)])
         tail = spaced(start[whole.end + _SLACK :])
@@ -387,9 +407,9 @@ class _Transaction:
 
         def is_reached() -> bool:
             self.text = self._field.text()
-            return spaced(self.text) == spaced(wanted)
+            return spaced(self.text) == spaced(wanted) and (unlike is None or self._field.marks() != unlike)
 
-        while presses < _MOST_UNDOS and (yield from self._press_and_wait("undo")):
+        while presses < _MOST_UNDOS and (yield from self._press_and_wait("undo", unlike)):
             presses += 1
             # A browser tells of one step in parts, and a press too many would undo the user's own work.
             if (yield from self._field.wait_for(is_reached, _SETTLING_SECONDS)):
@@ -406,11 +426,11 @@ class _Transaction:
         self._is_unsure = was_unsure
         return False
 
-    def _press_and_wait(self, key: Key) -> Steps[bool]:
+    def _press_and_wait(self, key: Key, marks: Sequence[Mark] | None = None) -> Steps[bool]:
         self._check_focus()
         self._hands.press(key)
         self._is_unsure = True
-        has_changed = yield from self._field.wait_for(lambda: self._field.text() != self.text)
+        has_changed = yield from self._field.wait_for(lambda: self._differs(self.text, marks))
         self.text = self._field.text()
         return has_changed
 

@@ -178,6 +178,7 @@ class Edit:
     margins: tuple[int, int] = (0, 0)  # how much at each end was only pasted back, by keys
     with_line_break: str = ""  # what a host that works by keys most likely put in for `above` or `below`
     marks: tuple[Mark, ...] = ()  # of the original, for undo to tell whether they have come back
+    style: str = ""  # if it only formats its range
     is_lossy: bool = False  # only the program's own undo can bring them back
     # While the document is being changed: the steps, in the offsets of the excerpt, of which the last is
     # taken first; the changes that will be rejected afterwards; and when that began.

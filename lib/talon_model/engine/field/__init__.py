@@ -12,7 +12,7 @@ from talon_model.engine.host import Host, Reply
 from talon_model.engine.run.target import BESIDE, Target, Unfinished, rich_form
 from talon_model.pipeline.changes.change import Change, applied, narrowed, shifted
 from talon_model.pipeline.document import Document, Edit, Excerpt, Mark
-from talon_model.pipeline.ranges.resolving import Layout
+from talon_model.pipeline.ranges.resolving import Outline
 from talon_model.pipeline.recipe import SELECTION
 from talon_model.pipeline.run import Output
 
@@ -196,7 +196,7 @@ def selection_after(document: Document, changes: tuple[Change, ...]) -> Span:
 
 def unit_at(document: Document, unit: str) -> range:
     caret = range(document.start, document.start)
-    return Layout(document).around(unit, caret) or caret
+    return Outline(document).around(unit, caret) or caret
 
 
 def _as_the_field_has_it(document: Document, text: str, excerpt: Excerpt) -> str:

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from html import escape
 
 from talon_model.base.errors import HostError, UserError
 from talon_model.engine.effects import Apply, ReadDocument
-from talon_model.engine.field import CHANGED, Field, Span, selection_after, unit_at
-from talon_model.engine.field.plan import Planner
+from talon_model.engine.field import CHANGED, Field, Span, selection_after, unit_at, unmade
+from talon_model.engine.field.plan import CARRIED_KINDS, Planner
 from talon_model.engine.field.recovery import Recovered, recover
 from talon_model.engine.run.target import Loss, Unfinished
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
@@ -21,6 +22,7 @@ from talon_model.pipeline.recipe import SELECTION, WHOLE
 _BLOCK_TAG = re.compile(
     r"""</?(?:p|div|h\d|li|ul|ol|blockquote|table|tbody|tr|td|th)\b(?:"[^"]*"|[^">])*>""", re.IGNORECASE
 )
+_INLINE_STYLES = ("bold", "italic", "underline", "plain")
 _ELSEWHERE = "Another field has the focus now."
 
 
@@ -57,6 +59,8 @@ class AccessibleField(Field):
         select: Span | None,
         must_keep: bool = False,
     ) -> Edit:
+        if edit.style:
+            return self._restyle(document, start, edit, rejected)
         _require_editable(document)
         # A browser turns some spaces into no-break ones, which finding a range overlooks.
         revision = shifted(edit.revision(rejected), start)
@@ -99,7 +103,14 @@ class AccessibleField(Field):
         self.host.ask(Apply(document.snapshot, (), (start, end)))
 
     def format(self, document: Document, start: int, end: int, style: str) -> Edit:
-        raise HostError("This text cannot be formatted from here.")
+        if style not in _INLINE_STYLES:
+            start, end = (
+                document.text.rfind("\n", 0, start) + 1,
+                f"{document.text}\n".index("\n", max(end - 1, start)),
+            )
+        words = document.text[start:end]
+        edit = replace(unmade(document, start, end, (Change(0, words, words),)), style=style)
+        return self._restyle(document, start, edit, frozenset())
 
     def holds(self, excerpt: Excerpt) -> bool:
         try:
@@ -120,6 +131,45 @@ class AccessibleField(Field):
         if is_same_range:
             return [kind for kind in before | after if before[kind] != after[kind]]
         return [kind for kind in before if kind not in after]
+
+    def _restyle(self, document: Document, start: int, edit: Edit, rejected: frozenset[int]) -> Edit:
+        _require_editable(document)
+        whole = Change(start, edit.excerpt.text, edit.excerpt.text)
+        self._begin(document, start, edit, (whole,), rejected)
+        if edit.style in _INLINE_STYLES:
+            wanted = edit.marks if rejected else (Mark(0, len(whole.old), edit.style),)
+            kinds = _INLINE_STYLES[:-1] if edit.style == "plain" else (edit.style,)
+            toggles = {kind: _differing(document, whole, kind, wanted) for kind in kinds}
+            if not (any(toggles.values()) or rejected):
+                raise HostError("Those words look like that already.")
+            for kind in filter(toggles.get, kinds):
+                self._change(Apply(document.snapshot, toggles[kind], command=kind))
+        elif not rejected:
+            html = self._as_blocks(document, whole, edit.style) if document.spans == "formatted" else ""
+            self._change(Apply(document.snapshot, (whole,), html=(html,), command=edit.style))
+        elif _extents(document.marks_in(start, whole.end)) != _extents(edit.marks):
+            self._change(Apply(document.snapshot, (), command="unstyle"))
+        return replace(edit, rejected=rejected)
+
+    def _as_blocks(self, document: Document, whole: Change, style: str) -> str:
+        """The HTML of those lines as headings or as a list."""
+        lines = tuple(
+            Change(whole.start + each.start(), each[0], each[0]) for each in re.finditer(".+", whole.old)
+        )
+        inner = [escape(line.old, quote=False) for line in lines]
+        if kinds := {mark.kind for mark in document.marks_in(whole.start, whole.end)} - {*BLOCK_KINDS}:
+            if lost := kinds - {*CARRIED_KINDS}:
+                raise Loss(f"its {' and '.join(sorted(lost))}")
+            inner = [
+                _BLOCK_TAG.sub("", each)
+                for each in self._change(Apply(document.snapshot, lines, command="copy")).texts
+            ]
+        # ProseMirror would otherwise take the first block for a part of the one that it replaces.
+        closed = ' data-pm-slice="0 0 []"'
+        if style.startswith("heading"):
+            return "".join(f"<h{style[-1]}{closed}>{each}</h{style[-1]}>" for each in inner)
+        tag = "ol" if style == "numbers" else "ul"
+        return f"<{tag}{closed}>{''.join(f'<li>{each}</li>' for each in inner)}</{tag}>"
 
     def _plan(
         self,
@@ -207,6 +257,22 @@ def _as_it_came_out(edit: Edit, excerpt: Excerpt, rejected: frozenset[int]) -> E
     if len(edit.changes) > 1:
         changes = changes_between(edit.original, excerpt.text)
     return replace(edit, excerpt=excerpt, changes=changes, rejected=frozenset())
+
+
+def _differing(document: Document, whole: Change, kind: str, wanted: tuple[Mark, ...]) -> tuple[Change, ...]:
+    """The stretches that have that style and should not, or lack it and should."""
+    now, goal = (
+        {place for mark in marks if mark.kind == kind for place in range(mark.start, mark.end)}
+        for marks in (document.marks_in(whole.start, whole.end), wanted)
+    )
+    wrong = now ^ goal
+    signs = "".join(
+        "x" if place in wrong and letter != "\n" else " " for place, letter in enumerate(whole.old)
+    )
+    runs = (found.span() for found in re.finditer("x+", signs))
+    return tuple(
+        Change(whole.start + start, whole.old[start:end], whole.old[start:end]) for start, end in runs
+    )
 
 
 def _extents(marks: tuple[Mark, ...]) -> Counter[str]:

@@ -7,7 +7,7 @@ from talon_model.pipeline.document import BLOCK_KINDS, IMAGE, Document
 
 _WIDEST_GAP = 2000  # the unchanged characters between two changes that one step may write again
 # What every editor reads back from the HTML that it has copied.
-_CARRIED = ("bold", "italic", "underline", "strikethrough", "link", "code", "superscript", "subscript")
+CARRIED_KINDS = ("bold", "italic", "underline", "strikethrough", "link", "code", "superscript", "subscript")
 
 
 class PlannedStep(NamedTuple):
@@ -100,7 +100,7 @@ class Planner:
         own = self._text[start:end]
         inside = (mark for mark in self._marks if mark.start < end and start < mark.end)
         is_words = bool(own) and "\n" not in own and IMAGE not in own
-        return self._may_copy and is_words and all(mark.kind in _CARRIED for mark in inside)
+        return self._may_copy and is_words and all(mark.kind in CARRIED_KINDS for mark in inside)
 
     def _has_edge(self, first: int, last: int) -> bool:
         return any(first <= edge <= last for mark in self._marks for edge in (mark.start, mark.end))

@@ -364,7 +364,11 @@ class Editor:
             return Revised(undone, "Restored the words, but not their line breaks.", text, False)
         try:
             field = self._field_of(edit.excerpt)
-            changed = field.changed_marks(undone, is_same_range=edit.original == text) if edit.marks else []
+            changed = (
+                field.changed_marks(undone, is_same_range=edit.original == text)
+                if edit.marks or edit.style
+                else []
+            )
         except HostError:
             return Revised(undone, "Restored the words. Their formatting could not be checked.", text, False)
         if changed:

@@ -26,6 +26,12 @@ _KEYS: dict[Key, str] = {
     "bold": "cmd-b",
     "italic": "cmd-i",
     "underline": "cmd-u",
+    # Only Writer asks for the rest.
+    "heading1": "cmd-1",
+    "heading2": "cmd-2",
+    "heading3": "cmd-3",
+    "bullets": "shift-f12",
+    "numbers": "f12",
 }
 
 

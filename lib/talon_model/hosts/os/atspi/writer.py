@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Literal
+from typing import Literal, get_args
 
 from talon_model.hosts.os.atspi.bus import Bus, Node, Refused, Role, State
 from talon_model.hosts.os.atspi.field import AtspiField, DesktopHands, Run
 from talon_model.hosts.os.atspi.layout import Element, Layout, objects_in
 from talon_model.hosts.shared.edits import can_cut
 from talon_model.hosts.shared.steps import Steps
-from talon_model.hosts.shared.text_field import OBJECT, Mark, Range
+from talon_model.hosts.shared.text_field import OBJECT, Mark, Range, Style
 
 _FLOWS_TO, _FLOWS_FROM = 10, 11
 _NEIGHBOURS = 2
@@ -24,6 +24,7 @@ _ENDS_WORD = re.compile(r"[A-Za-zÀ-ԯ.,;:!?)\]'\"’”»]")
 
 class WriterField(AtspiField):
     rich = True
+    styles = get_args(Style)
 
     def __init__(
         self, bus: Bus, document: Node, states: list[int], hands: DesktopHands, focus: Node, whole: bool
@@ -31,7 +32,7 @@ class WriterField(AtspiField):
         super().__init__(bus, document, states, "", hands)
         self._fences: dict[int, str] = {}  # by direction, the text of the first paragraph that is left out
         self._edited: Node | None = None
-        self._may_have_split = False
+        self._may_have_split = self._is_selected = False
         self._known_runs: dict[tuple[Node, str], list[Run]] = {}  # by a paragraph and its text
         self._anchors: list[tuple[Element, int, str]] = []  # of footnotes, with their numbers
         middle = self._element(focus)
@@ -57,8 +58,8 @@ class WriterField(AtspiField):
         return min(ends, default=0), max(ends, default=0)
 
     def select(self, start: int, end: int) -> None:
-        if start < end:  # A paste may be on its way.
-            self._may_have_split, self._known_runs = True, {}
+        if start < end:  # A paste or a key for a style may be on its way.
+            self._may_have_split, self._is_selected = True, True
         super().select(start, end)
 
     def can_write(self, start: int, end: int) -> bool:
@@ -88,12 +89,16 @@ class WriterField(AtspiField):
         if not self._is_fresh:
             self._refresh()
         self._is_fresh, self._anchors = False, []
+        if self._is_selected:
+            self._bulleted.clear()
         self._skip_bullets(self._paragraphs)
         # A tracked deletion leaves the text as it is, and so does undoing one. Only the runs show it.
         self._known_runs = {
             key: runs
             for key, runs in self._known_runs.items()
-            if key[0] != self._edited and not any(_TRACKED in run.attributes for run in runs)
+            if not self._is_selected
+            and key[0] != self._edited
+            and not any(_TRACKED in run.attributes for run in runs)
         }
         unknown = [each for each in self._paragraphs if (each.node, each.text) not in self._known_runs]
         self._known_runs |= {(each.node, each.text): runs for each, runs in super()._runs(unknown).items()}
