@@ -60,6 +60,7 @@ class TextField(ABC):
     multiline = True
     secret = False  # if so, no method is called
     whole = True
+    tells_marks = True  # if not, it may have formatting anywhere that `marks` leaves out
     writes_itself = False  # whether it has `replace`, which is then tried before a paste
     writes_by_offset = False  # whether `replace` has no need of the selection
     has_undo = False  # whether the undo and redo keys are safe in it

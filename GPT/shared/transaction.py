@@ -15,7 +15,7 @@ from .edits import Step, difference, in_place_of, moved_range, spaced, start_aft
 from .steps import Interrupted, Pause, Refusal, Steps, UserActed
 from .text_field import OBJECT, Hands, Key, Mark, Range, TextField
 
-_TRAITS = ("whole", "editable", "rich", "multiline", "secret", "spans")
+_TRAITS = ("whole", "editable", "rich", "multiline", "secret", "spans", "tells_marks")
 _KEPT_SNAPSHOTS = 16
 _MOST_UNDOS = 30
 _MOST_TYPED = 40  # characters
@@ -127,7 +127,7 @@ class _Transaction:
 
     def command(self, name: str, ranges: list[Step]) -> Steps[dict[str, Any]]:
         """Leaves the words alone: copies each range, gives it a style, or undoes the last style."""
-        copies = []
+        copies, is_made = [], False
         try:
             if name == "unstyle":
                 marks = self._field.marks()
@@ -139,9 +139,11 @@ class _Transaction:
                     copies.append(self._hands.copy_html())
                 else:
                     yield from self._style(name, each)
+            is_made = name != "copy"
             yield from self._select(self._home)
         except Refusal as refusal:
-            return (yield from self._give_up(refusal))
+            if isinstance(refusal, Interrupted) or not is_made:
+                return (yield from self._give_up(refusal))
         return {"texts": copies}
 
     def _style(self, name: str, step: Step) -> Steps[None]:
@@ -167,6 +169,9 @@ class _Transaction:
 
     def _take(self, step: Step) -> Steps[None]:
         """By the first way that the field heeds. One that it has ignored is not tried again."""
+        if spaced(step.old) == spaced(step.new) and not step.html:
+            self._confirm(step, self.text)  # Nothing would show that it has arrived.
+            return
         if self._field.rich and OBJECT in step.new and not step.html:
             raise Refusal("An image or a footnote cannot be moved or put back as text.")
         for way in self._ways[:]:
@@ -196,7 +201,8 @@ class _Transaction:
     def _paste(self, step: Step) -> Steps[bool]:
         if self._field.rich and (step.old, step.new) == ("\n", ""):
             # Programs do not tell of a selection that holds only a break.
-            yield from self._aim(step.start, step.start)
+            caret = step.end if self.text.startswith("\n", step.end) else step.start
+            yield from self._aim(caret, caret)  # in the empty line, if there is one, so that it is what goes
             self._hands.press("delete_right")
             self._is_unsure = True
             return True

@@ -50,6 +50,7 @@ class Document:
     secret: bool = False
     marks: tuple[Mark, ...] = ()
     spans: Literal["nothing", "plain", "formatted"] = "nothing"
+    tells_marks: bool = True
 
     def marks_in(self, start: int, end: int) -> tuple[Mark, ...]:
         """Cut to that range, and counted from its start."""

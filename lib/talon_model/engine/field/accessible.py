@@ -22,6 +22,11 @@ from talon_model.pipeline.recipe import SELECTION, WHOLE
 _BLOCK_TAG = re.compile(
     r"""</?(?:p|div|h\d|li|ul|ol|blockquote|table|tbody|tr|td|th)\b(?:"[^"]*"|[^">])*>""", re.IGNORECASE
 )
+_BODY_FONT = re.compile(
+    r"(?<=[;\"]) ?font-(?:size: [^;\"]*|weight: 400);"
+)  # which Chromium writes into a copy
+# Without this, ProseMirror takes the first pasted block for a part of the one that it replaces.
+_AS_BLOCKS = '<style data-pm-slice="0 0 []"></style>'
 _INLINE_STYLES = ("bold", "italic", "underline", "plain")
 _ELSEWHERE = "Another field has the focus now."
 
@@ -164,12 +169,13 @@ class AccessibleField(Field):
                 _BLOCK_TAG.sub("", each)
                 for each in self._change(Apply(document.snapshot, lines, command="copy")).texts
             ]
-        # ProseMirror would otherwise take the first block for a part of the one that it replaces.
-        closed = ' data-pm-slice="0 0 []"'
         if style.startswith("heading"):
-            return "".join(f"<h{style[-1]}{closed}>{each}</h{style[-1]}>" for each in inner)
+            return (
+                "".join(f"<h{style[-1]}>{_BODY_FONT.sub('', each)}</h{style[-1]}>" for each in inner)
+                + _AS_BLOCKS
+            )
         tag = "ol" if style == "numbers" else "ul"
-        return f"<{tag}{closed}>{''.join(f'<li>{each}</li>' for each in inner)}</{tag}>"
+        return f"<{tag}>{''.join(f'<li>{each}</li>' for each in inner)}</{tag}>{_AS_BLOCKS}"
 
     def _plan(
         self,

@@ -103,6 +103,8 @@ class Planner:
         return self._may_copy and is_words and all(mark.kind in CARRIED_KINDS for mark in inside)
 
     def _has_edge(self, first: int, last: int) -> bool:
+        if not self._document.tells_marks:
+            return True
         return any(first <= edge <= last for mark in self._marks for edge in (mark.start, mark.end))
 
 

@@ -175,7 +175,7 @@ class AtspiField(TextField):
             )
             asked, waiting = waiting, []
             for (element, at), answer in zip(asked, answers, strict=True):
-                if answer and (last := element.index(answer[2])) > at:
+                if answer and (last := min(element.index(answer[2]), len(element.text))) > at:
                     runs[element].append(Run(at, last, answer[0]))
                     waiting.append((element, last))
         return runs

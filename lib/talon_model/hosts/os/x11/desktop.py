@@ -80,7 +80,7 @@ class X11Desktop(Desktop):
     def press(self, chords: Sequence[str]) -> None:
         self._keyboard.press(chords, self._may_borrow_keys(), self._check_watch)
 
-    def can_type(self, text: str, is_read_back: bool = False) -> bool:
+    def can_type(self, text: str) -> bool:
         return self._may_borrow_keys() or not self._keyboard.missing_keys(text)
 
     def type(self, text: str) -> None:
