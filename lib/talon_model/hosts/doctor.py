@@ -10,7 +10,7 @@ from talon_model.base.health import Finding
 from talon_model.base.locations import as_others_see, config_folder, state_folder
 from talon_model.hosts.desktop import health as desktop_health
 from talon_model.hosts.install import talon as talon_install
-from talon_model.hosts.listen import health as listen_health
+from talon_model.hosts.listen import microphone as listen_health
 from talon_model.notes.library import NotesLibrary
 from talon_model.providers import health as model_health
 from talon_model.providers.choice import this_process

@@ -63,7 +63,7 @@ class Effects:
                     field.press(chord_of(key, self._desk.desktop.session))
             case {"effect": "select_back", "text": text, "steps": steps}:
                 with field_of(self._desk, caller.window, caller.job) as field:
-                    return finish(selection.select_back(field, text, steps, effect.get("skip") or 0)) or {}
+                    return finish(selection.select_back(field, text, steps, effect.get("skip") or 0))
             case {"effect": "deselect"}:
                 with field_of(self._desk, caller.window, caller.job) as field:
                     field.press("Right")

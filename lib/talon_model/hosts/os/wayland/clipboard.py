@@ -134,7 +134,7 @@ class RemoteClipboard(WaylandClipboard):
     def _read(self, name: str) -> bytes:
         if self._is_ours:
             return self._own.get(name, b"")
-        pieces = []
+        pieces: list[bytes] = []
         # The owner may have changed or frozen since it named its types.
         with suppress(HostError), self._open_pipe(name) as pipe:
             while select.select([pipe], [], [], _TRANSFER_SECONDS)[0]:

@@ -201,7 +201,7 @@ class PortalRemote(Remote):
 
     def _request(self, method: str, signature: str, *arguments: Any, **options: Any) -> dict[str, Any]:
         token = _token()
-        self._responses[token] = response = Future()
+        response = self._responses.setdefault(token, Future())
         _call(
             self._bus,
             _PORTAL,
