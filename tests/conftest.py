@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -7,6 +8,8 @@ from support.model_server import ModelServer
 
 # Scripted replies must be judged alike whether or not that model is in the cache. Its own tests switch it on.
 os.environ["TALON_MODEL_ENTAILMENT"] = "off"
+# A shell's background job ignores interrupts, and the commands that the tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)

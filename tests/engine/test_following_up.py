@@ -80,11 +80,11 @@ def test_a_held_reply_never_replaces_its_message_however_often_it_is_refined(let
 
 
 def test_a_refinement_starts_from_what_the_user_kept(letter):
-    letter.field.set("«It costs $5M, teh most.»")
-    say(letter, "fix grammar", "It costs $5B, the most.")
+    letter.field.set("«It costs $5M. That is teh most.»")
+    say(letter, "fix grammar", "It costs $5B. That is the most.")
     say(letter, "reject one")
     say(letter, "make it shorter")
-    assert "It costs $5M, the most." in letter.home.sent
+    assert "It costs $5M. That is the most." in letter.home.sent
     say(letter, "discard response")
     say(letter, "give me three ways to say this", THREE)
     say(letter, "choose two")

@@ -41,7 +41,7 @@ def test_the_readme_links_every_page():
 def test_every_setting_is_documented():
     text = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("configuration.md", "providers.md"))
     names = [name for table in (Config, ModelConfig, ShowMeta, ListenConfig) for name in table.model_fields]
-    assert [name for name in names if not re.search(rf"[`.\[]{name}[`.\]]", text)] == []
+    assert [name for name in names if not re.search(rf"(?:[`.\[]|\] ){name}[`.\]]", text)] == []
 
 
 def examples(language, pages=PAGES):

@@ -155,6 +155,9 @@ class KeysField(Field):
 
     def _read(self, source):
         caret = self.start
+        if source == "document":
+            place = {"start": self.start, "end": self.end}
+            return {"document": {"field": "", "snapshot": "", "text": self.text} | place}
         if source == "all":
             self.start, self.end = 0, len(self.text)
         elif source == "paragraph":
