@@ -45,7 +45,10 @@ def report():
 def proofread(body):
     """It also changes one figure, which is then left for the user to decide."""
     source = re.search(r"<source>\n(.*)\n</source>", body["messages"][-1]["content"], re.DOTALL)[1]
-    return {"content": source.replace("recieved", "received").replace("Tyres\n90", "Tyres\n95"), "piece": 4000}
+    return {
+        "content": source.replace("recieved", "received").replace("Tyres\n90", "Tyres\n95"),
+        "piece": 4000,
+    }
 
 
 @pytest.fixture
