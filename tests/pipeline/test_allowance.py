@@ -49,7 +49,7 @@ def test_a_change_of_manner_frees_no_fact(words):
         ("keep the tone but increase all the prices by ten percent", "figures"),
         ("make it say that I agree", "claims"),
         ("leave the last point out", "cuts"),
-        ("put this in French", "language"),
+        ("put this in French", "language out_of_english"),
         ("polish this", ""),
         ("use British spelling", "dialect"),
         ("turn this into a table", "new_text"),

@@ -1,4 +1,5 @@
 import re
+import threading
 
 import pytest
 
@@ -58,9 +59,51 @@ def test_a_server_that_refuses_everything_is_not_asked_for_ever():
     assert len(chat.requests) < 12
 
 
-def test_one_damaged_piece_holds_the_whole():
+def test_pieces_come_from_the_caret_on_and_a_doubt_stays_in_its_own():
     chat = ScriptedChat(lambda request: correct(request).replace("Part 90 ", "Part 91 "), window=WINDOW)
-    assert "“90”" in session(PARAGRAPHS, chat).execute().concern
+    caret = PARAGRAPHS.index("Part 120 ")
+    *events, answer, _ = session(PARAGRAPHS, chat).events(previews=False, start=caret)
+    starts = [piece.changes[0].start for piece in events]
+    assert starts[0] <= caret + 20 and starts.index(min(starts)) > 0
+    changes = sorted((change for piece in events for change in piece.changes), key=lambda each: each.start)
+    assert changes == list(answer.result.changes)
+    assert [change.old for change in changes if change.doubt] == ["90"]
+    assert "“90”" in answer.result.concern
+
+
+def test_a_hosted_model_gets_pieces_side_by_side():
+    together = threading.Barrier(2, timeout=60)
+
+    def reply(request):
+        if "Part 0 " in sent_source(request) or "Part 149 " in sent_source(request):
+            together.wait()
+        return correct(request)
+
+    assert "teh" not in session(PARAGRAPHS, ScriptedChat(reply, remote=True)).execute().answer
+
+
+def test_a_quotation_that_spans_pieces_is_kept():
+    source = f"Teh end.\n\n-----Original Message-----\n{PARAGRAPHS}"
+    chat = ScriptedChat(lambda request: correct(request).replace("Teh", "The"), window=WINDOW)
+    result = session(source, chat).execute()
+    assert (result.presentation.paste_text, result.concern) == (source.replace("Teh", "The"), "")
+
+
+@pytest.mark.parametrize(("copies", "is_partial"), [(1, False), (30, True)])
+def test_a_question_about_a_long_text_is_answered_from_notes(copies, is_partial):
+    def reply(request):
+        has_it = "deposit is 900" in sent_source(request)
+        return "The deposit is 900 euros." if has_it else "Nothing."
+
+    source = f"{PARAGRAPHS * copies}The deposit is 900 euros.\n\n{PARAGRAPHS}"
+    chat, notices = ScriptedChat(reply, window=WINDOW), []
+    task = Task("what does it say about the deposit", source, Kind.QUESTION)
+    assert (
+        PromptSession(task, chat, Job(on_notice=notices.append)).execute().answer
+        == "The deposit is 900 euros."
+    )
+    assert all(request_tokens(request) < WINDOW for request in chat.requests)
+    assert ["saw only" in notice for notice in notices] == [True] * is_partial
 
 
 def test_one_failed_piece_fails_the_whole():
@@ -71,7 +114,7 @@ def test_one_failed_piece_fails_the_whole():
 @pytest.mark.parametrize(
     ("source", "kind"),
     [(PARAGRAPHS, Kind.WRITE), ("word " * 2000, Kind.EDIT)],
-    ids=["summary", "one sentence"],
+    ids=["a new text", "one sentence"],
 )
 def test_what_cannot_be_split_is_refused_unsent(source, kind):
     chat = ScriptedChat("Done.", window=WINDOW)

@@ -1,6 +1,7 @@
 """The recorded cases that need no HTTP server, and the replies of real small models."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -31,7 +32,10 @@ def test_case(case):
         assert case["paste"] is None
         return
     assert (None if result.concern else result.presentation.paste_text) == case["paste"]
-    assert result.meta == case.get("meta", result.meta)
+    if "meta" in case:
+        assert result.meta == case["meta"]
+    elif not result.concern and not re.search("meta|interpretation", step["content"], re.IGNORECASE):
+        assert result.meta == ""
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ class Allowance:
     firmness: bool = False  # hedges may go
     layout: bool = False
     language: bool = False
+    out_of_english: bool = False  # the language asked for is another
     dialect: bool = False
     markup: bool = False  # what is not prose: code, formulas, quotations
     links: bool = False  # new ones may be added

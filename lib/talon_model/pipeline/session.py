@@ -15,9 +15,8 @@ from talon_model.pipeline.changes.change import Change, applied, listed, shifted
 from talon_model.pipeline.changes.invariants import Judge, no_judge
 from talon_model.pipeline.chat import Chat, ChatRequest, estimate_tokens
 from talon_model.pipeline.exchange import Exchange, next_preview_at
-from talon_model.pipeline.prompt.examples import skill_for
 from talon_model.pipeline.prompt.fitting import most_relevant, request_tokens, split_to_fit
-from talon_model.pipeline.prompt.messages import NOTES_ON_A_PART, build_request
+from talon_model.pipeline.prompt.messages import NOTES_ON_A_PART, build_request, skill_for
 from talon_model.pipeline.prose import Markup, protected_spans, touched
 from talon_model.pipeline.reply.presentation import ResponsePresentation, present
 from talon_model.pipeline.reply.reading import Reading

@@ -1,10 +1,16 @@
 """Turning a task into the messages that a model is sent."""
 
 import re
+from functools import cache
 from itertools import chain, count
+from pathlib import Path
+from typing import Any
 
-from talon_model.pipeline.chat import ChatRequest, Message, ModelTraits, estimate_tokens
-from talon_model.pipeline.prompt.examples import CORRECTIONS, SENTENCE_ROLE, lesson_for
+import tomli
+
+from talon_model.pipeline.allowance import Allowance
+from talon_model.pipeline.chat import ChatRequest, Message, ModelTraits, Skill, estimate_tokens
+from talon_model.pipeline.prompt.examples import CORRECTIONS, SENTENCE_ROLE
 from talon_model.pipeline.prompt.instructions import is_as_shipped
 from talon_model.pipeline.prompt.sentences import is_english_prose
 from talon_model.pipeline.prose import protected_spans
@@ -71,24 +77,46 @@ def sentence_request(sentence: str) -> ChatRequest:
 
 def _for_small_model(task: Task, traits: ModelTraits) -> ChatRequest:
     """Examples follow the system prompt, so all that varies goes into the last message."""
-    lesson, own_prompt = lesson_for(task), traits.system_prompt
-    role = f"{lesson.role} {_SMALL_META}" if lesson.names_assumptions else lesson.role
+    lesson, own_prompt = _lessons()[_lesson_for(task)], traits.system_prompt
+    has_meta = any("assumption" in example for example in lesson["examples"])
+    role = f"{lesson['role']} {_SMALL_META}" if has_meta else lesson["role"]
     fixed = [Message("system", own_prompt or role)]
     # In a thread, "it" must mean the user's last turn and never one of our examples.
-    for example in () if task.turns else lesson.examples:
-        fixed.append(Message("user", _small_request(Task(example.instruction, example.source, task.kind))))
-        meta = example.assumption and f"\n{META_LINE}\n{example.assumption}"
-        fixed.append(Message("assistant", example.answer + meta))
+    for example in () if task.turns else lesson["examples"]:
+        shown = Task(example["instruction"], example["source"], task.kind, allowance=Allowance())
+        meta = f"\n{META_LINE}\n{example['assumption']}" if has_meta else ""
+        fixed += [Message("user", _small_request(shown)), Message("assistant", example["answer"] + meta)]
     user = Message("user", _small_request(task), task.images)
     by_sentence = traits.by_sentence and not own_prompt and _is_plain_proofreading(task)
     return ChatRequest(
         (*fixed, *task.turns, user),
         max_tokens=_longest_small_reply(task),
         fixed=0 if own_prompt else len(fixed),
-        meta_line=META_LINE if lesson.names_assumptions and META_LINE not in user.text else "",
+        meta_line=META_LINE if has_meta and META_LINE not in user.text else "",
         meta_opening="Assumed",
         to_proofread=task.source if by_sentence else "",
     )
+
+
+def skill_for(task: Task) -> Skill | None:
+    if task.allowance.out_of_english and task.kind is not Kind.COMMAND:
+        return Skill.TRANSLATING
+    return Skill.REPLYING if task.allowance.reply and task.source else None
+
+
+def _lesson_for(task: Task) -> str:
+    if task.kind is Kind.PROOFREAD:
+        return "code" if task.prompt_id == "fix syntax" else "prose"
+    if task.kind is not Kind.WRITE:
+        return task.kind
+    if skill_for(task) is Skill.REPLYING:
+        return "reply"
+    return "about_a_text" if task.source else "from_nothing"
+
+
+@cache
+def _lessons() -> dict[str, Any]:
+    return tomli.loads(Path(__file__).with_name("lessons.toml").read_text("utf-8"))
 
 
 def _is_plain_proofreading(task: Task) -> bool:
