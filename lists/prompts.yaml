@@ -44,9 +44,9 @@ improve semantics: {intent: edit, allowance: new_text tags, text: "Rewrite this 
 add questions: {allowance: new_text, text: "Write follow-up questions about the text, from several different points of view."}
 
 proofread: {intent: edit, kind: proofread, text: "Correct the spelling, grammar and punctuation. Keep the wording, meaning and tone, and change nothing that is already right."}
-shorten: {intent: edit, kind: edit, text: "Make the text clearly shorter. Keep its point, its tone, and every name, date and figure that matters."}
+shorten: {intent: edit, kind: edit, allowance: brevity, text: "Make the text clearly shorter. Keep its point, its tone, and every name, date and figure that matters."}
 expand: {intent: edit, kind: edit, allowance: additions, text: "Develop the text into a fuller version, in the same voice. Invent no names, dates or figures."}
-simplify: {intent: edit, kind: edit, text: "Reword the text with everyday words and short sentences. Keep every fact."}
+simplify: {intent: edit, kind: edit, allowance: brevity, text: "Reword the text with everyday words and short sentences. Keep every fact."}
 more formal: {intent: edit, kind: edit, text: "Reword the text to sound more formal and professional. Keep every fact, and add no greeting or sign-off."}
 more casual: {intent: edit, kind: edit, text: "Reword the text to sound relaxed and conversational. Keep every fact, and add no emoji."}
 rephrase: {intent: edit, kind: edit, text: "Say the same thing in different words, in the same tone and at about the same length."}

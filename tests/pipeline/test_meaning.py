@@ -48,6 +48,13 @@ def test_a_swap_is_one_doubtful_change_and_the_slips_are_sure():
     assert sure == SWAPPED[0].replace("minuts", "minutes").replace("teh", "the")
 
 
+def test_a_number_word_of_another_language_stays():
+    assert (
+        "“drei” to “vier”"
+        in read("make this friendlier", "Wir haben drei Kinder.", "Wir haben vier Kinder!").concern
+    )
+
+
 def test_slips_never_reach_the_model():
     source = "she dont recieve alot of letters , and it's contents was lost"
     reply = "She doesn't receive a lot of letters, and its contents were lost."
@@ -61,6 +68,24 @@ def test_the_check_looks_to_the_end_of_a_long_text(phrase, judge):
         phrase, f"{opening}The claim was turned down.", f"{opening}The claim was paid.", judge=judge
     ).concern
     assert "turned down" in concern
+
+
+@pytest.mark.parametrize(
+    ("phrase", "reply", "reason"),
+    [
+        ("make this friendlier", "Sadly, the boiler broke on Sunday.", "leaves out “I called twice"),
+        ("make this shorter", "The boiler broke on Sunday.", ""),
+        ("make this shorter", "The boiler broke on Sunday. I called twice and nobody", "stops in the middle"),
+    ],
+)
+def test_a_rewrite_loses_a_sentence_only_if_it_was_to_be_shorter(phrase, reply, reason):
+    concern = read(phrase, "The boiler broke on Sunday. I called twice and nobody answered.", reply).concern
+    assert reason in concern and bool(concern) == bool(reason)
+
+
+def test_code_is_not_judged_as_prose():
+    source, reply = "def f(a, b):\n    return a + b", "def f(a: int, b: int) -> int:\n    return a + b"
+    assert read("add type hints", source, reply, judge=pytest.fail).concern == ""
 
 
 def test_a_model_that_dies_is_started_again(judge, entailer):

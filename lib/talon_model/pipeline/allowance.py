@@ -21,7 +21,8 @@ class Allowance:
     figures: bool = False  # numbers, dates and links
     names: bool = False
     claims: bool = False  # what the text says, and not only how
-    cuts: bool = False  # parts may be left out
+    cuts: bool = False  # any part may be left out
+    brevity: bool = False  # sentences may go, but no condition of those that stay
     additions: bool = False  # new points may be made
     firmness: bool = False  # hedges may go
     layout: bool = False

@@ -15,7 +15,7 @@ from talon_model.pipeline.chat import Chat, ChatRequest
 from talon_model.pipeline.prompt.fitting import request_tokens
 from talon_model.pipeline.reply.fences import FENCE_LINE, FenceTracker
 from talon_model.pipeline.reply.meta import DELIMITER_LINE, find_mentions, split_reply
-from talon_model.pipeline.reply.reading import Reading, read_reply, separate_thinking, well_formed
+from talon_model.pipeline.reply.reading import CheckedReply, read_reply, separate_thinking, well_formed
 from talon_model.pipeline.reply.thinking import THINK_TAG, sounds_like_thinking
 from talon_model.pipeline.reply.whitespace import with_unix_endings
 from talon_model.pipeline.task import Kind, Task
@@ -36,17 +36,17 @@ _SMOOTH_UP_TO = 8000  # characters, which is several pages of the popup
 
 
 @dataclass(frozen=True)
-class Exchange:
+class RoundTrip:
     task: Task
     request: ChatRequest
     chat: Chat
     job: Job
     judge: Judge
 
-    def events(self, previews: bool, early_answer: bool) -> Generator[str | Reading, None, None]:
+    def events(self, previews: bool, early_answer: bool) -> Generator[str | CheckedReply, None, None]:
         """The answer so far, its reading as soon as that is certain, and last the whole reply's."""
         reply = ArrivingReply()
-        early: Reading | None = None
+        early: CheckedReply | None = None
         watching = early_answer and self._may_deliver_early()
         preview_at = 0
         try:
@@ -69,7 +69,7 @@ class Exchange:
     def _unix(self) -> Task:
         return replace(self.task, source=with_unix_endings(self.task.source))
 
-    def _read(self, reply: str) -> Reading:
+    def _read(self, reply: str) -> CheckedReply:
         return read_reply(reply, self.task, self._orders, self.judge)
 
     @cached_property
@@ -89,7 +89,7 @@ class Exchange:
         )
         return read_whole and not traits.thinks_inline and not holds_markers
 
-    def _certain_answer(self, opening: str) -> Reading | None:
+    def _certain_answer(self, opening: str) -> CheckedReply | None:
         reading = self._read(opening)
         if not reading.answer or not reading.marker or reading.concern or THINK_TAG.search(opening):
             return None
@@ -101,7 +101,7 @@ class Exchange:
         leads_up_to_it = answer.endswith((":", ",")) and not source.rstrip().endswith((":", ","))
         return self.chat.traits.thinks_inline or leads_up_to_it or sounds_like_thinking(answer, source)
 
-    def _with_meta(self, early: Reading, reply: str) -> Reading:
+    def _with_meta(self, early: CheckedReply, reply: str) -> CheckedReply:
         if not THINK_TAG.search(reply):
             return replace(
                 early, meta=split_reply(with_unix_endings(well_formed(reply)), self._unix.source).meta
@@ -113,7 +113,9 @@ class Exchange:
             )
         return replace(early, meta=whole.meta, thought_inline=whole.thought_inline)
 
-    def _after_fault(self, fault: ModelError | Cancelled, reply: str, early: Reading | None) -> Reading:
+    def _after_fault(
+        self, fault: ModelError | Cancelled, reply: str, early: CheckedReply | None
+    ) -> CheckedReply:
         if early:
             if isinstance(fault, TooLongError):
                 self.job.notice(f"{fault} Say `model undo` to get the original back.")
@@ -125,7 +127,7 @@ class Exchange:
             raise fault
         return reading
 
-    def _ended_before_fault(self, reading: Reading) -> bool:
+    def _ended_before_fault(self, reading: CheckedReply) -> bool:
         marker, source = reading.marker, self._unix.source
         if not marker or not reading.answer or reading.still_thinking:
             return False
@@ -140,7 +142,7 @@ class Exchange:
         return marker.is_delimiter or (self.task.kind is Kind.PROOFREAD and not reading.concern)
 
 
-def _usable(reading: Reading) -> Reading:
+def _usable(reading: CheckedReply) -> CheckedReply:
     if reading.still_thinking and not reading.marker:
         raise ModelError(f"The model stopped before it had finished thinking. {_RETRY}")
     if not reading.answer and reading.meta:

@@ -32,7 +32,7 @@ class Markup(StrEnum):
     IDENTIFIER = "name in code"  # such as get_user or --dry-run, with no backticks
 
 
-class Span(NamedTuple):
+class Protected(NamedTuple):
     start: int
     end: int
     kind: Markup
@@ -74,6 +74,8 @@ _BARE = {
         r"(?<![\w-])(?:--[a-zA-Z][\w-]++|-[a-z]{2}\b)|\b[^\W_]++_\w++|\b[a-z]{2,}+[A-Z][a-z]\w*+"
     ),
 }
+_CODE_SIGN = re.compile(r"\w\((?!s\))|[;{}]\r?$|\w [-+:]?== ?\S|^[ \t]*+[\w.]++ ?= ?\S", re.MULTILINE)
+_CODE_SIGN_SPACING = 60  # characters
 _LATEX_SIGN = re.compile(r"\\(?:[a-zA-Z]{2,}+[{\[ ]|[%&(\[])")
 # The LaTeX commands whose argument is prose, and the environments whose content is not.
 _TEXT_COMMAND = re.compile(
@@ -87,14 +89,14 @@ _LITERAL_ENVIRONMENT = re.compile(
 
 
 @lru_cache(maxsize=4)
-def protected_spans(text: str) -> Sequence[Span]:
+def protected_spans(text: str) -> Sequence[Protected]:
     """In order, without overlaps. Code or a quotation that is the whole text was selected to be edited."""
     blocks = list(_blocks(text))
     if len(blocks) == 1 and blocks[0].kind is not Markup.LINK and _is_all_of(text, blocks[0]):
         if blocks[0].kind is Markup.CODE:
             return ()
         blocks = []
-    spans: list[Span] = []
+    spans: list[Protected] = []
     rest = text
     # Each reader sees only what those before it have left: a dollar in code opens no formula.
     for reader in (lambda _: blocks, _inline_markdown, _extensions, _latex, _bare):
@@ -106,12 +108,18 @@ def protected_spans(text: str) -> Sequence[Span]:
     return tuple(_without_overlaps(spans))
 
 
-def blanked(text: str, spans: Sequence[Span], filler: str = "\0") -> str:
+def reads_as_code(text: str) -> bool:
+    """Whether it is source code with no fence around it."""
+    signs = len(_CODE_SIGN.findall(blanked(text, protected_spans(text))))
+    return signs * _CODE_SIGN_SPACING > len(text) and 2 * signs >= text.strip().count("\n") + 1
+
+
+def blanked(text: str, spans: Sequence[Protected], filler: str = "\0") -> str:
     """The text at the same length, with the filler in place of each character of the spans."""
     return applied(text, (Change(start, text[start:end], filler * (end - start)) for start, end, _ in spans))
 
 
-def touched(spans: Sequence[Span], start: int, end: int) -> Sequence[Span]:
+def touched(spans: Sequence[Protected], start: int, end: int) -> Sequence[Protected]:
     """The spans that a change of this range would alter. Text may be put in at a span's edge."""
     first = bisect_right(spans, start, key=lambda span: span.end)
     return spans[first : bisect_left(spans, end, key=lambda span: span.start)]
@@ -180,12 +188,12 @@ def _dialects() -> dict[str, str]:
     return {word: dialect for dialect, words in lists.items() for word in words.split()}
 
 
-def _to_put_back(text: str) -> list[Span]:
+def _to_put_back(text: str) -> list[Protected]:
     spans = (span for span in protected_spans(text) if span.kind not in _BARE)
     return [span for span in spans if span.kind is not Markup.CODE or "\n" in text[span.start : span.end]]
 
 
-def _lacking(text: str, spans: list[Span], other: str, others: list[Span]) -> list[Span]:
+def _lacking(text: str, spans: list[Protected], other: str, others: list[Protected]) -> list[Protected]:
     spare = Counter(other[start:end] for start, end, _ in others)
     lacking = []
     for span in spans:
@@ -196,12 +204,12 @@ def _lacking(text: str, spans: list[Span], other: str, others: list[Span]) -> li
     return lacking
 
 
-def _is_all_of(text: str, span: Span) -> bool:
+def _is_all_of(text: str, span: Protected) -> bool:
     return not text[: span.start].strip() and not text[span.end :].strip()
 
 
-def _without_overlaps(spans: list[Span]) -> list[Span]:
-    joined: list[Span] = []
+def _without_overlaps(spans: list[Protected]) -> list[Protected]:
+    joined: list[Protected] = []
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         if joined and span.start < joined[-1].end:
             joined[-1] = joined[-1]._replace(end=max(span.end, joined[-1].end))
@@ -219,18 +227,18 @@ def _markdown() -> "MarkdownIt":
     return parser.disable(["code", "html_block", "inline", "lheading"])
 
 
-def _blocks(text: str) -> Iterator[Span]:
+def _blocks(text: str) -> Iterator[Protected]:
     if front_matter := _FRONT_MATTER.match(text):
-        yield Span(*front_matter.span(), Markup.TAG)
+        yield Protected(*front_matter.span(), Markup.TAG)
     if earlier := _EARLIER_MAIL.search(text):
-        yield Span(earlier.start(), len(text.rstrip()), Markup.QUOTATION)
+        yield Protected(earlier.start(), len(text.rstrip()), Markup.QUOTATION)
     if not _BLOCK_SIGN.search(text):
         return
     lines = _LINE.findall(text)
     starts = [0, *accumulate(map(len, lines))]
 
-    def span(first: int, stop: int, kind: Markup) -> Span:
-        return Span(starts[first], starts[stop - 1] + len(lines[stop - 1].rstrip()), kind)
+    def span(first: int, stop: int, kind: Markup) -> Protected:
+        return Protected(starts[first], starts[stop - 1] + len(lines[stop - 1].rstrip()), kind)
 
     for token in _markdown().parse(text):
         first, stop = token.map or (0, 0)
@@ -248,7 +256,7 @@ def _blocks(text: str) -> Iterator[Span]:
                 yield from (span(line, line + 1, Markup.QUOTATION) for line in (*before, *quoted))
 
 
-def _inline_markdown(text: str) -> Iterator[Span]:
+def _inline_markdown(text: str) -> Iterator[Protected]:
     if not _INLINE_START.search(text):
         return
     from markdown_it.helpers import parseLinkDestination
@@ -270,26 +278,30 @@ def _inline_markdown(text: str) -> Iterator[Span]:
                 backtick(state, True)
                 if state.pos > position:
                     position = state.pos
-                    yield Span(offset + start, offset + position, Markup.CODE)
+                    yield Protected(offset + start, offset + position, Markup.CODE)
             elif rest[0] == "<" and (length := tag_length(rest)):
                 position = start + length
-                yield Span(offset + start, offset + position, Markup.TAG)
+                yield Protected(offset + start, offset + position, Markup.TAG)
             elif rest[0] == "]" and (target := parseLinkDestination(rest, 2, len(rest))).ok:
                 position = start + max(target.pos, rest.find(")", target.pos) + 1)
-                yield Span(offset + start, offset + position, Markup.LINK)
+                yield Protected(offset + start, offset + position, Markup.LINK)
 
 
-def _extensions(text: str) -> Iterator[Span]:
+def _extensions(text: str) -> Iterator[Protected]:
     return (
-        Span(*found.span(), kind) for kind, pattern in _EXTENSIONS.items() for found in pattern.finditer(text)
+        Protected(*found.span(), kind)
+        for kind, pattern in _EXTENSIONS.items()
+        for found in pattern.finditer(text)
     )
 
 
-def _bare(text: str) -> Iterator[Span]:
-    return (Span(*found.span(), kind) for kind, pattern in _BARE.items() for found in pattern.finditer(text))
+def _bare(text: str) -> Iterator[Protected]:
+    return (
+        Protected(*found.span(), kind) for kind, pattern in _BARE.items() for found in pattern.finditer(text)
+    )
 
 
-def _latex(text: str) -> Iterator[Span]:
+def _latex(text: str) -> Iterator[Protected]:
     if not _LATEX_SIGN.search(text):
         return
     from pygments.lexers.markup import TexLexer
@@ -300,7 +312,7 @@ def _latex(text: str) -> Iterator[Span]:
         if edge[1] == "begin" and opened is None:
             opened = edge.start()
         elif edge[1] == "end" and opened is not None:
-            yield Span(opened, edge.end(), Markup.FORMULA)
+            yield Protected(opened, edge.end(), Markup.FORMULA)
             opened = None
     # Formulas in dollars are already out, and outside a LaTeX file a percent sign opens no comment.
     # The lexer would also take a Windows path for commands, and search far for the end of a lone bracket.
@@ -316,19 +328,19 @@ def _latex(text: str) -> Iterator[Span]:
                 formula = start
             elif formula is not None:
                 if written in ("\\)", "\\]"):
-                    yield Span(formula, end, Markup.FORMULA)
+                    yield Protected(formula, end, Markup.FORMULA)
                     formula = None
             elif command is not None and (
                 depth or written == "{" or token is Name.Attribute or written == "*"
             ):
                 depth += written.count("{") - written.count("}") if token is Name.Builtin else 0
                 if not depth:
-                    yield Span(command, end, Markup.TAG)
+                    yield Protected(command, end, Markup.TAG)
             elif token is Keyword:
                 tie = 1 if text[start - 1 : start] == "~" else 0
                 command = None if _TEXT_COMMAND.match(written) else start - tie
-                yield Span(start - tie, end, Markup.TAG)
+                yield Protected(start - tie, end, Markup.TAG)
             elif written:
                 command = None
                 if written in "{}":
-                    yield Span(start, end, Markup.TAG)
+                    yield Protected(start, end, Markup.TAG)

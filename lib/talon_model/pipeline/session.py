@@ -14,12 +14,12 @@ from talon_model.base.job import Job, Progress
 from talon_model.pipeline.changes.change import Change, applied, listed, shifted
 from talon_model.pipeline.changes.invariants import Judge, no_judge
 from talon_model.pipeline.chat import Chat, ChatRequest, estimate_tokens
-from talon_model.pipeline.exchange import Exchange, next_preview_at
+from talon_model.pipeline.exchange import RoundTrip, next_preview_at
 from talon_model.pipeline.prompt.fitting import most_relevant, request_tokens, split_to_fit
 from talon_model.pipeline.prompt.messages import NOTES_ON_A_PART, build_request, skill_for
 from talon_model.pipeline.prose import Markup, protected_spans, touched
 from talon_model.pipeline.reply.presentation import ResponsePresentation, present
-from talon_model.pipeline.reply.reading import Reading
+from talon_model.pipeline.reply.reading import CheckedReply
 from talon_model.pipeline.reply.whitespace import trimmed, with_unix_endings
 from talon_model.pipeline.task import Kind, Task
 
@@ -107,7 +107,7 @@ class PromptSession:
                 if isinstance(step, EditedPiece):
                     yield step
                     continue
-                if isinstance(step, Reading) and result is not None:
+                if isinstance(step, CheckedReply) and result is not None:
                     result = self._result(step)
                     continue
                 self._job.check()
@@ -115,7 +115,7 @@ class PromptSession:
                 if previews and text and text != shown:
                     shown = text
                     yield TextSoFar(text)
-                if isinstance(step, Reading):
+                if isinstance(step, CheckedReply):
                     result = self._result(step)
                     yield Answer(result)
         assert result is not None
@@ -136,7 +136,7 @@ class PromptSession:
         assert isinstance(event, Ended)
         return event.result
 
-    def _steps(self, previews: bool, start: int) -> Generator[str | EditedPiece | Reading, None, None]:
+    def _steps(self, previews: bool, start: int) -> Generator[str | EditedPiece | CheckedReply, None, None]:
         """The answer so far, then its reading, and the reading again if its meta comes later."""
         pieces = self._plan()
         if len(pieces) == 1:
@@ -185,7 +185,7 @@ class PromptSession:
         self._accepted = min(self._accepted, estimate_tokens(piece) // 2)
         return split_to_fit(piece, self._accepted) if self._splittable else [piece]
 
-    def _edit_in_pieces(self, pieces: list[str], start: int) -> Iterator[str | EditedPiece | Reading]:
+    def _edit_in_pieces(self, pieces: list[str], start: int) -> Iterator[str | EditedPiece | CheckedReply]:
         source = self._task.source
         offsets = [0, *accumulate(map(len, pieces))]
         first = min(bisect_right(offsets, start), len(pieces)) - 1
@@ -193,7 +193,7 @@ class PromptSession:
         spans = () if self._task.allowance.markup else protected_spans(source)
         blocks = [span for span in spans if span.kind in (Markup.QUOTATION, Markup.CODE)]
         order = [*range(first, len(pieces)), *range(first)]
-        readings: list[Reading] = []
+        readings: list[CheckedReply] = []
         changes: list[Change] = []
         preview_at = 0
         for index, reading in zip(order, self._in_turn([pieces[index] for index in order]), strict=True):
@@ -207,7 +207,7 @@ class PromptSession:
                 yield trimmed(applied(source[: offsets[index + 1]], changes))
         yield _joined(readings, source, sorted(changes, key=lambda change: change.start))
 
-    def _answer_from_notes(self, pieces: list[str], previews: bool) -> Iterator[str | Reading]:
+    def _answer_from_notes(self, pieces: list[str], previews: bool) -> Iterator[str | CheckedReply]:
         """Has notes taken on each part of a text that is too long to read at once, and answers from those."""
         most = _MOST_PARTS_IF_SMALL if self._chat.traits.small else _MOST_PARTS
         read = most_relevant(pieces, self._task.instruction, most)
@@ -224,11 +224,11 @@ class PromptSession:
             if not isinstance(step, EditedPiece):
                 yield step if isinstance(step, str) else replace(step, concern=step.concern or concern)
 
-    def _in_turn(self, pieces: Sequence[str]) -> Iterator[Reading]:
+    def _in_turn(self, pieces: Sequence[str]) -> Iterator[CheckedReply]:
         """Each piece's reading, in order. Later ones are under way meanwhile, if the model can take them."""
         traits, job = self._chat.traits, Job(self._job.report, self._job.notice)
         label = "Editing" if self._task.is_edit else "Reading"
-        under_way: deque[Future[Reading]] = deque()
+        under_way: deque[Future[CheckedReply]] = deque()
         width = _SIDE_BY_SIDE if traits.remote else 1
         with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool, self._job.interrupted_by(job.cancel):
             try:
@@ -245,7 +245,7 @@ class PromptSession:
             finally:
                 job.cancel()
 
-    def _read(self, piece: str, job: Job) -> Reading:
+    def _read(self, piece: str, job: Job) -> CheckedReply:
         job.check()
         parts = split_to_fit(piece, self._accepted)
         if len(parts) == 1:
@@ -253,7 +253,7 @@ class PromptSession:
                 [reading] = self._exchange(self._task_for(piece), job).events(
                     previews=False, early_answer=False
                 )
-                assert isinstance(reading, Reading)
+                assert isinstance(reading, CheckedReply)
                 return reading
             except TooLongError:
                 if len(parts := self._halves(piece)) == 1:
@@ -273,12 +273,12 @@ class PromptSession:
             return task
         return replace(task, instruction=NOTES_ON_A_PART.format(task.instruction), guidance=(), images=())
 
-    def _exchange(self, task: Task, job: Job) -> Exchange:
-        return Exchange(
+    def _exchange(self, task: Task, job: Job) -> RoundTrip:
+        return RoundTrip(
             task, self._request or build_request(task, self._chat.traits), self._chat, job, self._judge
         )
 
-    def _result(self, reading: Reading) -> PromptResult:
+    def _result(self, reading: CheckedReply) -> PromptResult:
         task, traits = self._task, self._chat.traits
         meta, concern = reading.meta, reading.concern
         if traits.small and task.kind is Kind.PROOFREAD:
@@ -297,10 +297,10 @@ class PromptSession:
         )
 
 
-def _joined(readings: list[Reading], source: str, changes: list[Change]) -> Reading:
+def _joined(readings: list[CheckedReply], source: str, changes: list[Change]) -> CheckedReply:
     metas = list(dict.fromkeys(reading.meta for reading in readings if reading.meta))
     text = applied(source, changes)
-    return Reading(
+    return CheckedReply(
         answer=trimmed(with_unix_endings(text)),
         meta="\n".join(metas[:_METAS_KEPT]),
         concern=next((reading.concern for reading in readings if reading.concern), ""),

@@ -17,36 +17,36 @@ from talon_model.pipeline.task import Kind, Task
 _WORD_END = re.compile(r"[,.;:!?]?(?:\s|\Z)")
 
 
-class Verdict(NamedTuple):
+class CheckedChanges(NamedTuple):
     changes: tuple[Change, ...]
     concern: str = ""  # the first reason to hold the answer
 
 
-def check_answer(source: str, answer: str, task: Task, judge: Judge = no_judge) -> Verdict:
+def check_answer(source: str, answer: str, task: Task, judge: Judge = no_judge) -> CheckedChanges:
     """Only an edit's verdict has changes."""
     if task.kind is Kind.PROOFREAD:
         return check_proofreading(source, answer, judge, is_code=task.allowance.markup)
     if not source or task.kind not in (Kind.EDIT, Kind.WRITE):
-        return Verdict(())
+        return CheckedChanges(())
     given = "\n".join([task.instruction, task.reference, *task.context, *(turn.text for turn in task.turns)])
     allowance = task.allowance if task.is_rewrite else task.allowance | Allowance(new_text=True)
     verdict = check_rewrite(source, answer, allowance, judge, given)
-    return verdict if task.is_edit else Verdict((), verdict.concern)
+    return verdict if task.is_edit else CheckedChanges((), verdict.concern)
 
 
 def check_proofreading(
     source: str, answer: str, judge: Judge = no_judge, *, is_code: bool = False
-) -> Verdict:
+) -> CheckedChanges:
     changes = changes_between(source, answer)
     if all(_is_plain_slip(change, source) for change in changes) or source.split() == answer.split():
-        return Verdict(changes)
+        return CheckedChanges(changes)
     old, new = Terms(source, is_code=is_code), Terms(answer, is_code=is_code)
     return _verdict("The correction", changes, CorrectionCheck(old, new).doubts(judge), old, new)
 
 
 def check_rewrite(
     source: str, answer: str, allowance: Allowance, judge: Judge = no_judge, given: str = ""
-) -> Verdict:
+) -> CheckedChanges:
     """For any answer but a correction. `given` is what else the model was told."""
     old, new = (Terms(text, is_code=allowance.markup or allowance.new_text) for text in (source, answer))
     doubts = RewriteCheck(old, new, given, allowance).doubts(judge)
@@ -73,7 +73,7 @@ def _is_plain_slip(change: Change, source: str) -> bool:
 
 def _verdict(
     subject: str, changes: Sequence[Change], doubts: Sequence[Doubt], old: Terms, new: Terms
-) -> Verdict:
+) -> CheckedChanges:
     """The changes of one doubt become one change, since half of a swap would be worse than either whole."""
     undoing = inverse(changes)
     runs = []
@@ -94,7 +94,7 @@ def _verdict(
         after = applied(before, shifted(parts, -start))
         marked += [*changes[done:first], Change(start, before, after, parts[0].doubt or reason)]
         done = stop
-    return Verdict((*marked, *changes[done:]), f"{subject} {doubts[0].reason}." if doubts else "")
+    return CheckedChanges((*marked, *changes[done:]), f"{subject} {doubts[0].reason}." if doubts else "")
 
 
 def _over(changes: Sequence[Change], text: Terms, places: Sequence[int]) -> Iterator[int]:

@@ -20,7 +20,7 @@ from talon_model.language.words import GRAMMAR_WORDS, NEGATIONS, unit_of
 from talon_model.pipeline.changes import invariants
 from talon_model.pipeline.changes.change import Gap, excerpt, find_gaps
 from talon_model.pipeline.changes.invariants import Doubt, Entailment, Judge, cue_words, replaced, senses
-from talon_model.pipeline.changes.terms import Passage, Sort, Terms
+from talon_model.pipeline.changes.terms import Sort, Stretch, Terms
 
 # The model judges a sound sentence well. One that needed many repairs reads as nonsense until it is mended,
 # so there only a sure verdict counts. All were set on the first half of JFLEG.
@@ -39,8 +39,8 @@ _NUMBER_NAMES = {str(value): name for name, value in SMALL.items()}
 class _Difference:
     """Sentences that stand for one another, and what differs in them besides slips."""
 
-    old: Passage
-    new: Passage
+    old: Stretch
+    new: Stretch
     repairs: int = 0  # of grammar or wording; a typo is none
     gaps: list[Gap] = field(default_factory=list)
     lost: list[int] = field(default_factory=list)
@@ -75,7 +75,7 @@ class CorrectionCheck:
     def _differences(self) -> Iterator[_Difference]:
         old, new = self._old, self._new
         for old_places, new_places, gaps in _aligned_sentences(old, new):
-            difference = _Difference(Passage(old, old_places), Passage(new, new_places))
+            difference = _Difference(Stretch(old, old_places), Stretch(new, new_places))
             for gap in (gap for gap in gaps if not self._is_respaced(gap)):
                 lost, gained = self._unpaired(list(gap.removed), list(gap.added))
                 if lost or gained or all(is_english(old.keys[place]) for place in gap.removed):
@@ -184,7 +184,7 @@ class CorrectionCheck:
                 )
                 yield from invariants.lost_qualifier("hedge", difference.old, difference.new, strictly=True)
 
-    def _is_fact(self, text: Terms, place: int, other: Passage) -> bool:
+    def _is_fact(self, text: Terms, place: int, other: Stretch) -> bool:
         """Whether a correction may never drop or add it."""
         key = text.keys[place]
         match text.sort(place):
@@ -305,7 +305,7 @@ def _aligned_sentences(old: Terms, new: Terms) -> Iterator[tuple[range, range, l
 
 
 def _missing_passage(
-    verb: str, own: Passage, words: list[int], other: Passage, others: list[int]
+    verb: str, own: Stretch, words: list[int], other: Stretch, others: list[int]
 ) -> Iterator[str]:
     """`words` are those of its own that the other passage lacks."""
     content = [place for place in words if own.text.keys[place] not in GRAMMAR_WORDS]

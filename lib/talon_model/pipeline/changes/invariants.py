@@ -16,7 +16,7 @@ import tomli
 
 from talon_model.language.words import GRAMMAR_WORDS, keyed
 from talon_model.pipeline.changes.change import excerpt
-from talon_model.pipeline.changes.terms import Passage, Sort, Terms
+from talon_model.pipeline.changes.terms import Sort, Stretch, Terms
 
 _PERSONS = keyed("i me, we us, you, he him, she her, they them")
 # What stands between two items of one list, whose order says nothing.
@@ -80,7 +80,7 @@ def _phrases(name: str) -> list[str]:
     return [" ".join(phrase.split()) for phrase in _cues().get(name, "").split(",") if phrase.strip()]
 
 
-def cues_in(passage: Passage, name: str) -> list[str]:
+def cues_in(passage: Stretch, name: str) -> list[str]:
     """The phrases of a list that the passage holds, except within one of the list `not_NAME`."""
     spaced = passage.spaced
     for phrase in _phrases(f"not_{name}"):
@@ -94,7 +94,7 @@ def differ_in_sense(one: str, other: str) -> bool:
     return any(one in sense and other in sense and sense[one] != sense[other] for sense in families)
 
 
-def lost_qualifier(name: str, old: Passage, new: Passage, *, strictly: bool = False) -> Iterator[str]:
+def lost_qualifier(name: str, old: Stretch, new: Stretch, *, strictly: bool = False) -> Iterator[str]:
     """Other words may stand for a condition or a hedge. `strictly`, those that were there already do not."""
     lost = cues_in(old, name)
     if lost and not cues_in(new, name):
@@ -103,7 +103,7 @@ def lost_qualifier(name: str, old: Passage, new: Passage, *, strictly: bool = Fa
             yield f"drops the {name} “{lost[0]}” from {excerpt(old.written)}"
 
 
-def changed_force(old: Passage, new: Passage) -> Iterator[str]:
+def changed_force(old: Stretch, new: Stretch) -> Iterator[str]:
     """What was left open has become binding, or the reverse."""
     for before, after in (("open", "binding"), ("binding", "optional")):
         was, now = cues_in(old, before), cues_in(new, after)
@@ -111,7 +111,7 @@ def changed_force(old: Passage, new: Passage) -> Iterator[str]:
             yield f"changes “{was[0]}” to “{now[0]}”"
 
 
-def answered_question(old: Passage, new: Passage) -> Iterator[str]:
+def answered_question(old: Stretch, new: Stretch) -> Iterator[str]:
     """A question may become a request, but not a statement."""
     if not new.places or "?" in new.written or cues_in(new, "asking") or cues_in(old, "requesting"):
         return
@@ -120,7 +120,7 @@ def answered_question(old: Passage, new: Passage) -> Iterator[str]:
         yield f"answers the selected question {excerpt(old.written)}"
 
 
-def changed_bounds(old: Passage, new: Passage) -> Iterator[str]:
+def changed_bounds(old: Stretch, new: Stretch) -> Iterator[str]:
     """`at least 400` is not `at most 400`, nor plain `400`."""
     before, after = _bounds(old), _bounds(new)
     for number, (side, phrase) in before.items():
@@ -130,7 +130,7 @@ def changed_bounds(old: Passage, new: Passage) -> Iterator[str]:
                 yield f"changes the bound in “{phrase} {number}”"
 
 
-def _bounds(passage: Passage) -> dict[str, tuple[str, str]]:
+def _bounds(passage: Stretch) -> dict[str, tuple[str, str]]:
     """For each number, the side on which the words before it bound it, and those words."""
     text, found = passage.text, {}
     for place in passage.places:
@@ -147,7 +147,7 @@ def _bounds(passage: Passage) -> dict[str, tuple[str, str]]:
     return found
 
 
-def traded_places(old: Passage, new: Passage) -> Iterator[str]:
+def traded_places(old: Stretch, new: Stretch) -> Iterator[str]:
     """Two things each stand where the other stood, as in `from York to Leeds` or `you owe me`."""
     text, before, after = old.text, _slots(old), _slots(new)
     moved = [key for key in before if key in after and before[key][1:] != after[key][1:]]
@@ -164,7 +164,7 @@ def traded_places(old: Passage, new: Passage) -> Iterator[str]:
             yield f"swaps the {text.sort(first.place)} {pair}"
 
 
-def _slots(passage: Passage) -> dict[str, _Slot]:
+def _slots(passage: Stretch) -> dict[str, _Slot]:
     """Of each thing or person that it names once."""
     places = [place for place in passage.places if passage.text.keys[place] not in ("the", "a", "an")]
     keys = ["", *(_PERSONS.get(key, key) for key in map(passage.text.key, places)), ""]

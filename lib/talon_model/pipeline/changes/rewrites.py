@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from talon_model.language.lexicon import are_near, is_english, is_ordinary, language_of, stems_of
-from talon_model.language.words import GRAMMAR_WORDS
+from talon_model.language.words import GRAMMAR_WORDS, NEGATIONS
 from talon_model.pipeline.allowance import Allowance
 from talon_model.pipeline.changes import invariants
 from talon_model.pipeline.changes.change import excerpt
 from talon_model.pipeline.changes.invariants import Doubt, Judge, cue_words, cues_in, replaced
-from talon_model.pipeline.changes.terms import Passage, Sort, Terms
+from talon_model.pipeline.changes.terms import Sort, Stretch, Terms
+from talon_model.pipeline.prose import reads_as_code
 
 # A rewrite may add courtesies and drop detail, so it need not imply its source, nor be implied by it.
 _CONTRADICTED, _CONTRADICTED_IN_REVERSE = 0.5, 0.8  # the chances from which a sentence is doubted
@@ -21,6 +22,7 @@ _NEW_WORDS = 2
 _SHORTENED = 0.75  # of the source's length; a shorter answer was meant to leave things out
 _SMALL = 12  # up to this, a number may be a word of another language, or go without saying
 _NEARBY = 3  # sentences with a given word, on either side, that are tried as a counterpart
+_SIGN_OFF = 3  # terms, at most
 _MOST_JOINED = 4  # sentences
 _FIGURES = (Sort.NUMBER, Sort.DATE, Sort.LINK)
 _DIGITS = re.compile(r"\d(?:[\d.,'\u00a0\u202f]| (?=\d{3}\b))*")
@@ -32,7 +34,8 @@ class RewriteCheck:
         self._old, self._new = old, new
         self._told, self._allowance = Terms(given).vocabulary - GRAMMAR_WORDS, allowance
         self._is_rewrite = not (allowance.new_text or allowance.report)
-        self._may_cut = not self._is_rewrite or allowance.cuts or len(new.text) <= _SHORTENED * len(old.text)
+        is_shortened = len(new.text) <= _SHORTENED * len(old.text)
+        self._may_cut = not self._is_rewrite or allowance.cuts or is_shortened
 
     @cached_property
     def _in_english(self) -> bool:
@@ -48,7 +51,7 @@ class RewriteCheck:
             doubts += self._markup()
             if self._in_english and not (allowance.names or allowance.claims):
                 doubts += self._names()
-            if not allowance.claims and not allowance.language:
+            if not (allowance.claims or allowance.language or reads_as_code(self._old.text)):
                 doubts += self._claims(judge)
         return doubts
 
@@ -66,6 +69,13 @@ class RewriteCheck:
         gained = [at for at in gained if new.keys[at] not in self._told]
         if (lost or gained) and not self._in_english:
             lost, gained = _lost_in_translation(old, lost, new), _lost_in_translation(new, gained, old)
+        if self._is_rewrite and not self._allowance.language:
+            counts = cue_words("numbers_abroad")
+            spelt = [
+                [at for at in self._lacking(a, b, Sort.WORD) if a.keys[at] in counts]
+                for a, b in ((old, new), (new, old))
+            ]
+            yield from (replaced(old, i, new, j) for i, j in zip(*spelt, strict=False))
         rivals = {
             (new.sort(at), side): at
             for at in reversed(gained)
@@ -74,7 +84,7 @@ class RewriteCheck:
         for place in lost:
             sides = [*_neighbours(old, place), *(["anywhere"] if self._is_rewrite else [])]
             found = [rivals[old.sort(place), side] for side in sides if (old.sort(place), side) in rivals]
-            if found:
+            if found and (not self._may_cut or _is_weighty(new, found[0]) or not _is_weighty(old, place)):
                 yield replaced(old, place, new, found[0])
             elif not self._may_cut and not is_asked and _is_weighty(old, place):
                 yield replaced(old, place, new, None)
@@ -132,13 +142,16 @@ class RewriteCheck:
 
     def _claims(self, judge: Judge) -> Iterator[Doubt]:
         groups = list(_counterparts(self._old, self._new))
+        # Where no sentence is kept, there is no telling which one was lost.
+        keeps_some = any(old.content() & new.content() for old, new in groups)
+        keeps_all = keeps_some and not (self._allowance.cuts or self._allowance.brevity)
         changed = []
         for index, (old, new) in enumerate(groups):
             if not new.places:
                 # It may have been worked into a neighbour, in other words.
                 spare = sum(len(self._new_words(near)) for _, near in groups[max(0, index - 1) : index + 2])
                 lost = [key for key in old.content() - cue_words("courtesies") if key.isalpha()]
-                if not self._may_cut and len(lost) > max(1, spare):
+                if keeps_all and len(lost) > max(1, spare):
                     yield Doubt(f"leaves out {excerpt(old.written)}", old.places)
             elif old.keys != new.keys:
                 if broken := next(self._broken_invariants(old, new), None):
@@ -157,21 +170,22 @@ class RewriteCheck:
             elif not is_reverse and verdict.implies < _UNFOUNDED and self._says_more(old, new):
                 yield Doubt(f"may add a claim in {excerpt(new.written)}", old.places, new.places)
 
-    def _says_more(self, old: Passage, new: Passage) -> bool:
-        """One new word may stand for one that was dropped."""
-        has_dropped = not all(map(new.has_form_of, old.content() - cue_words("courtesies")))
-        least = _NEW_WORDS + 1 if has_dropped else _NEW_WORDS
-        return len(self._new_words(new)) >= least and not self._allowance.additions
+    def _says_more(self, old: Stretch, new: Stretch) -> bool:
+        """New words may stand for dropped ones, as long as some of the sentence is still there."""
+        own = old.content() - cue_words("courtesies")
+        kept = sum(map(new.has_form_of, own))
+        replacing = min(len(own) - kept, kept + 1)
+        return len(self._new_words(new)) - replacing >= _NEW_WORDS and not self._allowance.additions
 
-    def _new_words(self, new: Passage) -> list[str]:
+    def _new_words(self, new: Stretch) -> list[str]:
         return [key for key in new.content() if key.isalpha() and self._known_stems.isdisjoint(stems_of(key))]
 
     @cached_property
     def _known_stems(self) -> set[str]:
-        known = (*self._old.vocabulary, *self._told, *cue_words("courtesies"), "not")
+        known = (*self._old.vocabulary, *self._told, *cue_words("courtesies"), *NEGATIONS)
         return {stem for word in known for stem in stems_of(word)}
 
-    def _is_asked_for(self, old: Passage, new: Passage) -> bool:
+    def _is_asked_for(self, old: Stretch, new: Stretch) -> bool:
         """It differs only by figures or names that may change, or by content words that the user said."""
         free = [
             *((*_FIGURES, Sort.UNIT) if self._allowance.figures else ()),
@@ -183,7 +197,7 @@ class RewriteCheck:
         ]
         return bool(gained) and not unasked and len(old.negations()) == len(new.negations())
 
-    def _broken_invariants(self, old: Passage, new: Passage) -> Iterator[str]:
+    def _broken_invariants(self, old: Stretch, new: Stretch) -> Iterator[str]:
         allowance = self._allowance
         if not allowance.figures:
             yield from invariants.traded_places(old, new)
@@ -198,15 +212,16 @@ class RewriteCheck:
             yield from invariants.lost_qualifier("hedge", old, new)
             yield from invariants.changed_force(old, new)
         yield from invariants.answered_question(old, new)
-        is_open = new.places[-1] == len(self._new.keys) - 1 and new.written[-1].isalpha()
+        is_open = new.places[-1] == len(self._new.keys) - 1 and self._new.text.rstrip()[-1].isalpha()
         is_cut_short = new.keys[-1] in cue_words("unfinished") or old.written.startswith(f"{new.written} ")
-        if is_open and is_cut_short and old.written.endswith((".", "!", "?")):
+        has_stops = new.sentence_lengths()[-1] > _SIGN_OFF and ". " in self._new.text
+        if is_open and (is_cut_short or has_stops) and old.written.endswith((".", "!", "?")):
             yield "stops in the middle of a sentence"
 
 
-def _counterparts(old: Terms, new: Terms) -> Iterator[tuple[Passage, Passage]]:
+def _counterparts(old: Terms, new: Terms) -> Iterator[tuple[Stretch, Stretch]]:
     """Each sentence, or the few that were joined, with the sentences that it became."""
-    olds, news = ([Passage(text, places) for places in text.sentences] for text in (old, new))
+    olds, news = ([Stretch(text, places) for places in text.sentences] for text in (old, new))
     links = {*_best_matches(olds, news), *((i, j) for j, i in _best_matches(news, olds))}
     last_of, first_for = dict(sorted(links)), {j: i for i, j in sorted(links, reverse=True)}
     # A sentence that shares no word takes a free one that stands in its place.
@@ -238,12 +253,12 @@ def _counterparts(old: Terms, new: Terms) -> Iterator[tuple[Passage, Passage]]:
             groups[tuple(near), tuple(all_new)] = None
     for near, some in groups:
         yield (
-            Passage(old, [at for i in near for at in olds[i].places]),
-            Passage(new, [at for j in some for at in news[j].places]),
+            Stretch(old, [at for i in near for at in olds[i].places]),
+            Stretch(new, [at for j in some for at in news[j].places]),
         )
 
 
-def _best_matches(sentences: list[Passage], others: list[Passage]) -> Iterator[tuple[int, int]]:
+def _best_matches(sentences: list[Stretch], others: list[Stretch]) -> Iterator[tuple[int, int]]:
     holders = defaultdict(list)
     for index, other in enumerate(others):
         for stem in {key[:5] for key in other.content() - {"not"}}:
@@ -260,13 +275,13 @@ def _best_matches(sentences: list[Passage], others: list[Passage]) -> Iterator[t
             expected = best + 1
 
 
-def _is_reordered(old: Passage, new: Passage) -> bool:
+def _is_reordered(old: Stretch, new: Stretch) -> bool:
     shared = old.content() & new.content()
     before, after = ([key for key in dict.fromkeys(each.keys) if key in shared] for each in (old, new))
     return before != after
 
 
-def _is_reversed(denying: Passage, plain: Passage) -> bool:
+def _is_reversed(denying: Stretch, plain: Stretch) -> bool:
     """The same words, without their negation. This needs no model, and so holds in any language."""
     if len(denying.negations()) != 1 or plain.negations() or cues_in(plain, "denying"):
         return False
@@ -274,6 +289,7 @@ def _is_reversed(denying: Passage, plain: Passage) -> bool:
     # `Do not forget to pay` denies only the forgetting, so `Pay` says nothing against it.
     denied = [key for key in following if key not in GRAMMAR_WORDS and key != "able"][:1]
     own = [key for key in plain.content() - cue_words("courtesies") if not denying.has_form_of(key)]
+    own = [key for key in own if key.isalpha()]
     return negation not in ("unless", "without") and not own and all(map(plain.has_form_of, denied))
 
 

@@ -160,7 +160,7 @@ class Terms:
         return self.text[self.terms[places.start].start : self.terms[places[-1]].end] + closing
 
 
-class Passage:
+class Stretch:
     """Some terms of a text, in order."""
 
     def __init__(self, text: Terms, places: Sequence[int]) -> None:

@@ -27,7 +27,7 @@ _INVISIBLE = regex.compile(
 
 
 @dataclass(frozen=True)
-class Reading:
+class CheckedReply:
     answer: str
     meta: str = ""
     concern: str = ""
@@ -39,13 +39,13 @@ class Reading:
     language: str = ""  # of a fence that was taken off
 
 
-def read_reply(reply: str, task: Task, orders: str = "", judge: Judge = no_judge) -> Reading:
+def read_reply(reply: str, task: Task, orders: str = "", judge: Judge = no_judge) -> CheckedReply:
     """`orders` is what the model was told besides the task's own words."""
     source = task.source
     task = replace(task, source=with_unix_endings(source))
     unthought = separate_thinking(_without_invisible(with_unix_endings(well_formed(reply)), source), task)
     split = split_reply(unthought.text, task.source)
-    reading = Reading(split.answer, split.meta, "", split.marker, unthought.thought, unthought.unclosed)
+    reading = CheckedReply(split.answer, split.meta, "", split.marker, unthought.thought, unthought.unclosed)
     if not split.answer or split.answer.strip() == trimmed(task.source).strip():
         fitted = fit_to_source(split.answer, source)
         return replace(

@@ -78,7 +78,8 @@ def _reindented(new: list[str], new_indent: str, old: list[str], old_indent: str
 def _with_tabs(lines: list[str], first_depth: int) -> list[str]:
     """Models often give back spaces for tabs."""
     widths = [len(line) - len(line.lstrip(" ")) for line in lines]
-    tab = " " * (widths[0] // first_depth or min(filter(None, widths), default=1))
+    narrowest = min(filter(None, widths), default=1)
+    tab = " " * (widths[0] // first_depth if widths[0] >= first_depth else narrowest)
     return [_indent(line).replace(tab, "\t") + line.lstrip(" \t") for line in lines]
 
 
