@@ -5,14 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.scripted_chat import ScriptedChat
-from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.pipeline.chat import Message, ModelTraits, Skill
-from talon_model.pipeline.prompt.instructions import Setup, brief
 from talon_model.pipeline.prompt.messages import META_LINE, build_request
-from talon_model.pipeline.recipe import Recipe
-from talon_model.pipeline.run import Attempt, Material
 from talon_model.pipeline.session import PromptSession
-from talon_model.pipeline.state import Memory
 from talon_model.pipeline.task import Kind, Task
 
 LARGE, SMALL = ModelTraits("large"), ModelTraits("small", small=True)
@@ -55,21 +50,6 @@ def test_a_small_model_gets_the_same_examples_every_time_and_a_limit(kind):
     assert first.messages[: first.fixed] == second.messages[:-1]
     assert (META_LINE in first.messages[2].text) == bool(first.meta_line)
     assert first.max_tokens
-
-
-@pytest.mark.parametrize("prompt", ["fix grammar", "fix", "proofread"])
-def test_only_a_plain_proofreading_goes_by_sentence(prompt):
-    attempt = Attempt(Recipe(prompt=prompt), Material("It are late."))
-    plain = brief(attempt, built_in_vocabulary(), Memory(), Setup("sh", (), {}))
-    traits = replace(SMALL, by_sentence=True)
-    assert build_request(plain, traits).to_proofread == "It are late."
-    others = [
-        build_request(plain, SMALL),
-        build_request(plain, replace(traits, system_prompt="Mine.")),
-        build_request(replace(plain, instruction="Correct only the spelling."), traits),
-        build_request(replace(plain, guidance=("Use British spelling.",)), traits),
-    ]
-    assert not any(request.to_proofread for request in others)
 
 
 @pytest.mark.parametrize(

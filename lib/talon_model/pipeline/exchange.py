@@ -9,15 +9,17 @@ import regex
 
 from talon_model.base.errors import Cancelled, ModelError, TooLongError
 from talon_model.base.job import Job
-from talon_model.pipeline.changes.change import excerpt
+from talon_model.pipeline.changes.change import applied, excerpt
+from talon_model.pipeline.changes.check import check_proofreading
 from talon_model.pipeline.changes.invariants import Judge
 from talon_model.pipeline.chat import Chat, ChatRequest
 from talon_model.pipeline.prompt.fitting import request_tokens
+from talon_model.pipeline.prompt.sentences import proofread
 from talon_model.pipeline.reply.fences import FENCE_LINE, FenceTracker
 from talon_model.pipeline.reply.meta import DELIMITER_LINE, find_mentions, split_reply
 from talon_model.pipeline.reply.reading import CheckedReply, read_reply, separate_thinking, well_formed
 from talon_model.pipeline.reply.thinking import THINK_TAG, sounds_like_thinking
-from talon_model.pipeline.reply.whitespace import with_unix_endings
+from talon_model.pipeline.reply.whitespace import trimmed, with_unix_endings
 from talon_model.pipeline.task import Kind, Task
 
 # A server may silently cut a request that is longer than this, which shows only when its reply ends.
@@ -45,6 +47,13 @@ class RoundTrip:
 
     def events(self, previews: bool, early_answer: bool) -> Generator[str | CheckedReply, None, None]:
         """The answer so far, its reading as soon as that is certain, and last the whole reply's."""
+        if (corrections := proofread(self.task, self.chat, self.job)) is not None:
+            corrected = applied(self.task.source, corrections)
+            changes, concern = check_proofreading(self.task.source, corrected, self.judge)
+            yield CheckedReply(
+                trimmed(with_unix_endings(corrected)), concern=concern, fitted=corrected, changes=changes
+            )
+            return
         reply = ArrivingReply()
         early: CheckedReply | None = None
         watching = early_answer and self._may_deliver_early()

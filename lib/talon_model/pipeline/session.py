@@ -157,10 +157,9 @@ class PromptSession:
         source, is_edit = task.source, self._splittable and task.is_edit
         # Code is mended as a whole wherever it fits, since a bracket may close far from where it opens.
         largest = _LARGEST_PIECE if is_edit and not task.allowance.markup else estimate_tokens(source)
-        request = self._exchange(task, self._job).request
-        if window is None or request.to_proofread:
+        if window is None:
             return split_to_fit(source, largest) if source else [source]
-        needed = request_tokens(request) + _SHORTEST_REPLY
+        needed = request_tokens(self._exchange(task, self._job).request) + _SHORTEST_REPLY
         if needed <= window and not is_edit:
             return [source]
         if not self._splittable:

@@ -12,7 +12,7 @@ import regex
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
-from talon_model.language.text import WHOLE_WORD
+from talon_model.language.text import WHOLE_WORD, words_of
 
 # Each token carries the space before it, so that spaces never decide the alignment.
 _TOKEN = regex.compile(rf"\s*+(?:{WHOLE_WORD.pattern}|\X)", regex.VERSION1)
@@ -21,6 +21,7 @@ _RESPELT = 50  # percent of likeness at which a word is taken to stand for anoth
 _MOVED = 4  # tokens that a word may jump and still make one change
 _PHRASE = 3  # tokens; a short word between two changes this long matches only by chance
 
+_START = 60  # characters that are compared of two beginnings
 _MOST_LISTED = 12
 _CONTEXT = 30  # characters in which a neighbouring word is looked for
 
@@ -90,6 +91,26 @@ def narrowed(change: Change) -> Change:
     old, new = change.old[head:], change.new[head:]
     tail = Postfix.similarity(old, new)
     return Change(change.start + head, old[: len(old) - tail], new[: len(new) - tail], change.doubt)
+
+
+def wording(text: str) -> str:
+    """Without case, punctuation or layout."""
+    return " ".join(words_of(text))
+
+
+def has_more(pattern: re.Pattern[str], text: str, other: str) -> bool:
+    found = len(pattern.findall(text))
+    return found > 0 and found > len(pattern.findall(other))
+
+
+def likeness(one: str, other: str, length: int = 300) -> float:
+    """Of the starts of two texts, in percent."""
+    return fuzz.ratio(one[:length].lower(), other[:length].lower())
+
+
+def begins_alike(one: str, other: str) -> bool:
+    """Whether the start of one text could be the start of the other, lightly edited."""
+    return likeness(wording(one[: 4 * _START]), wording(other[: 4 * _START]), _START) >= 60
 
 
 def excerpt(text: str, width: int = 60) -> str:

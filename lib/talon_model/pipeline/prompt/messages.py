@@ -10,9 +10,6 @@ import tomli
 
 from talon_model.pipeline.allowance import Allowance
 from talon_model.pipeline.chat import ChatRequest, Message, ModelTraits, Skill, estimate_tokens
-from talon_model.pipeline.prompt.examples import CORRECTIONS, SENTENCE_ROLE
-from talon_model.pipeline.prompt.instructions import is_as_shipped
-from talon_model.pipeline.prompt.sentences import is_english_prose
 from talon_model.pipeline.prose import protected_spans
 from talon_model.pipeline.task import Kind, Task
 
@@ -67,14 +64,6 @@ def _to_copy(task: Task) -> str:
     return f"Copy each {', '.join(kinds)} exactly as it stands, even if it looks wrong." if kinds else ""
 
 
-def sentence_request(sentence: str) -> ChatRequest:
-    """Every token of it costs time, so the sentence stands bare."""
-    fixed = [Message("system", SENTENCE_ROLE)]
-    for wrong, right in CORRECTIONS:
-        fixed += [Message("user", wrong), Message("assistant", right)]
-    return ChatRequest((*fixed, Message("user", sentence)), fixed=len(fixed))
-
-
 def _for_small_model(task: Task, traits: ModelTraits) -> ChatRequest:
     """Examples follow the system prompt, so all that varies goes into the last message."""
     lesson, own_prompt = _lessons()[_lesson_for(task)], traits.system_prompt
@@ -87,14 +76,12 @@ def _for_small_model(task: Task, traits: ModelTraits) -> ChatRequest:
         meta = f"\n{META_LINE}\n{example['assumption']}" if has_meta else ""
         fixed += [Message("user", _small_request(shown)), Message("assistant", example["answer"] + meta)]
     user = Message("user", _small_request(task), task.images)
-    by_sentence = traits.by_sentence and not own_prompt and _is_plain_proofreading(task)
     return ChatRequest(
         (*fixed, *task.turns, user),
         max_tokens=_longest_small_reply(task),
         fixed=0 if own_prompt else len(fixed),
         meta_line=META_LINE if has_meta and META_LINE not in user.text else "",
         meta_opening="Assumed",
-        to_proofread=task.source if by_sentence else "",
     )
 
 
@@ -117,12 +104,6 @@ def _lesson_for(task: Task) -> str:
 @cache
 def _lessons() -> dict[str, Any]:
     return tomli.loads(Path(__file__).with_name("lessons.toml").read_text("utf-8"))
-
-
-def _is_plain_proofreading(task: Task) -> bool:
-    """Whatever else the user asks for, in their own words or by a preference, needs the whole request."""
-    is_of_prose = task.kind is Kind.PROOFREAD and task.prompt_id != "fix syntax"
-    return is_of_prose and is_as_shipped(task) and not task.reference and is_english_prose(task.source)
 
 
 def _small_request(task: Task) -> str:

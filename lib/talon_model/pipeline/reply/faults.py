@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from talon_model.language.lexicon import in_english, is_foreign, language_of
 from talon_model.language.text import words_of
 from talon_model.language.words import GRAMMAR_WORDS, listed
-from talon_model.pipeline.changes.change import excerpt
-from talon_model.pipeline.reply.comparing import begins_alike, has_more, wording
+from talon_model.pipeline.changes.change import begins_alike, excerpt, has_more, wording
 from talon_model.pipeline.reply.meta import find_mentions
 from talon_model.pipeline.reply.thinking import sounds_like_thinking
 from talon_model.pipeline.task import Kind, Task

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import regex
 from rapidfuzz import fuzz
 
-from talon_model.pipeline.reply.comparing import begins_alike
+from talon_model.pipeline.changes.change import begins_alike
 from talon_model.pipeline.reply.fences import Fences
 from talon_model.pipeline.reply.whitespace import trimmed
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
-from talon_model.pipeline.reply.comparing import begins_alike, has_more
+from talon_model.pipeline.changes.change import begins_alike, has_more
 from talon_model.pipeline.reply.fences import Fences
 
 _NAMES = r"(?:seed:)?think|thinking|thoughts?|reasoning|scratchpad"

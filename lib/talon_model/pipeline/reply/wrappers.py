@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 
 from talon_model.language.text import sentence_ends, words_of
 from talon_model.language.words import GRAMMAR_WORDS
-from talon_model.pipeline.reply.comparing import begins_alike, likeness, wording
+from talon_model.pipeline.changes.change import begins_alike, likeness, wording
 from talon_model.pipeline.reply.fences import FENCE_LINE, Fences
 from talon_model.pipeline.reply.whitespace import trimmed
 from talon_model.pipeline.task import Kind, Task
