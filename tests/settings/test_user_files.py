@@ -102,7 +102,7 @@ def test_a_setting_changes_and_nothing_else_does(folder, tmp_path, ending):
 def test_new_keys_land_in_their_own_tables(folder, start):
     if start:
         (folder / "config.toml").write_text(start, "utf-8")
-    FILES.set_config("listen.model", "tiny")
+    FILES.set_config("listen.microphone", "USB")
     FILES.set_config(("models", "gpt-4.1", "model"), 'a "b"\n')
     FILES.set_config("takeaways", False)
     FILES.set_config("history", False)
@@ -110,7 +110,7 @@ def test_new_keys_land_in_their_own_tables(folder, start):
     settings = load_settings()
     assert settings.problems == ()
     config = settings.config
-    assert (config.listen.model, config.takeaways, config.history) == ("tiny", False, True)
+    assert (config.listen.microphone, config.takeaways, config.history) == ("USB", False, True)
     assert config.models["gpt-4.1"].model == 'a "b"'
 
 
@@ -119,7 +119,7 @@ def test_new_keys_land_in_their_own_tables(folder, start):
     [
         ("default_model = work\n", "history", False, "has a mistake"),
         ("notes = " + "[" * 5000, "history", False, "has a mistake"),
-        (CONFIG, "listen.model", "huge", "'tiny'"),
+        (CONFIG, "surroundings", "often", "'always'"),
         (CONFIG, "histroy", False, "not a setting"),
         (CONFIG, "notes.first", "x", "not a table"),
     ],

@@ -1,11 +1,14 @@
 """The first ten minutes: the tour, what can be said, and questions about the product."""
 
 import re
+import webbrowser
 
 import pytest
 from playwright.sync_api import expect
 
+from support.home import fetch
 from support.system import ROOT
+from support.talon_rig import running_talon
 
 
 def test_the_tour_is_offered_once(rig):
@@ -81,3 +84,13 @@ def test_a_question_about_the_product_calls_no_model_and_changes_nothing(rig, wo
     result = rig.say(words)
     assert result["route"] == "help" and result["answer"].startswith("Say `model ")
     assert (rig.field.text, rig.server.requests) == ("Keep this word", [])
+
+
+def test_the_tour_runs_in_talon(running_home, tmp_path, monkeypatch):
+    monkeypatch.setattr(webbrowser, "open", lambda url: True)
+    with running_talon(running_home, tmp_path / "user") as talon:
+        url = talon.do("model tutorial")["url"]
+        assert "the microphone works" in talon.do("model can you hear me")["message"]
+        assert "Step 2 of 5" in fetch(url)[1]
+        talon.do("model skip tutorial")
+        assert talon.do("model how do I delete a word")["route"] == "help"

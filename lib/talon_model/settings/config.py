@@ -49,7 +49,7 @@ def _language_code(written: str) -> str:
 class ListenConfig(ConfigTable):
     # Empty means English and the system's language.
     languages: tuple[Annotated[str, AfterValidator(_language_code)], ...] = ()
-    model: Literal["tiny", "base", "small"] = "base"
+    model: Any = None  # has no effect, and is here so that a config.toml with it still loads
     microphone: str | None = None
     sounds: bool = False
 

@@ -94,7 +94,7 @@ class UserFiles:
             rewrite(_path(name), "".join(f"{line}\n" for line in edit(user_lines(name))))
 
     def set_config(self, key_path: str | Sequence[str], value: object) -> None:
-        """`key_path` is like "listen.model" or ("destinations", "org.gnome.Geary"). None removes the key."""
+        """`key_path` is like "listen.sounds" or ("destinations", "org.gnome.Geary"). None removes the key."""
         key = tuple(key_path.split(".") if isinstance(key_path, str) else key_path)
         path = _path(CONFIG_FILE)
         with self._lock():

@@ -1,1 +1,0 @@
-from talon_model.hosts.desktop.screen.card import Surface as Surface
