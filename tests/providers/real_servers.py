@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import httpx2
 import pytest
+from talon_model.providers.embedded.obtain import obtain
 
 from support.waiting import wait_until
 from talon_model.base.errors import Cancelled, ModelError, TooLongError
@@ -15,10 +16,8 @@ from talon_model.base.job import Job
 from talon_model.pipeline.chat import ChatRequest, Message, complete
 from talon_model.providers.choice import Caller
 from talon_model.providers.client.faults import ModelGone
-from talon_model.providers.discovery import PROVIDERS, running_local_servers
+from talon_model.providers.discovery import PROVIDERS, findings, running_local_servers
 from talon_model.providers.embedded.catalog import find_model
-from talon_model.providers.embedded.obtain import obtain
-from talon_model.providers.health import findings
 from talon_model.settings.config import Config
 
 WINDOW = 512

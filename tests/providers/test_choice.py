@@ -13,7 +13,7 @@ from support.system import ROOT
 from talon_model.base.errors import UserError
 from talon_model.pipeline.chat import ChatRequest
 from talon_model.providers.choice import Caller, choose
-from talon_model.providers.health import findings
+from talon_model.providers.discovery import findings
 from talon_model.settings.config import Config
 
 WORK = Config(default_model="work", models={"work": {"base_url": "http://work.test/v1", "model": "big"}})

@@ -101,7 +101,7 @@ import os, sys
 os.environ.update(OPENAI_BASE_URL="{server.url}", OPENAI_API_KEY="none")
 from talon_model.base.job import Job
 from talon_model.pipeline.chat import ChatRequest, complete
-from talon_model.providers import discovery, health, models
+from talon_model.providers import discovery, models
 print(complete(models.default_chat(), ChatRequest(()), Job()))
 print(*{{"numpy", "gguf", "huggingface_hub", "xllamacpp"}} & set(sys.modules))
 """

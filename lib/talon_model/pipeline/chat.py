@@ -29,8 +29,6 @@ class ChatRequest:
     # The line between answer and meta. The embedded model is led past it, since it would stop short.
     meta_line: str = ""
     meta_opening: str = ""  # words that it must begin its meta with, and go on from
-    # The text, if the request is no more than to proofread it. A model may then go a sentence at a time.
-    to_proofread: str = ""
     reasoning: bool = True  # False where a model's reasoning would only add to the wait, as for an edit
 
 
@@ -44,7 +42,6 @@ class ModelTraits:
     name: str
     window: int | None = None  # tokens of request and reply together; None when unknown
     small: bool = False  # needs short prompts and examples
-    by_sentence: bool = False  # can proofread a sentence at a time, so a text of any length
     poor_at: tuple[Skill, ...] = ()  # such an answer is held for the user to check
     thinks_inline: bool = False  # is set, or has been seen, to write its reasoning into the reply
     remote: bool = False  # what it is sent leaves this machine
