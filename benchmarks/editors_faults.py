@@ -38,6 +38,7 @@ def run(seeds: range, names: list[str], folder: Path, outcomes: Counter[str]) ->
                     outcome = "FAILED"
                     print(f"{name}, seed {seed}: {failure!r}", flush=True)
                 outcomes[outcome] += 1
+                print(seed, name, outcome, file=sys.stderr)
     finally:
         stage.close()
         programs.close()

@@ -154,9 +154,11 @@ class _Transaction:
             self._hands.paste(step.new, step.html)
         else:
             raise Refusal("This program has no key for that, as far as I know. Use its own menu.")
-        has_changed = yield from self._field.wait_for(lambda: self._differs(before, marks))
+        is_seen = self._field.tells_marks
+        seconds = self._field.patience if is_seen else _QUIET_SECONDS
+        has_changed = yield from self._field.wait_for(lambda: self._differs(before, marks), seconds)
         now = self._field.text()
-        if not has_changed:
+        if is_seen and not has_changed:
             raise Refusal("The program did not take that formatting.")
         if (arrived := in_place_of(step, before, now)) is None or arrived.split() != step.old.split():
             raise Interrupted(_CHANGED)
@@ -354,7 +356,8 @@ class _Transaction:
         for start, end in self._exposed():
             step = Step(start, self.text[start:end], "")
             typed = in_place_of(step, self.text, self._field.text())
-            if typed is not None and spaced(step.old) not in spaced(typed):
+            # Letters that were only added have replaced nothing.
+            if typed is not None and difference(step.old, typed).old:
                 return step._replace(new=typed)
         return None
 

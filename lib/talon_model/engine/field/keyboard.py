@@ -106,8 +106,9 @@ class KeyboardField(Field):
             self._change(Paste(text, "replace", document.text, revises=True))
             return Edit(document.text, changes, Excerpt(text))
         if changes:
-            old = document.text[changes[0].start : changes[-1].end]
-            step = Change(changes[0].start, old, applied(old, parts := shifted(changes, -changes[0].start)))
+            first, last = _with_landmark(document.text, changes[0].start, changes[-1].end)
+            old, parts = document.text[first:last], shifted(changes, -first)
+            step = Change(first, old, applied(old, parts))
             self._begin(document, start, edit, (step,), rejected)
             self.select_range(document, step.start, step.end)
             html = self._carried(old, parts, must_keep)
@@ -127,9 +128,23 @@ class KeyboardField(Field):
             return
         if document.start < document.end:
             self.host.ask(Deselect())
+        if start == end:  # Only a selection's words can show that the steps were counted rightly.
+            first, last = _with_landmark(document.text, start, end)
+            if first < last == end:
+                self.select_range(replace(document, start=document.end), first, last)
+                self.host.ask(Deselect())
+                return
         text, caret = document.text, document.end
-        skip = caret_steps(text[end:caret]) - caret_steps(text[caret:end])
-        self._select_back(text[start:end], skip)
+        passed, way = (text[end:caret], 1) if end <= caret else (text[caret:end], -1)
+        try:
+            self._select_back(text[start:end], way * caret_steps(passed))
+        except Unfinished:
+            raise
+        except HostError:
+            if "\n\n" not in passed:
+                raise
+            # A browser copies a blank line between two paragraphs, over which the caret takes one step.
+            self._select_back(text[start:end], way * caret_steps(passed.replace("\n\n", "\n")))
 
     def format(self, document: Document, start: int, end: int, style: str) -> Edit:
         raise HostError("This program does not say how its text is formatted. Use its own key for that.")
@@ -245,6 +260,17 @@ class KeyboardField(Field):
             start, found = [*at_caret, *anywhere, (caret, "")][0]
         known = text[:start] + step.old + text[start + len(found) :]
         return replace(edit, excerpt=Excerpt.of(known, start, start + len(step.old), ""), margins=(0, 0))
+
+
+def _with_landmark(text: str, start: int, end: int) -> Span:
+    """A short range with a word of its line beside it. Selecting that proves the place."""
+    if end - start >= _LEAST_PIECE:
+        return start, end
+    line_start = text.rfind("\n", 0, start) + 1
+    if start > line_start:
+        return max(line_start, text.rfind(" ", 0, max(start - _LEAST_PIECE, 0)) + 1), end
+    line_end = f"{text}\n".index("\n", end)
+    return start, min(line_end, f"{text} ".index(" ", min(end + 1, len(text))))
 
 
 def _begun_before(text: str, new: str) -> str:

@@ -377,8 +377,7 @@ class Editor:
         return Revised(undone, "Restored the original.", text)
 
     def _field_of(self, excerpt: Excerpt) -> Field:
-        if excerpt.field and not self.document:
-            raise HostError("Another field has the focus now.")
+        """A field may cease to offer a document once it is edited. Keys then find the text by its words."""
         return self.field if excerpt.field else self._keys
 
     def _field_for(self, target: Target, how: str) -> tuple[Field, Target]:

@@ -121,7 +121,10 @@ class Field:
             html = ""  # A plain field would show its tags.
         watches = self.send_paste(text, html)
         if not watches:
-            return self._ends_at_caret(text, html)
+            try:
+                return self._ends_at_caret(text, html)
+            except Refusal:
+                return False  # The paste has gone out, so this is no refusal.
         if self._repay_once_read(text, watches, _READ_SECONDS):
             return True
         self.repay_later(text, watches)
