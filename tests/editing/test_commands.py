@@ -230,3 +230,14 @@ def test_while_dictating_words_that_only_resemble_are_written(rig):
     rig.field.set("Meet the last candidate, our best candidate.«»")
     heard(rig, "Select the best candidate.")
     assert rig.field.shown.endswith(". Select the best candidate.«»")
+
+
+def test_a_move_keeps_formatting_or_asks(rig):
+    bold = {"start": 0, "end": 3, "kind": "bold"}
+    rig.field = Field("One here.\nTwo here.\nThree here.«»", rich=True, marks=[bold])
+    assert "would lose" in rig.say("model move the first paragraph to the end")["message"]
+    assert rig.field.applied == []
+    rig.say("close panel")
+    rig.say("model move the first paragraph down")
+    assert rig.field.text == "Two here.\nOne here.\nThree here."
+    assert not any("One" in change["old"] for change in rig.field.applied)

@@ -33,6 +33,7 @@ class Placed:
     operation: Operation
     spans: tuple[range, ...]  # several only for `every` or a pair
     other: range | None = None
+    accepts_loss: bool = False  # of formatting
 
     def needs_judgement(self, outline: Outline, said: str) -> bool:
         """As "change it to Friday" does after a whole sentence, and making a list out of prose."""
@@ -160,12 +161,10 @@ def _new_words(operation: Operation, span: range, outline: Outline) -> tuple[ran
         if said.isspace() and not span:  # a break comes after the marks that close a word
             end = span.start + len(re.split(r"[^.,;:!?)”\"]", text[span.start : span.start + 4])[0])
             span = range(end, end) if text[span.start - 1 : span.start].isalnum() else span
-        return span, _line_breaks(said, span, outline)
+        return span, _line_breaks(said, outline)
     new = said if operation.action == "paste" else _written(said, old)
     if operation.style in ("line", "paragraph"):
-        return span, _line_breaks("\n" if operation.style == "line" else "\n\n", span, outline) + capitalised(
-            new
-        )
+        return span, _line_breaks("\n" if operation.style == "line" else "\n\n", outline) + capitalised(new)
     if span:
         is_sentence = (
             old[-1] in ".!?"
@@ -214,7 +213,7 @@ def _inserted(point: Range | None, span: range, new: str, said: str, outline: Ou
     side, unit = (point.unit, point.within.unit if point.within else "all") if point else ("caret", "")
     follows_stop = outline.text[: span.start].endswith((".", "!", "?"))
     if unit in ("paragraph", "line", "section", "heading") and side in ("before", "after"):
-        gap, new = _line_breaks("\n" if unit == "line" else "\n\n", span, outline), capitalised(new)
+        gap, new = _line_breaks("\n" if unit == "line" else "\n\n", outline), capitalised(new)
         new = _closed(new, said, "." if follows_stop or said[-1] == "." else "")
         return span, new + gap if side == "before" else gap + new
     if unit == "sentence" and side == "end" and follows_stop:
@@ -224,7 +223,7 @@ def _inserted(point: Range | None, span: range, new: str, said: str, outline: Ou
     return span, new
 
 
-def _line_breaks(marks: str, span: range, outline: Outline) -> str:
+def _line_breaks(marks: str, outline: Outline) -> str:
     """A formatted field spaces its paragraphs itself."""
     return "\n" if marks == "\n\n" and outline.document.rich else marks
 
@@ -243,29 +242,15 @@ def _rearranged(placed: Placed, outline: Outline) -> list[Change]:
         other = placed.spans[1]
     elif len(placed.spans) > 1:
         raise UserError(f"Name one thing to {operation.action}. Nothing was changed.")
-    if operation.action == "move" and outline.around("sentence", span) == range(span.start, span.stop + 1):
-        span = range(span.start, span.stop + 1)  # nobody says the stop
     if operation.action == "join":
         return _joined(operation, span, other, outline)
+    if operation.action == "move" and outline.around("sentence", span) == range(span.start, span.stop + 1):
+        span = range(span.start, span.stop + 1)  # nobody says the stop
     unit = _unit_of(operation.range, span, outline)
-    words = text[span.start : span.stop]
-    gap = {"paragraph": _line_breaks("\n\n", span, outline), "section": "\n\n", "line": "\n"}.get(unit, " ")
     if operation.action == "duplicate":
-        return [Change(span.stop, "", gap + words)]
+        return [Change(span.stop, "", _gap_between(unit, outline) + text[span.start : span.stop])]
     if operation.action == "move" and other is not None:
-        if (
-            not re.search(r"\w", text[min(span.stop, other.start) : max(span.start, other.start)])
-            or other.start in span
-        ):
-            return []
-        is_before = operation.other is not None and operation.other.unit in ("before", "start")
-        if unit == "word":
-            other, words = _inserted(operation.other, other, _lifted(text, span), " ", outline)
-            arrival = spliced(text, other, words)
-        else:
-            host = outline.around(unit if unit != "section" else "paragraph", other) or other
-            arrival = Change(host.start, "", words + gap) if is_before else Change(host.stop, "", gap + words)
-        return sorted([spliced(text, span, ""), arrival], key=lambda change: (change.start, change.end))
+        return _moved(span, unit, operation.other, other, outline)
     if operation.action == "move":
         is_up = operation.style == "previous"
         scope = range(span.start) if is_up else range(span.stop, len(text))
@@ -275,13 +260,45 @@ def _rearranged(placed: Placed, outline: Outline) -> list[Change]:
         pairs = (list(outline.units(each, span)) for each in ("paragraph", "line", "sentence", "word"))
         span, other = next((pair for pair in pairs if len(pair) == 2), (span, span))
         unit = _unit_of(None, span, outline)
-    if span.start < other.stop and other.start < span.stop:
+    first, second = sorted((span, other), key=lambda each: each.start)
+    return _swapped(first, second, unit, outline)
+
+
+def _moved(span: range, unit: str, point: Range | None, place: range, outline: Outline) -> list[Change]:
+    text = outline.text
+    if not re.search(r"\w", text[min(span.stop, place.start) : max(span.start, place.start)]):
+        return []
+    if unit == "word":
+        arrival = spliced(text, *_inserted(point, place, _lifted(text, span), " ", outline))
+    else:
+        words, gap = text[span.start : span.stop], _gap_between(unit, outline)
+        host = outline.around(unit if unit != "section" else "paragraph", place) or place
+        is_before = point is not None and point.unit in ("before", "start")
+        arrival = Change(host.start, "", words + gap) if is_before else Change(host.stop, "", gap + words)
+    return sorted([spliced(text, span, ""), arrival], key=lambda change: (change.start, change.end))
+
+
+def _swapped(first: range, second: range, unit: str, outline: Outline) -> list[Change]:
+    text = outline.text
+    if second.start < first.stop:
         raise UserError("Name two separate things to swap, as in `model swap Sam and Kate`.")
     if unit == "word":
-        return _spliced_all(text, [(span, _lifted(text, other)), (other, _lifted(text, span))])
-    first, second = sorted((span, other), key=lambda each: each.start)
-    one, two = text[first.start : first.stop], text[second.start : second.stop]
-    return [Change(first.start, one, two), Change(second.start, two, one)]
+        return _spliced_all(text, [(first, _lifted(text, second)), (second, _lifted(text, first))])
+    one, gap, two = (
+        text[first.start : first.stop],
+        text[first.stop : second.start],
+        text[second.start : second.stop],
+    )
+    if gap.strip():
+        return [Change(first.start, one, two), Change(second.start, two, one)]
+    # Of two neighbours only one need move, and the other keeps its formatting.
+    if outline.document.marks_in(first.start, first.stop):
+        return [Change(first.start, "", two + gap), Change(first.stop, gap + two, "")]
+    return [Change(first.start, one + gap, ""), Change(second.stop, "", gap + one)]
+
+
+def _gap_between(unit: str, outline: Outline) -> str:
+    return _line_breaks({"paragraph": "\n\n", "section": "\n\n", "line": "\n"}.get(unit, " "), outline)
 
 
 def _unit_of(wanted: Range | None, span: range, outline: Outline) -> str:

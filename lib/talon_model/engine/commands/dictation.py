@@ -69,11 +69,20 @@ def dictate(
         call.result.intent = "write"
         last, document = _last_phrase(editor), editor.document
         span = _before_caret(editor, last) if last else None
+        before = document.text[: document.start] if document else last.excerpt.text if last else ""
         if not replaces:
-            return _write(call, text, pauses, span)
-        if last and document and span and last.spoken == replaces:
-            return _mend(call, last, document, span, text, pauses, same_phrase)
-        return _write(call, added, None, span) if added else Outcome()
+            outcome = _write(call, text, pauses, span)
+        elif last and document and span and last.spoken == replaces:
+            before = document.text[: span.start]
+            outcome = _mend(call, last, document, span, text, pauses, same_phrase)
+        else:
+            outcome = _write(call, added, None, span) if added else Outcome()
+    is_prose = call.opening.has_editor and not (call.opening.in_terminal or (document and document.secret))
+    is_draft = call.is_early and literal
+    if outcome.status == "done" and is_prose and not is_draft:
+        paragraph = (before + (call.result.answer or "")).rpartition("\n")[2]
+        call.engine.models.proofread_ahead(paragraph, call.settings.config, call.caller)
+    return outcome
 
 
 def _looks_like_command(call: Call, words: str) -> bool:

@@ -21,7 +21,8 @@ from talon_model.grammar.command import Command
 from talon_model.language.text import words_of
 from talon_model.language.words import MARKS
 from talon_model.pipeline.changes.change import applied
-from talon_model.pipeline.document import IMAGE, Document
+from talon_model.pipeline.changes.formatting import losses
+from talon_model.pipeline.document import IMAGE, Document, Mark
 from talon_model.pipeline.ranges import Range
 from talon_model.pipeline.ranges.resolving import Outline
 from talon_model.pipeline.recipe import Recipe
@@ -204,7 +205,7 @@ def _chosen(call: Call, placed: Placed, document: Document) -> Outcome:
             raise UserError("That text has changed, or another field has the focus. Say the command again.")
         other = None if placed.other is None else moved.pop()
         call.report.locate(now.text, moved[0])
-        return _act(call, Placed(placed.operation, tuple(moved), other), Outline(now))
+        return _act(call, replace(placed, spans=tuple(moved), other=other), Outline(now))
 
 
 def _act(call: Call, placed: Placed, outline: Outline, dictated: str = "") -> Outcome:
@@ -255,7 +256,14 @@ def _change(call: Call, placed: Placed, outline: Outline) -> Outcome:
     # The caret stays where the user is writing, which is after what goes in there.
     caret = last.end + len(text) - len(document.text)
     is_at_caret = last.start <= document.end <= last.end
-    call.editor.change(document, changes, (caret, caret) if is_at_caret else None)
+    if not placed.accepts_loss and (
+        lost := losses(changes, _marks_at_stake(placed, document), document.text)
+    ):
+        call.report.extra["acted_early"] = False
+        anyway = partial(_chosen, placed=replace(placed, accepts_loss=True), document=document)
+        panel = Panel(f"That would lose {', '.join(lost)}.", (), buttons=("choose one", "close panel"))
+        return popup.choice(call, panel, [("Do it anyway", anyway)])
+    call.editor.change(document, changes, (caret, caret) if is_at_caret else None, accepts_loss=True)
     call.result.changes = [{"old": each.old, "new": each.new} for each in changes]
     word = last.new.strip()
     is_spelt = placed.operation.action == "respell" or re.fullmatch(r"(\w\W+){2,}\w\W*", placed.operation.new)
@@ -264,6 +272,20 @@ def _change(call: Call, placed: Placed, outline: Outline) -> Outcome:
         subject = Dilemma()
         popup.menu(call, panel, [(f"Add {word}", subject.once(partial(keep_word, word=word)))], subject)
     return Outcome(pasted=text[changes[0].start : caret] if call.opening.has_editor else text)
+
+
+def _marks_at_stake(placed: Placed, document: Document) -> list[Mark]:
+    """What moves should keep its look. A part that is deleted by name goes with all that it holds."""
+    operation = placed.operation
+    if operation.action in ("move", "swap"):
+        return [mark for mark in document.marks if mark.kind not in ("list item", "table")]
+    if operation.action == "delete" and not operation.quotations:
+        return []
+    return [
+        mark
+        for mark in document.marks
+        if mark.kind == "link" or document.text[mark.start : mark.end] == IMAGE
+    ]
 
 
 def keep_word(call: Call, word: str) -> Outcome:

@@ -379,6 +379,3 @@ def _unwrapped(text: str, lines: list[range]) -> list[range]:
         else:
             paragraphs.append(following)
     return paragraphs
-
-
-Layout = Outline
