@@ -2,23 +2,26 @@
 
 import argparse
 import json
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from speech_corpus import Clip, synthetic_clips
+from speech_corpus import PHRASES, Clip, synthetic_clips
 from speech_real import in_noise, real_clips
 
 from speech import Outcome, padded
 from talon_model.base.job import Job
 from talon_model.speech.confidence import WEIGHTS, Candidate, evidence
 from talon_model.speech.recogniser import Recogniser, Situation, phrase_of
+from talon_model.speech.transcription import Transcript, Word
 from talon_model.speech.utterances import UtteranceCutter
 
 _ROWS_LEFT_OUT = "dictation|long|with a pause"
-_MISHEARD_WEIGHT = 0.15
+_MISHEARD_WEIGHT = 0.1
+_USUAL_SCORE = -2
 _PENALTY = 0.05  # on the square of each weight
 
 
@@ -52,6 +55,15 @@ def examples(recogniser: Recogniser, clip: Clip) -> Iterator[Example]:
         yield Example(found, right)
         if right is not None and candidates[right].form == "closed":
             yield Example(found[:right] + found[right + 1 :], None, _MISHEARD_WEIGHT)
+
+
+def written_examples() -> Iterator[Example]:
+    for group, texts in PHRASES["transcripts"].items():
+        for text in texts:
+            words = tuple(Word(each, 0) for each in text.split())
+            free = Transcript((Word("Model", 0), *words), _USUAL_SCORE)
+            found = evidence(Candidate("everyday", "model", _USUAL_SCORE, 0, words), free, math.inf)
+            yield Example([found], 0 if group == "requests" else None)
 
 
 def _is_right(candidate: Candidate, clip: Clip) -> bool:
@@ -91,7 +103,7 @@ def main() -> None:
     cases = [
         case for clip in tuning_clips(options.data, options.drawn) for case in examples(recogniser, clip)
     ]
-    WEIGHTS.write_text(json.dumps(fit(cases), indent=2) + "\n", "utf-8")
+    WEIGHTS.write_text(json.dumps(fit([*cases, *written_examples()]), indent=2) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.speech.audio import Samples
 
 GRAMMAR = built_in_vocabulary().grammar
+PHRASES = yaml.load(Path(__file__).with_name("speech_phrases.yaml").read_text("utf-8"), yaml.BaseLoader)
 VOICES = (*voices.PIPER, "en-us")
 LISTENING = frozenset({"user.model_listening"})
 PANELS = LISTENING | {
@@ -41,8 +42,7 @@ class Clip:
 
 def synthetic_clips(is_tuning: bool, seed: int, drawn: int) -> Iterator[Clip]:
     """What is no command is heard while panels show."""
-    written = yaml.load(Path(__file__).with_name("speech_phrases.yaml").read_text("utf-8"), yaml.BaseLoader)
-    phrases = written["tuning" if is_tuning else "held out"]
+    phrases = dict(PHRASES["tuning" if is_tuning else "held out"])
     chance = random.Random(f"{seed} {is_tuning}")
     phrases["drawn commands"] = list(islice(_drawn_commands(GRAMMAR, chance), drawn))
     for row, texts in phrases.items():

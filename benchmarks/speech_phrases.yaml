@@ -1,5 +1,25 @@
 # What the speech benchmark says. A model wrote these. Nothing may be tuned on the part that is held out.
 
+# Words after "model" that the confidence is fitted on as they are written, without sound.
+transcripts:
+  requests: [
+    longer, simpler, warmer, politer, rephrase, proofread, German please, into Italian, in plain English,
+    more casual, less wordy, five times eight, ten percent of ninety, antonyms of brave, meaning of laconic,
+    population of Canada, distance to the moon, key points, main idea, spelling and grammar, past tense,
+    active voice, summarise the thread, summarise her letter, paraphrase the opening, condense it,
+    reword the last bit, two alternatives, one sentence summary, as a haiku, for a child, not so stiff,
+    too long, no jargon, another title, tighten the ending, elaborate, capitalise the names, de-emphasise the cost,
+    brainstorm some slogans, outline an essay on bees, apologise for the delay, hours in a week, time in Lima,
+  ]
+  misheard commands: [
+    to do just fog, to do met her rock, to do bullets fit wrong, and fix in tax dig, of a vino, ward lee max bog,
+    or the gonal edges, co change take a ways, to stack crunch wear, in fur query frog, sock attic fact fig,
+    retro relations jeer a, gherkin on chunk, to new thread sun, motive scream on, and in vert bog jog,
+    by do list rock, at e are dip bog, shell script dick, for mat out line bar, tax on a me dip, and con text gust,
+    to clip a stack red, scaffold fly on tight, pass tack plex, last met her, a gain tight, to do code tour on,
+    rigger fly rock, using stack trap fit, and fix gram or jog, wash in a war presenter, to browse a fog,
+  ]
+
 tuning:
   common commands: [
     model fix grammar, model fix grammar formally, model fix grammar to clip, model explain,

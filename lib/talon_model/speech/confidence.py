@@ -6,6 +6,7 @@ It is a multinomial logistic model. `benchmarks/speech_confidence.py` fits its w
 import json
 import math
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -24,8 +25,8 @@ from talon_model.language.words import class_of
 from talon_model.speech.transcription import Transcript, Word, text_of
 
 WEIGHTS = Path(__file__).with_name("confidence.json")
-# The least chances. A key may send or run something, which no undo takes back.
-TO_PRESS, TO_RUN, TO_OFFER = 0.9, 0.7, 0.2
+# The least chances. No undo takes back a key that sends something, or a history that is erased.
+TO_RUN_FOR_GOOD, TO_RUN, TO_OFFER = 0.9, 0.6, 0.25
 
 _CONFIDENT = -2  # the score of a transcript
 _NOISY, _CLEAR = 12, 30  # decibels between the voice and the sound around it
@@ -57,7 +58,6 @@ def chances(candidates: Sequence[Candidate], free: Transcript, clearness: float)
 
 def evidence(candidate: Candidate, free: Transcript, clearness: float) -> dict[str, float]:
     sounds, heard = sound_of_phrase(candidate.lead), sound_of_phrase(free.text)
-    first = sound_of_phrase(candidate.lead.split()[0])
     misheard = _edits(sounds, heard) if candidate.dictated else Levenshtein.distance(sounds, heard)
     shortfall = max(-1.0, free.score - candidate.score)
     noise = min(1.0, max(0.0, (_CLEAR - clearness) / (_CLEAR - _NOISY)))
@@ -68,10 +68,9 @@ def evidence(candidate: Candidate, free: Transcript, clearness: float) -> dict[s
         "silence": max(0, min(10, free.silence - free.score)),
         "root of shortfall": math.sqrt(shortfall + 1),
         "shortfall in noise": shortfall * noise,
-        "shortfall from odd words": shortfall * _oddness(free.text),
+        "shortfall from odd words": shortfall * min(0.4, _oddness(free.text)),
         "surprise": max(-20, min(20, candidate.surprise)),
         "misheard share": min(1, misheard / (len(sounds) + 1)),
-        "first word misheard in quiet": _edits(first, heard) * (1 - noise),
     }
     if candidate.dictated:
         dictated = text_of(candidate.dictated)
@@ -79,23 +78,30 @@ def evidence(candidate: Candidate, free: Transcript, clearness: float) -> dict[s
         found["lone dictated word"] = len(candidate.dictated) == 1
         found["odd dictation"] = _oddness(dictated)
         if candidate.form == "everyday":
-            found["talk"] = talk_chance(dictated)
+            intents = intent_chances(dictated)
+            found["talk"] = intents["none"]
+            found["clear intent"] = max(intents[name] for name in ("edit", "write", "tell", "command")) ** 4
+            found["lone everyday word"] = len(candidate.dictated) == 1
             found[f"opens with {_opening(dictated)}"] = 1
     else:
         found["shortfall"] = shortfall
-        found["shortfall for each sound"] = shortfall / (len(sounds) + 1)
+        found["shortfall in a long phrase"] = shortfall * min(1, len(sounds) / 30)
         found["sounds left over"] = min(6, max(0, len(heard) - len(sounds)))
         found["sounds the same"] = misheard == 0
         found["contradicted"] = misheard > 0 and free.score > _CONFIDENT and not _oddness(free.text)
     return found
 
 
-def talk_chance(words: str) -> float:
-    """That the prefix and these words are a remark, such as "model trains are fun", and no request."""
+def intent_chances(words: str) -> dict[str, float]:
+    """Of the words after the prefix. `none` is a remark, as in "model trains are fun"."""
+    found: dict[str, float] = defaultdict(float)
     if read_edit(words):
-        return 0
-    ranked = classifier_for(REQUESTS).rank(words[:600], None)
-    return sum(chance for labels in ranked for label, chance in labels.items() if label.name == "none")
+        found["edit"] = 1
+        return found
+    for labels in classifier_for(REQUESTS).rank(words[:600], None):
+        for label, chance in labels.items():
+            found[label.name] += chance
+    return found
 
 
 def _opening(words: str) -> str:
@@ -103,7 +109,9 @@ def _opening(words: str) -> str:
     first = (words_of(words) or [""])[0]
     if read_edit(words) or class_of(first) in ("question", "verb", "pronoun", "determiner"):
         return "a request's word"
-    if class_of(first) in ("number", "preposition", "conjunction") or re.search("[^s]s$|ing$", first):
+    if class_of(first) in ("preposition", "conjunction"):
+        return "a linking word"
+    if class_of(first) == "number" or re.search("[^s]s$|ing$", first):
         return "a remark's word"
     return "a verb" if is_verb(first) else "another word"
 

@@ -16,8 +16,17 @@ from talon_model.grammar.automaton import Automaton
 from talon_model.grammar.command import Command
 from talon_model.grammar.grammar import Grammar
 from talon_model.grammar.rules import DICTATING_TAG
+from talon_model.intent.reader import NEVER_SURE
+from talon_model.language.sounds import sound_of_phrase
 from talon_model.speech.audio import Samples, samples_in
-from talon_model.speech.confidence import TO_OFFER, TO_PRESS, TO_RUN, Candidate, chances, talk_chance
+from talon_model.speech.confidence import (
+    TO_OFFER,
+    TO_RUN,
+    TO_RUN_FOR_GOOD,
+    Candidate,
+    chances,
+    intent_chances,
+)
 from talon_model.speech.lattice import Lattice, letters
 from talon_model.speech.parakeet import PARAKEET, Encoding, Parakeet
 from talon_model.speech.transcription import Transcript, Word, text_of, transcribe
@@ -107,7 +116,7 @@ class Recogniser:
             )
         heard = self._addressed(likely, situation) if likely else Recognition(chance=0)
         # Free words would be lost if they were taken for a command that is not even sure.
-        is_guess = heard.chance < TO_RUN and not (heard.readings and is_addressed(heard, situation))
+        is_guess = heard.chance < TO_RUN and not (heard.readings and _after_prefix(free, situation))
         if not likely or (is_guess and situation.tags & {DICTATING_TAG, AWAITING_TAG}):
             heard = _unaddressed(free, utterance, situation)
         may_continue = heard.may_continue or (utterance.is_cut_short and bool(heard.readings))
@@ -125,7 +134,8 @@ class Recogniser:
             return heard
         phrase = phrase_of(best.lead, best.dictated, situation)
         edit = edit_in(phrase, situation)
-        if chance >= (TO_PRESS if edit and edit.action == "press" else TO_RUN):
+        is_for_good = phrase in NEVER_SURE or (edit and edit.action == "press")
+        if chance >= (TO_RUN_FOR_GOOD if is_for_good else TO_RUN):
             return replace(heard, readings=(phrase,), kind="everyday" if best.form == "everyday" else "exact")
         phrases = [
             phrase_of(each.lead, each.dictated, situation) for _, each in likely if each.form != "begun"
@@ -205,11 +215,10 @@ def _meaning(command: Command) -> Hashable:
 
 def _unaddressed(free: Transcript, utterance: Utterance, situation: Situation) -> Recognition:
     """For words that are no phrase of ours, as far as can be told."""
-    heard, prefix = Recognition(words=free.likely_words), situation.grammar.prefix.split()
+    heard, rest = Recognition(words=free.likely_words), _after_prefix(free, situation)
     if not heard.words:
         return heard
-    opening, rest = free.words[: len(prefix)], text_of(free.words[len(prefix) :])
-    if rest and letters(text_of(opening)) == letters("".join(prefix)) and talk_chance(rest) < 0.5:
+    if rest and intent_chances(rest)["none"] < 0.5:
         return replace(heard, readings=(free.text,), kind="unclear", may_continue=True)
     if AWAITING_TAG in situation.tags:
         return replace(heard, readings=(free.text,), may_continue=True, lead="")
@@ -221,6 +230,13 @@ def _unaddressed(free: Transcript, utterance: Utterance, situation: Situation) -
     ):
         return replace(heard, readings=(free.text,), kind="answer")
     return dictated
+
+
+def _after_prefix(free: Transcript, situation: Situation) -> str:
+    """Empty unless it begins with the prefix, or with a word that sounds the same."""
+    prefix = situation.grammar.prefix
+    opening, rest = free.words[: len(prefix.split())], free.words[len(prefix.split()) :]
+    return text_of(rest) if sound_of_phrase(text_of(opening)) == sound_of_phrase(prefix) else ""
 
 
 def as_dictation(words: tuple[Word, ...]) -> Recognition:
