@@ -127,7 +127,7 @@ class Screens:
 
 
 def _is_on_battery() -> bool:
-    import psutil  # type: ignore[import-untyped]
+    import psutil
 
     battery = psutil.sensors_battery()
     return battery is not None and not battery.power_plugged

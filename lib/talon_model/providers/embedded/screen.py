@@ -117,7 +117,7 @@ def convert(downloads: Path, target: Path, job: Job) -> None:
     x = graph.apply(
         "Cast", graph.apply("Gather", embeddings, graph.input("tokens", np.int64, [1, "T"])), to=1
     )
-    caches = {}
+    caches: dict[str, str] = {}
     for n in range(config["num_hidden_layers"]):
         attention, mlp, names = f"layers.{n}.self_attn", f"layers.{n}.mlp", (f"keys{n}", f"values{n}")
         past = [graph.input(f"past_{name}", shape=[1, shared_heads, "P", width]) for name in names]
