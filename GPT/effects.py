@@ -110,9 +110,7 @@ class Effects:
                 self._guard_terminal(focus, keyboard, text)
                 return (yield from _paste(keyboard, effect))
             case {"effect": "select_back", "text": text, "steps": steps}:
-                return (
-                    yield from selection.select_back(keyboard, text, steps, effect.get("skip") or 0)
-                ) or {}
+                return (yield from selection.select_back(keyboard, text, steps, effect.get("skip") or 0))
             case {"effect": "deselect"}:
                 keyboard.move("selection_end")
             case _:
@@ -121,11 +119,12 @@ class Effects:
         return {}
 
     def _guard_terminal(self, focus: Focus, keyboard: Keyboard, text: str) -> None:
-        if {"\r", "\n"}.intersection(text):
-            is_inside = focus.has_terminal_tag and kind_of(focus.application) != "terminal"
+        """The engine itself asks before several lines go into a program that is only a terminal."""
+        program = kind_of(focus.application)
+        if {"\r", "\n"}.intersection(text) and (focus.kind != "terminal" or program == "workbench"):
             field = self._accessibility.field(focus)
-            is_terminal = is_inside or (field.is_terminal if field else None)
-            refuse_lines_in_terminal(focus.kind, is_terminal, keyboard.copy, keyboard.move)
+            is_terminal = focus.has_terminal_tag or (field.is_terminal if field else None)
+            refuse_lines_in_terminal(focus.kind, focus.application, is_terminal, keyboard)
 
 
 class Voice:

@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 from .steps import Pause, Refusal, Steps
 
@@ -66,8 +66,7 @@ def kind_of(*names: str) -> Kind:
 
 
 def is_code_editor(kind: Kind | None, application: str) -> bool:
-    """Obsidian is a workbench too, but for prose."""
-    return kind == kind_of(application) == "workbench" and "obsidian" not in application.casefold()
+    return kind == kind_of(application) == "workbench" and not _is_for_prose(application)
 
 
 def shows_markdown(title: str) -> bool:
@@ -83,15 +82,17 @@ def copy_key(terminal: str) -> str | None:
 
 
 def refuse_lines_in_terminal(
-    kind: Kind | None, is_terminal: bool | None, copy: Callable[[], str], move: Callable[..., None]
+    kind: Kind | None, application: str, is_terminal: bool | None, field: Any
 ) -> None:
     """Before a paste with a line break, which an editor's built-in terminal would run.
 
-    `is_terminal` is what accessibility says of the focus. If it does not say, an editor must prove itself.
+    `is_terminal` is what accessibility says of the focus. If it does not say, an editor must prove itself
+    through `field`, a `Keyboard` of selection.py.
     """
     if is_terminal:
         raise Refusal("This terminal would run the answer's lines. Say 'copy response' to paste it yourself.")
-    if is_terminal is None and kind == "workbench" and not _selects_by_keys(copy, move):
+    may_hold_one = kind == "workbench" and not _is_for_prose(application)
+    if is_terminal is None and may_hold_one and not _selects_by_keys(field):
         raise Refusal("This may be the editor's terminal, which would run the answer. Say 'copy response'.")
 
 
@@ -111,13 +112,17 @@ def synthesiser(path: str | None = None) -> list[str]:
     raise Refusal("Nothing here can read aloud. Install espeak-ng.")
 
 
-def _selects_by_keys(copy: Callable[[], str], move: Callable[..., None]) -> bool:
+def _is_for_prose(workbench: str) -> bool:
+    return "obsidian" in workbench.casefold()
+
+
+def _selects_by_keys(field: Any) -> bool:
     """No arrow key selects anything in a terminal. The selection is left as it was."""
-    before = copy()
+    before = field.copy()
     for there, back in ("extend_left", "extend_right"), ("extend_right", "extend_left"):
-        move(there)
-        if (after := copy()) != before:
-            move(back)
+        field.move(there)
+        if (after := field.copy()) != before:
+            field.move(back)
             if after:
                 return True
     # This is what a code editor copies in an empty file.

@@ -252,6 +252,8 @@ class _ComRange:
         self.range.move_endpoint_by_unit("Start", "Paragraph", -1)
 
     def GetAttributeValue(self, name):
+        if name == "IsReadOnly":
+            return self.range._window.role == "page"
         tags = self.range.tags
         return {"FontWeight": 700 if "b" in tags else 400, "IsItalic": "i" in tags}.get(name, 0)
 
@@ -317,7 +319,7 @@ def _windows(screen):
         ElementFromHandle=lambda handle: _ComElement(window_element(_NO_TALON, screen.window)),
         ControlViewCondition=None,
     )
-    attributes = ("FontWeight", "IsItalic", *automation._OTHER_STYLES)
+    attributes = ("FontWeight", "IsItalic", "IsReadOnly", *automation._OTHER_STYLES)
     names = Names(
         **{f"UIA_{name}ControlTypeId": number for number, name in enumerate(_CONTROLS)},
         **{f"UIA_{name}AttributeId": name for name in attributes},

@@ -41,3 +41,16 @@ def test_lines_go_into_a_code_editor_and_never_into_its_terminal(talon):
         editor.show(before)
         assert talon.effect("paste", text="a\nb", how="replace") == {}
         assert editor.text == before.replace("«»", "a\nb").replace("«two»", "a\nb")
+
+
+def test_an_empty_note_in_obsidian_takes_lines(talon):
+    note = talon.desktop.open(name="Obsidian")
+    assert talon.effect("paste", text="a\nb", how="replace") == {}
+    assert note.text == "a\nb"
+
+
+def test_gnome_console_is_never_sent_the_key_that_interrupts_it(talon):
+    terminal = talon.desktop.open(Terminal, "kgx")
+    terminal.output = "segfault"
+    assert talon.effect("read", source="selection")["text"] == "segfault"
+    assert terminal.keys == ["ctrl-insert"]

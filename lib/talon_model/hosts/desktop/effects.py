@@ -115,7 +115,7 @@ class Effects:
             window = replace(window, kind="terminal")
         with field_of(self._desk, window, caller.job) as field:
             if {"\r", "\n"}.intersection(effect["text"]):
-                refuse_lines_in_terminal(window.kind, is_terminal, field.copy, field.move)
+                refuse_lines_in_terminal(window.kind, window.application, is_terminal, field)
             return finish(pasting.paste(field, effect))
 
     def _control(self, name: str, caller: CommandOrigin) -> None:

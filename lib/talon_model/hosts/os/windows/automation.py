@@ -160,6 +160,13 @@ class _StyledWindowsField(WindowsField):
 
     _fences: Sequence[tuple[str, _ComRange]] = ()  # where the stretch ends before the document does
 
+    def is_faithful(self) -> bool:
+        if not super().is_faithful():
+            return False
+        with self._lessons.asking():
+            self.editable = self.editable and not self._selected_range().attribute("IsReadOnly")
+        return True
+
     def narrow(self) -> None:
         """To the paragraphs around the selection."""
         with self._lessons.asking():
