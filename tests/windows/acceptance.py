@@ -56,6 +56,7 @@ def say(home, words, status="done"):
 class TestTerminal:
     def test_the_answer_comes_without_its_meta_and_is_kept_in_the_history(self, user):
         result = user.say("fix grammar", WRONG)
+        assert result["status"] == "done", result["message"]
         assert (result["pasted"], result["meta"], result["message"]) == (RIGHT, "Fixed two homophones.", "")
         findings = {each["subject"]: each for each in user.say("doctor")["findings"]}
         assert [findings[name]["level"] for name in ("history", "clipboard", "keys", "popup")] == ["ok"] * 4
@@ -106,7 +107,7 @@ class TestNotepad:
     def test_new_lines_get_windows_line_ends(self, user, notepad):
         notepad.fill("|shopping|\r\nend")
         user.server.script("eggs\nmilk")
-        say(user, "please write a shopping list below")
+        say(user, "fix grammar below")
         assert notepad.text() == "shopping\r\neggs\r\nmilk\r\nend"
 
     def test_a_word_is_replaced_with_no_model(self, user, notepad):
@@ -152,8 +153,9 @@ class TestNotepad:
         gate.set()
         assert json.loads(command.communicate(timeout=PATIENCE)[0])["status"] == "waiting"
         assert notepad.text() == "Other words. "
+        notepad.fill("Other |words|. ")
         say(user, "paste response")
-        assert notepad.text() == f"Other words. {RIGHT}"
+        assert notepad.text() == f"Other {RIGHT}. "
 
     def test_read_only_text_is_left_alone(self, user, notepad):
         notepad.fill(f"|{WRONG}|", read_only=True)

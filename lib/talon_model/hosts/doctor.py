@@ -12,7 +12,7 @@ from talon_model.hosts.desktop import health as desktop_health
 from talon_model.hosts.install import talon as talon_install
 from talon_model.hosts.listen import microphone as listen_health
 from talon_model.notes.library import NotesLibrary
-from talon_model.providers import health as model_health
+from talon_model.providers import discovery as model_health
 from talon_model.providers.choice import this_process
 from talon_model.settings.loading import CONFIG_FILE, Settings, load_settings
 from talon_model.store import history
