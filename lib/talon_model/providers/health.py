@@ -1,1 +1,0 @@
-from talon_model.providers.discovery import findings as findings
