@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from talon_model.language.words import GRAMMAR_WORDS
-from talon_model.pipeline.allowance import Allowance
 from talon_model.pipeline.changes.change import Change, applied, changes_between, inverse, shifted
 from talon_model.pipeline.changes.corrections import CorrectionCheck
 from talon_model.pipeline.changes.invariants import Doubt, Judge, no_judge
 from talon_model.pipeline.changes.rewrites import RewriteCheck
 from talon_model.pipeline.changes.terms import Terms
+from talon_model.pipeline.prose import protected_spans, touched
 from talon_model.pipeline.task import Kind, Task
 
 _WORD_END = re.compile(r"[,.;:!?]?(?:\s|\Z)")
@@ -23,66 +23,53 @@ class CheckedChanges(NamedTuple):
 
 
 def check_answer(source: str, answer: str, task: Task, judge: Judge = no_judge) -> CheckedChanges:
-    """Only an edit's verdict has changes."""
+    """Only an edit has changes."""
     if task.kind is Kind.PROOFREAD:
         return check_proofreading(source, answer, judge, is_code=task.allowance.markup)
     if not source or task.kind not in (Kind.EDIT, Kind.WRITE):
         return CheckedChanges(())
-    given = "\n".join([task.instruction, task.reference, *task.context, *(turn.text for turn in task.turns)])
-    allowance = task.allowance if task.is_rewrite else task.allowance | Allowance(new_text=True)
-    verdict = check_rewrite(source, answer, allowance, judge, given)
-    return verdict if task.is_edit else CheckedChanges((), verdict.concern)
+    old, new = (
+        Terms(text, is_code=task.allowance.markup or not task.is_rewrite) for text in (source, answer)
+    )
+    changes = changes_between(source, answer) if task.is_edit else ()
+    return _marked("The answer", changes, RewriteCheck(old, new, task).doubts(judge), old, new)
 
 
 def check_proofreading(
     source: str, answer: str, judge: Judge = no_judge, *, is_code: bool = False
 ) -> CheckedChanges:
     changes = changes_between(source, answer)
-    if all(_is_plain_slip(change, source) for change in changes) or source.split() == answer.split():
+    if source.split() == answer.split() or all(_is_plain_slip(change, source) for change in changes):
         return CheckedChanges(changes)
     old, new = Terms(source, is_code=is_code), Terms(answer, is_code=is_code)
-    return _verdict("The correction", changes, CorrectionCheck(old, new).doubts(judge), old, new)
-
-
-def check_rewrite(
-    source: str, answer: str, allowance: Allowance, judge: Judge = no_judge, given: str = ""
-) -> CheckedChanges:
-    """For any answer but a correction. `given` is what else the model was told."""
-    old, new = (Terms(text, is_code=allowance.markup or allowance.new_text) for text in (source, answer))
-    doubts = RewriteCheck(old, new, given, allowance).doubts(judge)
-    return _verdict("The answer", changes_between(source, answer), doubts, old, new)
+    return _marked("The correction", changes, CorrectionCheck(old, new).doubts(judge), old, new)
 
 
 def _is_plain_slip(change: Change, source: str) -> bool:
     """`teh` for `the`, `ships` for `ship`, or a missing capital. These need not even the dictionary."""
     old, new = change.old, change.new
-    stands_alone = not source[max(0, change.start - 1) : change.start].strip() and _WORD_END.match(
-        source, change.end
-    )
-    if not (stands_alone and old.isalpha() and new.isalpha()) or sorted(old.lower()) in (
-        sorted("no"),
-        sorted("not"),
-    ):
+    before = source[max(0, change.start - 1) : change.start]
+    is_whole_word = old.isalpha() and not before.strip() and _WORD_END.match(source, change.end)
+    if not is_whole_word or touched(protected_spans(source), change.start, change.end):
         return False
-    is_jumbled = (
-        new.lower() in GRAMMAR_WORDS and sorted(old.lower()) == sorted(new.lower()) and old[1:].islower()
-    )
+    letters = sorted(old.lower())
+    if letters in (sorted("no"), sorted("not")):
+        return False
+    is_jumbled = new.lower() in GRAMMAR_WORDS and letters == sorted(new.lower()) and old[1:].islower()
     is_plural = min(len(old), len(new)) > 3 and new.lower() in (f"{old}s", old.removesuffix("s"))
     return is_jumbled or (old.islower() and (is_plural or new == old.capitalize()))
 
 
-def _verdict(
+def _marked(
     subject: str, changes: Sequence[Change], doubts: Sequence[Doubt], old: Terms, new: Terms
 ) -> CheckedChanges:
     """The changes of one doubt become one change, since half of a swap would be worse than either whole."""
     undoing = inverse(changes)
     runs = []
-    for reason, old_places, new_places in doubts:
-        indexes = [*_over(changes, old, old_places), *_over(undoing, new, new_places)] or [
-            0,
-            len(changes) - 1,
-        ]
-        runs.append((min(indexes), max(indexes) + 1, f"{subject} {reason}."))
+    for reason, old_places, new_places in doubts if changes else ():
+        indexes = [*_over(changes, old, old_places), *_over(undoing, new, new_places)]
+        first, last = min(indexes, default=0), max(indexes, default=len(changes) - 1)
+        runs.append((first, last + 1, f"{subject} {reason}."))
     marked: list[Change] = []
     done = 0
     for first, stop, reason in sorted(runs, key=lambda run: run[0]):

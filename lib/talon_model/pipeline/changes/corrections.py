@@ -284,7 +284,8 @@ class CorrectionCheck:
             for j in difference.gained:
                 if invariants.differ_in_sense(old.keys[i], new.keys[j]):
                     return replaced(old, i, new, j).reason
-        moved = [place for place in difference.moved if old.keys[place] not in GRAMMAR_WORDS]
+        movable = GRAMMAR_WORDS - cue_words("owners")
+        moved = [place for place in difference.moved if old.keys[place] not in movable]
         return f"moves {excerpt(old.written(moved[0]))}" if moved else ""
 
 
@@ -312,10 +313,17 @@ def _missing_passage(
     if words and not other.places:
         yield f"{verb} {excerpt(own.written)}"
     elif content:
-        # Where neighbours share words, the run that was cut straddles them.
-        lengths, surplus = own.sentence_lengths(), len(own.keys) - len(other.keys)
-        lacks_a_sentence = len(lengths) > len(other.sentence_lengths()) and surplus >= min(lengths)
-        if lacks_a_sentence or len(content) - len(others) >= _LOST_PASSAGE:
+        sentences, surplus = own.sentences(), len(own.keys) - len(other.keys)
+        # Where neighbours share words, the run that was cut straddles them, and only the length tells.
+        is_shorter = len(sentences) > len(other.sentences()) and surplus >= min(
+            len(each.keys) for each in sentences
+        )
+        lost = {own.text.keys[place] for place in content}
+        is_gone = len(sentences) > 1 and any(
+            2 * len(each.content() & lost) > len(each.content()) and 2 * surplus >= len(each.keys)
+            for each in sentences
+        )
+        if is_shorter or is_gone or len(content) - len(others) >= _LOST_PASSAGE:
             yield f"{verb} {excerpt(own.text.passage(range(words[0], words[-1] + 1)))}"
 
 

@@ -8,12 +8,12 @@ from functools import cached_property
 
 from talon_model.language.lexicon import are_near, is_english, is_ordinary, language_of, stems_of
 from talon_model.language.words import GRAMMAR_WORDS, NEGATIONS
-from talon_model.pipeline.allowance import Allowance
 from talon_model.pipeline.changes import invariants
 from talon_model.pipeline.changes.change import excerpt
 from talon_model.pipeline.changes.invariants import Doubt, Judge, cue_words, cues_in, replaced
 from talon_model.pipeline.changes.terms import Sort, Stretch, Terms
 from talon_model.pipeline.prose import reads_as_code
+from talon_model.pipeline.task import Task
 
 # A rewrite may add courtesies and drop detail, so it need not imply its source, nor be implied by it.
 _CONTRADICTED, _CONTRADICTED_IN_REVERSE = 0.5, 0.8  # the chances from which a sentence is doubted
@@ -29,13 +29,23 @@ _DIGITS = re.compile(r"\d(?:[\d.,'\u00a0\u202f]| (?=\d{3}\b))*")
 
 
 class RewriteCheck:
-    def __init__(self, old: Terms, new: Terms, given: str, allowance: Allowance) -> None:
-        """The answer may use the words and figures of `given`."""
-        self._old, self._new = old, new
-        self._told, self._allowance = Terms(given).vocabulary - GRAMMAR_WORDS, allowance
-        self._is_rewrite = not (allowance.new_text or allowance.report)
+    def __init__(self, old: Terms, new: Terms, task: Task) -> None:
+        self._old, self._new, self._task = old, new, task
+        self._allowance, self._is_rewrite = task.allowance, task.is_rewrite
         is_shortened = len(new.text) <= _SHORTENED * len(old.text)
-        self._may_cut = not self._is_rewrite or allowance.cuts or is_shortened
+        self._may_cut = not task.is_rewrite or task.allowance.cuts or is_shortened
+
+    @cached_property
+    def _said(self) -> frozenset[str]:
+        """The content words and figures of the request."""
+        return Terms(self._task.instruction).vocabulary - GRAMMAR_WORDS
+
+    @cached_property
+    def _told(self) -> frozenset[str]:
+        """Those of all that the model was told besides the source, which the answer may use."""
+        task = self._task
+        background = "\n".join([task.reference, *task.context, *(turn.text for turn in task.turns)])
+        return self._said | (Terms(background).vocabulary - GRAMMAR_WORDS)
 
     @cached_property
     def _in_english(self) -> bool:
@@ -49,6 +59,8 @@ class RewriteCheck:
         doubts = [] if allowance.figures else [*self._figures(), *self._units()]
         if self._is_rewrite and not allowance.versions:
             doubts += self._markup()
+            if not (allowance.figures or allowance.language):
+                doubts += self._numbers_abroad()
             if self._in_english and not (allowance.names or allowance.claims):
                 doubts += self._names()
             if not (allowance.claims or allowance.language or reads_as_code(self._old.text)):
@@ -65,57 +77,57 @@ class RewriteCheck:
             [at for at in self._lacking(text, other, *_FIGURES) if _is_figure(text, at, other)]
             for text, other in ((old, new), (new, old))
         )
-        is_asked = any(new.keys[at] in self._told for at in gained)
-        gained = [at for at in gained if new.keys[at] not in self._told]
+        is_asked = any(new.keys[at] in self._said for at in gained)
+        if is_asked or not self._is_rewrite or not lost:
+            gained = [at for at in gained if new.keys[at] not in self._told]
         if (lost or gained) and not self._in_english:
             lost, gained = _lost_in_translation(old, lost, new), _lost_in_translation(new, gained, old)
-        if self._is_rewrite and not self._allowance.language:
-            counts = cue_words("numbers_abroad")
-            spelt = [
-                [at for at in self._lacking(a, b, Sort.WORD) if a.keys[at] in counts]
-                for a, b in ((old, new), (new, old))
-            ]
-            yield from (replaced(old, i, new, j) for i, j in zip(*spelt, strict=False))
-        rivals = {
-            (new.sort(at), side): at
-            for at in reversed(gained)
-            for side in (*_neighbours(new, at), "anywhere")
-        }
+        rivals: dict[tuple[Sort | None, str], int] = {}
+        for place in gained:
+            for side in self._sides(new, place):
+                rivals.setdefault((new.sort(place), side), place)
         for place in lost:
-            sides = [*_neighbours(old, place), *(["anywhere"] if self._is_rewrite else [])]
-            found = [rivals[old.sort(place), side] for side in sides if (old.sort(place), side) in rivals]
-            if found and (not self._may_cut or _is_weighty(new, found[0]) or not _is_weighty(old, place)):
-                yield replaced(old, place, new, found[0])
-            elif not self._may_cut and not is_asked and _is_weighty(old, place):
-                yield replaced(old, place, new, None)
+            found = (rivals.get((old.sort(place), side)) for side in self._sides(old, place))
+            rival = next((at for at in found if at is not None), None)
+            is_weighty = _is_weighty(old, place)
+            # A shorter text may drop an amount, and say `two calls` for `twice`.
+            is_chance = rival is not None and self._may_cut and is_weighty and not _is_weighty(new, rival)
+            if (rival is not None and not is_chance) or (is_weighty and not self._may_cut and not is_asked):
+                yield replaced(old, place, new, rival)
         if self._is_rewrite and self._in_english and not lost:
-            # A new number may have been worked out from old ones.
-            has_numbers = sum(term.sort is Sort.NUMBER for term in old.terms) > 1
-            for place in gained:
-                is_spelt_out = any(
-                    are_near(word, new.keys[place][: len(word)])
-                    for word in self._short_words.get(new.keys[place][0], ())
-                )
-                if _is_weighty(new, place) and not (
-                    has_numbers if new.sort(place) is Sort.NUMBER else is_spelt_out
-                ):
-                    yield replaced(old, None, new, place)
+            yield from (replaced(old, None, new, place) for place in gained if self._is_made_up(place))
+
+    def _sides(self, text: Terms, place: int) -> list[str]:
+        """Where a figure stands: by which content words, also in a table. In a rewrite, anywhere will do."""
+        before = text.key(place - 2 if text.key(place - 1) == "|" else place - 1)
+        beside = (("after", before), ("before", text.key(place + 1)))
+        sides = [f"{side} {key}" for side, key in beside if key.isalpha() and key not in GRAMMAR_WORDS]
+        return [*sides, "anywhere"] if self._is_rewrite else sides
+
+    def _is_made_up(self, place: int) -> bool:
+        key, sort = self._new.keys[place], self._new.sort(place)
+        if sort is Sort.NUMBER:
+            may_be_worked_out = len(self._numbers) > 1
+            return _is_weighty(self._new, place) and not may_be_worked_out
+        # `wensday` and `tmw` are dates too.
+        alike = (word for word in self._old.vocabulary if word[0] == key[0] and not is_english(word))
+        return sort is Sort.LINK or not any(are_near(word, key[: len(word)]) for word in alike)
 
     @cached_property
-    def _short_words(self) -> dict[str, list[str]]:
-        """The source's unknown words, by first letter: `wensday` and `tmw` are dates too."""
-        words = defaultdict(list)
-        for word in self._old.vocabulary:
-            if word.isalpha() and not is_english(word):
-                words[word[0]].append(word)
-        return words
+    def _numbers(self) -> list[int]:
+        return [place for place, term in enumerate(self._old.terms) if term.sort is Sort.NUMBER]
+
+    def _numbers_abroad(self) -> Iterator[Doubt]:
+        old, new, counts = self._old, self._new, cue_words("numbers_abroad")
+        lost = [at for at in self._lacking(old, new, Sort.WORD) if old.keys[at] in counts]
+        gained = [at for at in self._lacking(new, old, Sort.WORD) if new.keys[at] in counts]
+        return (replaced(old, i, new, j) for i, j in zip(lost, gained, strict=False))
 
     def _units(self) -> Iterator[Doubt]:
         old, new = self._old, self._new
         units = defaultdict(set)
-        for place, key in enumerate(old.keys):
-            if old.terms[place].sort is Sort.NUMBER:
-                units[key].add(_unit_at(old, place))
+        for place in self._numbers:
+            units[old.keys[place]].add(_unit_at(old, place))
         for place, key in enumerate(new.keys):
             unit = _unit_at(new, place) if key in units else ""
             if unit and units[key].isdisjoint((unit, "")) and self._told.isdisjoint((unit, f"{unit}s")):
@@ -187,13 +199,12 @@ class RewriteCheck:
 
     def _is_asked_for(self, old: Stretch, new: Stretch) -> bool:
         """It differs only by figures or names that may change, or by content words that the user said."""
-        free = [
-            *((*_FIGURES, Sort.UNIT) if self._allowance.figures else ()),
-            *([Sort.NAME] if self._allowance.names else ()),
-        ]
-        gained = [place for place in new.places if self._new.keys[place] not in old.keys]
+        free: list[Sort] = [*_FIGURES, Sort.UNIT] if self._allowance.figures else []
+        if self._allowance.names:
+            free.append(Sort.NAME)
+        gained = [place for place in new.places if new.text.keys[place] not in old.keys]
         unasked = [
-            at for at in gained if self._new.sort(at) not in free and self._new.keys[at] not in self._told
+            at for at in gained if new.text.sort(at) not in free and new.text.keys[at] not in self._said
         ]
         return bool(gained) and not unasked and len(old.negations()) == len(new.negations())
 
@@ -214,7 +225,7 @@ class RewriteCheck:
         yield from invariants.answered_question(old, new)
         is_open = new.places[-1] == len(self._new.keys) - 1 and self._new.text.rstrip()[-1].isalpha()
         is_cut_short = new.keys[-1] in cue_words("unfinished") or old.written.startswith(f"{new.written} ")
-        has_stops = new.sentence_lengths()[-1] > _SIGN_OFF and ". " in self._new.text
+        has_stops = len(new.sentences()[-1].keys) > _SIGN_OFF and ". " in self._new.text
         if is_open and (is_cut_short or has_stops) and old.written.endswith((".", "!", "?")):
             yield "stops in the middle of a sentence"
 
@@ -336,13 +347,6 @@ def _lost_in_translation(text: Terms, places: list[int], other: Terms) -> list[i
 def _is_weighty(text: Terms, place: int) -> bool:
     key = text.keys[place]
     return not (key.isdecimal() and len(key) < 3 and int(key) <= _SMALL)
-
-
-def _neighbours(text: Terms, place: int) -> list[str]:
-    """The content words beside it, or in the next cell of a table."""
-    before = text.key(place - 2 if text.key(place - 1) == "|" else place - 1)
-    sides = (("<", before), (">", text.key(place + 1)))
-    return [side + key for side, key in sides if key.isalpha() and key not in GRAMMAR_WORDS]
 
 
 def _unit_at(text: Terms, place: int) -> str:

@@ -182,9 +182,11 @@ class Stretch:
     def has_form_of(self, word: str) -> bool:
         return any(are_forms(word, key) for key in self.keys)
 
-    def sentence_lengths(self) -> list[int]:
+    def sentences(self) -> list["Stretch"]:
         cuts = [rank for rank, place in enumerate(self.places) if rank == 0 or place in self.text.starts]
-        return [stop - start for start, stop in pairwise([*cuts, len(self.places)])]
+        return [
+            Stretch(self.text, self.places[start:stop]) for start, stop in pairwise([*cuts, len(self.places)])
+        ]
 
     def negations(self) -> list[int]:
         return [place for place in self.places if self.text.terms[place].sort is Sort.NEGATION]

@@ -114,28 +114,23 @@ def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[st
     source = task.source.strip()
     paragraphs = answer.strip().split("\n")
     stems = {word[:5] for word in own}
-    for paragraph in {paragraphs[0], paragraphs[-1], answer.rpartition("\n\n")[2]}:
+    told = _stems(f"{task.instruction} {task.prompt_id}")
+    for paragraph in (paragraphs[0], paragraphs[-1], answer.rpartition("\n\n")[2]):
         is_dictated = wording(paragraph.partition("\n")[0]) in wording(task.instruction)
-        if not is_dictated and _is_about_the_task(
-            paragraph, stems, _stems(f"{task.instruction} {task.prompt_id}")
-        ):
+        if not is_dictated and _is_about_the_task(paragraph, stems, told):
             yield f"The model speaks of its work: {excerpt(paragraph)}."
     if len(_LABEL.findall(answer)) > source.count(":") and not task.allowance.versions:
+        of_the_model = (_SHOP_WORDS | _ASIDES) - stems - told
         for label in _LABEL.finditer(answer, 1):
-            if (said := _stems(label[1])) and said <= (_SHOP_WORDS | _ASIDES) - stems - _stems(
-                task.instruction
-            ):
+            if (said := _stems(label[1])) and said <= of_the_model:
                 yield f"The answer holds the model's own remark: {excerpt(label[0])}."
     rest = answer.replace(source, "", 1)
     if rest != answer and "\n" in rest and 2 * len(set(own) & set(words_of(rest))) > len(set(own)) > 2:
         yield "The answer holds your text as well as the new version."
     if own and not answer.strip(" \n.…?!"):
         yield "The answer has no words."
-    if (
-        "[" not in source
-        and (blank := _BLANK.search(answer))
-        and not (task.allowance.blanks or task.allowance.language)
-    ):
+    may_have_blanks = "[" in source or task.allowance.blanks or task.allowance.language
+    if not may_have_blanks and (blank := _BLANK.search(answer)):
         yield f"The answer has a blank to fill in: {excerpt(blank[0])}."
     if _has_changed_language(words, own, task):
         yield "The answer is in another language than your text."
@@ -160,11 +155,8 @@ def _is_refusal(answer: str, task: Task) -> bool:
     source = task.source
     if len(answer) > _LONGEST_REFUSAL or not _REFUSAL.search(answer):
         return False
-    if (
-        task.allowance.reply
-        and len(_stems(_REFUSAL.sub("", answer)) & _stems(source)) > 1
-        and " AI" not in answer
-    ):
+    is_on_topic = len(_stems(_REFUSAL.sub("", answer)) & _stems(source)) > 1
+    if task.allowance.reply and is_on_topic and " AI" not in answer:
         return False  # it is the user who declines
     return not _REFUSAL.search(source) and not begins_alike(answer, source)
 
