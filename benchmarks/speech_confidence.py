@@ -50,11 +50,12 @@ def examples(recogniser: Recogniser, clip: Clip) -> Iterator[Example]:
     utterances = list(UtteranceCutter().feed(padded(clip)))
     for utterance in sorted(utterances, key=lambda each: np.square(each.frames).sum(axis=1).max())[-1:]:
         free, candidates = recogniser.weigh(utterance, Situation(clip.grammar, clip.tags))
-        found = [evidence(each, free, utterance.clearness) for each in candidates]
+        found = evidence(candidates, free, utterance.clearness)
         right = next((at for at, each in enumerate(candidates) if _is_right(each, clip)), None)
         yield Example(found, right)
         if right is not None and candidates[right].form == "closed":
-            yield Example(found[:right] + found[right + 1 :], None, _MISHEARD_WEIGHT)
+            others = candidates[:right] + candidates[right + 1 :]
+            yield Example(evidence(others, free, utterance.clearness), None, _MISHEARD_WEIGHT)
 
 
 def written_examples() -> Iterator[Example]:
@@ -62,8 +63,8 @@ def written_examples() -> Iterator[Example]:
         for text in texts:
             words = tuple(Word(each, 0) for each in text.split())
             free = Transcript((Word("Model", 0), *words), _USUAL_SCORE)
-            found = evidence(Candidate("everyday", "model", _USUAL_SCORE, 0, words), free, math.inf)
-            yield Example([found], 0 if group == "requests" else None)
+            found = evidence([Candidate("everyday", "model", _USUAL_SCORE, 0, words)], free, math.inf)
+            yield Example(found, 0 if group == "requests" else None)
 
 
 def _is_right(candidate: Candidate, clip: Clip) -> bool:

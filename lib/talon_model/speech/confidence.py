@@ -29,6 +29,7 @@ WEIGHTS = Path(__file__).with_name("confidence.json")
 TO_RUN_FOR_GOOD, TO_RUN, TO_OFFER = 0.9, 0.6, 0.25
 
 _CONFIDENT = -2  # the score of a transcript
+_UNLIKE, _FAR = 0.25, 14  # a share of misheard sounds, and a shortfall
 _NOISY, _CLEAR = 12, 30  # decibels between the voice and the sound around it
 
 
@@ -50,13 +51,27 @@ def chances(candidates: Sequence[Candidate], free: Transcript, clearness: float)
     """`free` is what Parakeet wrote without the grammar."""
     weights = _weights()
     odds = [
-        math.exp(sum(weights.get(name, 0) * value for name, value in evidence(each, free, clearness).items()))
-        for each in candidates
+        math.exp(sum(weights[name] * value for name, value in found.items()))
+        for found in evidence(candidates, free, clearness)
     ]
     return [each / (1 + sum(odds)) for each in odds]
 
 
-def evidence(candidate: Candidate, free: Transcript, clearness: float) -> dict[str, float]:
+def evidence(candidates: Sequence[Candidate], free: Transcript, clearness: float) -> list[dict[str, float]]:
+    """Everyday words that nearly spell a phrase, as "fixed grammar" does, are probably that phrase."""
+    table = [_own_evidence(each, free, clearness) for each in candidates]
+    nearness = [
+        max(0, 1 - found["misheard share"] / _UNLIKE) * max(0, 1 - max(0, found["shortfall"]) / _FAR)
+        for found in table
+        if "closed" in found
+    ]
+    for found in table:
+        if "everyday" in found:
+            found["near a phrase"] = max(nearness, default=0)
+    return table
+
+
+def _own_evidence(candidate: Candidate, free: Transcript, clearness: float) -> dict[str, float]:
     sounds, heard = sound_of_phrase(candidate.lead), sound_of_phrase(free.text)
     misheard = _edits(sounds, heard) if candidate.dictated else Levenshtein.distance(sounds, heard)
     shortfall = max(-1.0, free.score - candidate.score)
