@@ -33,6 +33,11 @@ from talon_model.pipeline.task import Task
         "soften it without changing the dates",
         "friendlier, and leave the prices alone",
         "warmer",
+        "say that politely",
+        "write a friendlier version of this",
+        "find a nicer way to say this",
+        "sort out the grammar",
+        "rewrite this as an email",
     ],
 )
 def test_a_change_of_manner_frees_no_fact(words):
@@ -51,6 +56,8 @@ def test_a_change_of_manner_frees_no_fact(words):
         ("leave the last point out", "cuts"),
         ("put this in French", "language out_of_english"),
         ("polish this", ""),
+        ("remove the jargon", "brevity"),
+        ("make it less direct", ""),
         ("use British spelling", "dialect"),
         ("turn this into a table", "new_text"),
         ("write this more clearly", ""),

@@ -63,12 +63,16 @@ class Allowance:
 
 def read_allowance(words: str) -> Allowance:
     """Grants only what the user's own words plainly ask for."""
-    prohibition, phrases = _patterns()
+    prohibition, grants, vetoes = _patterns()
     clauses = []
     for clause in _CLAUSE_END.split(words.lower().replace("’", "'")):
         spaced = "".join(f" {word}" for word in _WORD.findall(clause))
         clauses.append(prohibition.split(spaced, maxsplit=1)[0])
-    return Allowance(**{name: any(map(phrase.search, clauses)) for name, phrase in phrases.items()})
+
+    def is_granted(name: str, clause: str) -> bool:
+        return bool(grants[name].search(clause)) and not (name in vetoes and vetoes[name].search(clause))
+
+    return Allowance(**{name: any(is_granted(name, clause) for clause in clauses) for name in grants})
 
 
 def allowance_of(prompt: Prompt) -> Allowance:
@@ -78,7 +82,7 @@ def allowance_of(prompt: Prompt) -> Allowance:
 
 
 @cache
-def _patterns() -> tuple[re.Pattern[str], dict[str, re.Pattern[str]]]:
+def _patterns() -> tuple[re.Pattern[str], dict[str, re.Pattern[str]], dict[str, re.Pattern[str]]]:
     data = tomli.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     sets = data["sets"]
 
@@ -100,4 +104,7 @@ def _patterns() -> tuple[re.Pattern[str], dict[str, re.Pattern[str]]]:
     def any_of(phrases: list[str]) -> re.Pattern[str]:
         return re.compile("|".join("".join(map(step, phrase.split())) for phrase in phrases))
 
-    return any_of(data["prohibitions"]), {name: any_of(each) for name, each in data["grants"].items()}
+    grants, vetoes = (
+        {name: any_of(each) for name, each in data[part].items()} for part in ("grants", "vetoes")
+    )
+    return any_of(data["prohibitions"]), grants, vetoes
