@@ -59,7 +59,7 @@ def test_an_email_is_written_and_repaired_by_voice_alone(home, programs, sound):
         listener.until_listening()
         browser = programs.chromium.show(FORM)
         say("model dictate")
-        say("Our meeting.")
+        say("The meeting.")
         say("model next field")
         wait_until(lambda: browser.run("document.activeElement.id") == "body")
         for phrase in DRAFT + REPAIRS:
@@ -67,12 +67,12 @@ def test_an_email_is_written_and_repaired_by_voice_alone(home, programs, sound):
         say("model previous field")
         wait_until(lambda: browser.run("document.activeElement.id") == "subject")
         say("Change meeting to visit.")
-        wait_until(lambda: "visit" in browser.run("subject.value"))
     finally:
         listener.stop()
 
     paragraphs = re.split(r"\n+", browser.run("body.innerText").replace("\xa0", " ").strip())
-    story = "\n".join([*listener.lines, browser.run("body.innerHTML")])
+    story = "\n".join([*listener.lines, browser.run("subject.value"), browser.run("body.innerHTML")])
+    assert re.fullmatch(r"\w+ visit\.?", browser.run("subject.value")), story
     assert len(paragraphs) == 3, story
     # The recogniser may mishear a word that no repair touches.
     assert Levenshtein.distance(" ".join(paragraphs).split(), " ".join(EMAIL).split()) <= 1, story

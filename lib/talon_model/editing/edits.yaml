@@ -16,7 +16,7 @@ idiom_itself:
   "(reverse | flip) (this | these | those | the last change) [<units>] | (clear | wipe) (everything | all)":
   "<add> (it | that | this) (here | at the cursor) | <add> the following <new:text>":
   "(delete | remove) what you <new:text> | spell check [<new:text>] | copy edit [<new:text>]":
-  "(switch | swap | convert) [over] to <new:text> | would you send this":
+  "(switch | swap | convert) [over] to <new:text> | would you send this | capital of <new:text>":
 
 courtesy:
   "please | kindly | hey | ok | okay | so | um | uh | er | oh | oops | well | now | and | then | also | just":
