@@ -103,7 +103,7 @@ class _Transaction:
         # What we have selected, which a key of the user's would replace. It is two while the selection moves.
         self._aimed: list[Range] = []
         self._is_unsure = False  # whether a stroke has gone out, and its outcome is not yet known
-        self._ways = [self._write, self._paste, self._type]
+        self._ignored: set[object] = set()  # the ways of writing that the field has not heeded
         self._can_undo = field.has_undo and field.rich
 
     def run(self, steps: list[Step], select: Range | None, undoes: bool) -> Steps[dict[str, Any]]:
@@ -176,12 +176,12 @@ class _Transaction:
             return
         if self._field.rich and OBJECT in step.new and not step.html:
             raise Refusal("An image or a footnote cannot be moved or put back as text.")
-        for way in self._ways[:]:
+        for way in self._write, self._paste, self._type:
             self._hands.check()
-            if (yield from way(step)):
+            if way not in self._ignored and (yield from way(step)):
                 if (yield from self._has_arrived(step)):
                     return
-                self._ways.remove(way)
+                self._ignored.add(way)
         raise Refusal("The field did not take the change. It may be full.")
 
     def _write(self, step: Step) -> Steps[bool]:
@@ -347,6 +347,7 @@ class _Transaction:
         # Unlike the steps reversed, the program's own undo brings back any formatting.
         if self._made and self._can_undo and (yield from self._undo_to(self._original)):
             self._made.clear()
+        self._ignored.clear()
         while self._made:
             yield from self._take(self._made[-1].inverse())
             del self._made[-2:]

@@ -149,7 +149,7 @@ def test_new_markdown_is_rich_only_in_a_rich_field(rig, rich):
 def test_an_answer_that_the_field_cannot_take_is_shown(rig, traits):
     rig.field = Field("«Some text.»", **traits)
     rig.server.script("One.\nTwo.")
-    assert rig.say("explain this")["status"] == "waiting"
+    assert rig.say("format bullets")["status"] == "waiting"
     assert ("One.\nTwo." in rig.panel_text, rig.field.applied) == (True, [])
 
 
@@ -271,3 +271,52 @@ def test_a_new_sentence_is_set_apart_from_the_one_before(rig):
     rig.server.script("Cats purr.")
     rig.say("write a sentence about cats")
     assert rig.field.text == "Some text. Cats purr."
+
+
+def interrupted_after_one_change(rig):
+    """The host makes the last change, and then the window is switched."""
+
+    def reply(effect):
+        if effect["effect"] != "apply":
+            return Field.reply(rig.field, effect)
+        del rig.field.reply
+        rig.field.reply(effect | {"changes": effect["changes"][-1:], "select": None})
+        return {"unconfirmed": "Another window has the focus now."}
+
+    rig.field.reply = reply
+    result = rig.say("fix grammar")
+    assert (result["status"], "We recieved the parcel" in rig.field.text) == ("waiting", True)
+    assert "`model undo` takes it back" in result["message"]
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+@pytest.mark.parametrize(("words", "wanted"), [("paste response", "received the"), ("undo", "recieved teh")])
+def test_an_interrupted_edit_is_finished_or_undone_and_never_pasted_twice(letter, restarts, words, wanted):
+    interrupted_after_one_change(letter)
+    if restarts:
+        letter.restart()
+    assert letter.say(words)["status"] == "done"
+    assert letter.field.text == f"Dear Sam,\n\nWe {wanted} parcel. It was fine.\n\nBest, Jo"
+
+
+@pytest.mark.parametrize("history", [True, False])
+def test_an_edit_is_on_the_disk_before_its_first_step_unless_the_history_is_off(letter, history):
+    letter.home.configure(f"history = {str(history).lower()}")
+    letter.field.confirms.clear()
+    run = letter.start("fix grammar")
+    wait_until(lambda: letter.engine.undo.unfinished)
+
+    def is_saved():
+        return any("recieved" in path.read_text() for path in letter.home.path.rglob("undo.json"))
+
+    assert wait_until(is_saved) if history else not is_saved()
+    assert letter.field.applied == []
+    letter.field.confirms.set()
+    assert run.result(60)["status"] == "done"
+
+
+def test_a_held_correction_goes_into_its_changed_paragraph_and_never_beside_it(letter):
+    changed = LETTER.replace("parcel", "box")
+    assert while_the_model_writes(letter, "fix grammar", FIXED, changed)["status"] == "waiting"
+    assert letter.say("paste response")["status"] == "done"
+    assert letter.field.text == "Dear Sam,\n\nWe received the box. It was fine.\n\nBest, Jo"

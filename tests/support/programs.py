@@ -255,6 +255,10 @@ class Writer:
         self._desktop.press("ctrl+a")
         self.content()
 
+    def saved(self):
+        """The file, as `content` last saved it."""
+        return self._path.read_text("utf-8")
+
     def content(self):
         before = self._path.stat().st_mtime_ns
 

@@ -9,7 +9,7 @@ from talon_model.base.errors import HostError
 from talon_model.engine.effects import Effect, Unanswered
 from talon_model.engine.field.recovery import Recovered, recover
 from talon_model.engine.host import Host, Reply
-from talon_model.engine.run.target import BESIDE, Target, Unfinished, rich_form
+from talon_model.engine.run.target import BESIDE, Target, TextChanged, Unfinished, rich_form
 from talon_model.pipeline.changes.change import Change, applied, narrowed, shifted
 from talon_model.pipeline.document import Document, Edit, Excerpt, Mark
 from talon_model.pipeline.ranges.resolving import Outline
@@ -17,7 +17,6 @@ from talon_model.pipeline.recipe import SELECTION
 from talon_model.pipeline.run import Output
 
 Span = tuple[int, int]
-CHANGED = "The text has changed since. Select what this should replace, and say it again."
 
 
 @dataclass
@@ -86,7 +85,7 @@ class Field(ABC):
         is_edit = bool(output.run and excerpt.text) and not html and how not in BESIDE
         if start is None:
             if not (is_edit and target.confirmed):
-                raise HostError(CHANGED)
+                raise TextChanged()
             return self._merge(excerpt, text, target), text
         end = start + len(excerpt.text)
         has_caret = (document.start, document.end) in ((start, end), (end, end))
@@ -129,7 +128,7 @@ class Field(ABC):
             self._put_back(document, found.lost)
             found = recover(edit, (document := self.whole()).text)
         if found is None or found.lost:
-            raise HostError(CHANGED)
+            raise TextChanged()
         if _count(found.edit) < _count(edit):
             self.tell("A word that you have changed since was left as you have it.")
         return document, found

@@ -8,10 +8,10 @@ from html import escape
 
 from talon_model.base.errors import HostError, UserError
 from talon_model.engine.effects import Apply, ReadDocument
-from talon_model.engine.field import CHANGED, Field, Span, selection_after, unit_at, unmade
+from talon_model.engine.field import Field, Span, selection_after, unit_at, unmade
 from talon_model.engine.field.plan import CARRIED_KINDS, Planner
 from talon_model.engine.field.recovery import Recovered, recover
-from talon_model.engine.run.target import Loss, Unfinished
+from talon_model.engine.run.target import Loss, TextChanged, Unfinished
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
 from talon_model.pipeline.changes.copied_html import CopiedHtml
 from talon_model.pipeline.changes.formatting import WouldLose, carried_through, losses
@@ -101,7 +101,7 @@ class AccessibleField(Field):
 
     def select(self, excerpt: Excerpt) -> None:
         if (start := self._find(excerpt)) is None:
-            raise HostError(CHANGED)
+            raise TextChanged()
         self.select_range(self.document, start, start + len(excerpt.text))
 
     def select_range(self, document: Document, start: int, end: int) -> None:

@@ -8,8 +8,8 @@ import regex
 from talon_model.base.caret import caret_steps
 from talon_model.base.errors import HostError
 from talon_model.engine.effects import Deselect, Paste, Read, SelectBack
-from talon_model.engine.field import CHANGED, Field, Span, selection_after, unit_at
-from talon_model.engine.run.target import BESIDE, Loss, Target, Unfinished, rich_form
+from talon_model.engine.field import Field, Span, selection_after, unit_at
+from talon_model.engine.run.target import BESIDE, Loss, Target, TextChanged, Unfinished, rich_form
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
 from talon_model.pipeline.changes.formatting import WouldLose, carried_through, is_formatted, rtf_is_formatted
 from talon_model.pipeline.document import Document, Edit, Excerpt, accepted
@@ -159,7 +159,7 @@ class KeyboardField(Field):
         if excerpt.is_placed:
             document, start = self._locate(excerpt)
             if start is None:
-                raise HostError(CHANGED)
+                raise TextChanged()
             self.select_range(document, start, start + len(excerpt.text))
             return
         if excerpt.is_all:
@@ -255,7 +255,7 @@ class KeyboardField(Field):
             at_caret = [(caret - len(each), each) for each in candidates if text.endswith(each, 0, caret)]
             anywhere = [(text.index(each), each) for each in candidates if text.count(each) == 1]
             if not (at_caret or anywhere) and any(each in text for each in candidates):
-                raise HostError(CHANGED)
+                raise TextChanged()
             # If neither is there, a key of the user's has replaced the selection.
             start, found = [*at_caret, *anywhere, (caret, "")][0]
         known = text[:start] + step.old + text[start + len(found) :]

@@ -16,7 +16,7 @@ from talon_model.engine.field.keyboard import KeyboardField
 from talon_model.engine.field.recovery import recover
 from talon_model.engine.host import Host, Opening
 from talon_model.engine.report import Report
-from talon_model.engine.run.target import BESIDE, Loss, Target, Unfinished
+from talon_model.engine.run.target import BESIDE, Loss, Target, TextChanged, Unfinished
 from talon_model.engine.state.runs import Runs
 from talon_model.engine.state.undo import UndoLog
 from talon_model.pipeline.changes.change import Change, shifted
@@ -183,7 +183,10 @@ class Editor:
             except Unfinished:
                 raise
             except HostError as error:
-                if self.has_field_of(edit) and edit.aim is None:  # or it can still be undone there
+                is_here = self.has_field_of(edit)
+                if is_here and (edit.excerpt.field or edit.steps) and not isinstance(error, TextChanged):
+                    raise  # The text is still there, so saying it again may work.
+                if is_here:  # or it can still be undone where it was made
                     self.undo.move(edit)
                 if not edit.original:
                     raise UserError(

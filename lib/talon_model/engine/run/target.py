@@ -33,6 +33,11 @@ class Loss(HostError):
         super().__init__(f"Putting this in would lose {what}.")
 
 
+class TextChanged(HostError):
+    def __init__(self) -> None:
+        super().__init__("The text has changed since. Select what this should replace, and say it again.")
+
+
 class Unfinished(HostError):
     """The document may be partly changed, and the undo log knows how."""
 

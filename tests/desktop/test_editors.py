@@ -1,0 +1,147 @@
+"""Web editors and Writer, through the engine's editor and the desktop host. Whole documents are compared."""
+
+import re
+
+import pytest
+
+from support.editors import outline
+from support.programs import CODE_EDITORS, RICH_EDITORS
+from support.system import ROOT
+from support.waiting import wait_until
+from talon_model.engine.run.target import Loss
+
+LINK = '<a href="http://127.0.0.1/plan">'
+LETTER = f"<p>Hi Sam, <b>{{}}</b> budget is in {LINK}this {{}}</a> now.</p><ul><li>the {{}} item</li></ul>"
+WRONG = LETTER.format("teh", "documnet", "frist")
+RESTORED = "Restored the original."
+NOTES = (ROOT / "tests/cases/footnote.fodt").read_text("utf-8")
+CHANGE = "<office:change-info><dc:creator>Al</dc:creator><dc:date>2020-01-01T00:00:00</dc:date></office:change-info>"
+TRACKED = NOTES.replace(
+    "<text:p>Sales",
+    f"""<text:tracked-changes text:track-changes="true"><text:changed-region text:id="c"><text:deletion>{CHANGE}
+<text:p>old </text:p></text:deletion></text:changed-region></text:tracked-changes>
+<text:p>See <text:change text:change-id="c"/>teh <office:annotation><text:p>Why?</text:p></office:annotation>plan
+by <text:author-name text:fixed="true">Jo Smith</text:author-name> adn me.</text:p><text:p>Sales""",
+)
+
+
+def corrected(text):
+    for slip, word in ("teh", "the"), ("documnet", "document"), ("frist", "first"), ("adn", "and"):
+        text = text.replace(slip, word)
+    return text
+
+
+def reading(author, words):
+    """Once the program has told accessibility of them."""
+    return wait_until(lambda: (found := author.editor().document) and words in found.text and found, 60)
+
+
+@pytest.mark.parametrize("name", ["chromium", "firefox", *RICH_EDITORS])
+def test_a_rich_editor_is_corrected_given_paragraphs_and_items_and_undone(programs, author, name):
+    editor = programs.showing(name, WRONG)
+    editor.select("budget", caret=True)
+    reading(author, "budget")
+    author.rewrite(corrected)
+    assert outline(editor.content()) == LETTER.format("the", "document", "frist")
+    assert (author.undo(), outline(editor.content())) == (RESTORED, WRONG)
+
+    editor.select_all()
+    author.rewrite(corrected, "selection")
+    assert outline(editor.content()) == (right := corrected(WRONG))
+
+    editor.select("item", caret=True)
+    author.dictate("\nanother one")
+    assert outline(editor.content()) == (longer := right.replace("</ul>", "<li>another one</li></ul>"))
+    editor.select("now.", caret=True)
+    author.dictate("\nA new paragraph.")
+    assert outline(editor.content()) == longer.replace("<ul>", "<p>A new paragraph.</p><ul>")
+    for wanted in longer, right, WRONG:
+        assert (author.undo(), outline(editor.content())) == (RESTORED, wanted)
+
+
+@pytest.mark.parametrize("name", CODE_EDITORS)
+def test_a_code_editor_is_corrected_given_lines_and_undone(programs, author, name):
+    text = "# Notes\n\n- one\n\nWe sent teh parcel (adn more)."
+    editor = programs.showing(name, text)
+    editor.select("sent", caret=True)
+    assert author.editor().read("selection").text == ""  # though its copy key gives the line
+    author.rewrite(corrected)
+    assert editor.content() == corrected(text)
+    assert (author.undo(), editor.content()) == (RESTORED, text)
+
+    editor.select("teh parcel")
+    author.rewrite(corrected, "selection")
+    assert editor.content() == (right := text.replace("teh", "the"))
+    editor.select("one", caret=True)
+    author.dictate("\n- two\n\n  New (text).")
+    assert editor.content() == right.replace("one", "one\n- two\n\n  New (text).")
+    assert (author.undo(), editor.content()) == (RESTORED, right)
+
+
+@pytest.mark.parametrize("name", CODE_EDITORS)
+def test_all_of_a_file_is_read_though_only_its_first_lines_are_drawn(programs, author, name):
+    text = "\n".join(f"Line {number} has teh slip." for number in range(300))
+    editor = programs.showing(name, text)
+    editor.select("Line 2", caret=True)
+    assert author.editor().read("selection").text == ""
+    author.rewrite(corrected, "field")
+    assert editor.content() == corrected(text)
+
+
+def test_colour_code_superscripts_and_mentions_are_gone_around_or_held(programs, author):
+    page = '<p>{} x<sup>2</sup> is <span style="color:red">{}</span> in <code>f</code> for {} {} me.</p>'
+    chip = '<span contenteditable="false">@Sam</span>'
+    editor = programs.showing("chromium", before := page.format("So teh", "realy", chip, "adn"))
+    editor.select("is", caret=True)
+    reading(author, "realy")
+    with pytest.raises(Loss, match=r"superscript.*colour.*code.*mention"):
+        author.rewrite("Nothing at all.")
+    author.rewrite(lambda text: corrected(text).replace("realy", "really"))
+    assert editor.content() == page.format("So the", "really", chip, "and")
+    assert (author.undo(), editor.content()) == (RESTORED, before)
+    author.rewrite("Nothing at all.", accepts_loss=True)
+    assert (author.undo(), editor.content()) == (RESTORED, before)
+
+
+@pytest.mark.parametrize("name", ["chromium", "tiptap"])
+@pytest.mark.parametrize(
+    ("style", "wanted"),
+    [("bold", "<p>One <b>two three</b>.</p>"), ("heading2", "<h2>One <b>two</b> three.</h2>")],
+)
+def test_a_range_is_formatted_as_one_step_of_undo(programs, author, name, style, wanted):
+    editor = programs.showing(name, page := "<p>Top</p><p>One <b>two</b> three.</p>")
+    document = reading(author, "three")
+    author.editor().format(document, 8, 17, style)
+    assert outline(editor.content()) == "<p>Top</p>" + wanted
+    assert (author.undo(), outline(editor.content())) == (RESTORED, page)
+
+
+def test_writer_keeps_its_footnote_and_never_shows_the_model_its_number(programs, author):
+    writer = programs.writer.open(NOTES)
+    reading(author, "north")
+    assert author.editor().read("paragraph").words.startswith("Sales rose in the north but fell")
+    with pytest.raises(Loss, match="a footnote"):
+        author.rewrite("Prices were the cause.")
+    author.rewrite("Sales rose in the north but fell in the south.")
+    writer.content()
+    assert re.search(
+        r"north<text:note .*annual survey.*</text:note> but fell in the south.<", writer.saved(), re.S
+    )
+    document = author.editor().whole()
+    assert [mark.kind for mark in document.marks] == ["footnote", "table"]
+
+
+def test_under_track_changes_deleted_text_is_not_read_and_our_changes_are_tracked(programs, author):
+    writer = programs.writer.open(TRACKED)
+    document = reading(author, "See teh \ufffcplan by Jo Smith adn me.")
+    marks = [(mark.kind, mark.text or document.text[mark.start : mark.end]) for mark in document.marks]
+    assert marks[:2] == [("comment", "Why?"), ("field", "Jo Smith")]
+
+    def tracked():
+        writer.content()
+        return re.findall(r"<text:change-start [^>]*>([^<]*)<text:change-end", writer.saved())
+
+    author.rewrite(corrected)
+    assert tracked() == ["old ", "teh", "the", "adn", "and"]
+    assert (author.undo(), tracked()) == (RESTORED, ["old "])
+    assert all(part in writer.saved() for part in ("Why?", "<text:author-name"))
