@@ -15,12 +15,12 @@ LETTER = f"<p>Hi Sam, <b>{{}}</b> budget is in {LINK}this {{}}</a> now.</p><ul><
 WRONG = LETTER.format("teh", "documnet", "frist")
 RESTORED = "Restored the original."
 NOTES = (ROOT / "tests/cases/footnote.fodt").read_text("utf-8")
-CHANGE = "<office:change-info><dc:creator>Al</dc:creator><dc:date>2020-01-01T00:00:00</dc:date></office:change-info>"
 TRACKED = NOTES.replace(
     "<text:p>Sales",
-    f"""<text:tracked-changes text:track-changes="true"><text:changed-region text:id="c"><text:deletion>{CHANGE}
-<text:p>old </text:p></text:deletion></text:changed-region></text:tracked-changes>
-<text:p>See <text:change text:change-id="c"/>teh <office:annotation><text:p>Why?</text:p></office:annotation>plan
+    """<text:tracked-changes text:track-changes="true"><text:changed-region text:id="c"><text:deletion>
+<office:change-info><dc:creator>Al</dc:creator><dc:date>2020-01-01T00:00:00</dc:date></office:change-info>
+<text:p>old </text:p></text:deletion></text:changed-region></text:tracked-changes><text:p>See
+<text:change text:change-id="c"/>teh <office:annotation><text:p>Why?</text:p></office:annotation>plan
 by <text:author-name text:fixed="true">Jo Smith</text:author-name> adn me.</text:p><text:p>Sales""",
 )
 
@@ -38,7 +38,8 @@ def reading(author, words):
 
 @pytest.mark.parametrize("name", ["chromium", "firefox", *RICH_EDITORS])
 def test_a_rich_editor_is_corrected_given_paragraphs_and_items_and_undone(programs, author, name):
-    editor = programs.showing(name, WRONG)
+    editor, right = programs.showing(name, WRONG), corrected(WRONG)
+    longer = right.replace("</ul>", "<li>another one</li></ul>")
     editor.select("budget", caret=True)
     reading(author, "budget")
     author.rewrite(corrected)
@@ -47,11 +48,11 @@ def test_a_rich_editor_is_corrected_given_paragraphs_and_items_and_undone(progra
 
     editor.select_all()
     author.rewrite(corrected, "selection")
-    assert outline(editor.content()) == (right := corrected(WRONG))
+    assert outline(editor.content()) == right
 
     editor.select("item", caret=True)
     author.dictate("\nanother one")
-    assert outline(editor.content()) == (longer := right.replace("</ul>", "<li>another one</li></ul>"))
+    assert outline(editor.content()) == longer
     editor.select("now.", caret=True)
     author.dictate("\nA new paragraph.")
     assert outline(editor.content()) == longer.replace("<ul>", "<p>A new paragraph.</p><ul>")
@@ -71,7 +72,8 @@ def test_a_code_editor_is_corrected_given_lines_and_undone(programs, author, nam
 
     editor.select("teh parcel")
     author.rewrite(corrected, "selection")
-    assert editor.content() == (right := text.replace("teh", "the"))
+    right = text.replace("teh", "the")
+    assert editor.content() == right
     editor.select("one", caret=True)
     author.dictate("\n- two\n\n  New (text).")
     assert editor.content() == right.replace("one", "one\n- two\n\n  New (text).")
