@@ -83,6 +83,14 @@ def test_a_rewrite_loses_a_sentence_only_if_it_was_to_be_shorter(phrase, reply, 
     assert reason in concern and bool(concern) == bool(reason)
 
 
+def test_a_shared_negation_does_not_pair_two_sentences(judge):
+    source = "The boiler broke and we have no hot water. I called twice and nobody answered."
+    reply = (
+        "The boiler failed, leaving us without hot water. I telephoned on two occasions but had no response."
+    )
+    assert read("make this more formal", source, reply, judge=judge).concern == ""
+
+
 def test_code_is_not_judged_as_prose():
     source, reply = "def f(a, b):\n    return a + b", "def f(a: int, b: int) -> int:\n    return a + b"
     assert read("add type hints", source, reply, judge=pytest.fail).concern == ""

@@ -272,7 +272,7 @@ def _counterparts(old: Terms, new: Terms) -> Iterator[tuple[Stretch, Stretch]]:
 def _best_matches(sentences: list[Stretch], others: list[Stretch]) -> Iterator[tuple[int, int]]:
     holders = defaultdict(list)
     for index, other in enumerate(others):
-        for stem in {key[:5] for key in other.content() - {"not"}}:
+        for stem in {key[:5] for key in other.content() - NEGATIONS}:
             holders[stem].append(index)
     expected = 0
     for index, sentence in enumerate(sentences):
