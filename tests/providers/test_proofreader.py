@@ -151,7 +151,14 @@ def test_a_doubtful_change_is_made_only_in_a_text_that_has_sure_slips(other_chan
 def test_of_two_mends_for_one_slip_the_likelier_stands():
     article, noun, far = Change(4, "a", "an"), Change(6, "apples", "apple"), Change(20, "teh", "the")
     chances = {("article", article): 0.7, ("form", noun): 0.8, ("spelling", far): 0.5}
-    assert list(without_rivals({CandidateMend(*each): chances[each] for each in chances})) == [noun, far]
+    kept = without_rivals({CandidateMend(*each): chances[each] for each in chances})
+    assert applied("Get a apples now at teh shop", kept) == "Get a apple now at the shop"
+
+
+def test_a_first_word_gets_both_its_capital_and_its_mend():
+    capital = CandidateMend("needed capital", Change(0, "their", "Their"))
+    sound = CandidateMend("same sound", Change(0, "their", "they're"))
+    assert applied("their late", without_rivals({capital: 0.9, sound: 0.6})) == "They're late"
 
 
 def test_the_screens_corrections_stand_when_the_large_model_strays():
@@ -168,6 +175,7 @@ def test_the_screens_corrections_stand_when_the_large_model_strays():
         ("So she don't go", "doesn", "So she doesn't go"),
         ("Take a brake now", "", "Take a break now"),
         ("Its a good privitisation", "", "Its a good privatisation"),
+        ("See both dashboard", "", "See both dashboards"),
         ("Thanks alot", "", "Thanks a lot"),
         ("Sorry, im late", "", "Sorry, I'm late"),
         ("We went to to bed", "", "We went to bed"),
@@ -177,7 +185,10 @@ def test_the_usual_slips_have_their_mend_among_the_candidates(wrong, expected, r
     assert right in [applied(wrong, [each.change]) for each in candidates(wrong, lambda place: [expected])]
 
 
-@pytest.mark.parametrize(("word", "other"), [("now", "not"), ("not", "now"), ("he", "she"), ("to", "from")])
+@pytest.mark.parametrize(
+    ("word", "other"),
+    [("now", "not"), ("not", "now"), ("he", "she"), ("to", "from"), ("dashboards", "dashboard")],
+)
 def test_no_candidate_turns_the_meaning_round(word, other):
     assert other not in [each.change.new for each in candidates(f"it is {word} here", lambda place: [other])]
 

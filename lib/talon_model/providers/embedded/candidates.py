@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from talon_model.language.lexicon import are_forms, is_english, is_ordinary, near_words, slips
+from talon_model.language.lexicon import are_forms, is_english, is_ordinary, is_verb, near_words, slips
 from talon_model.language.sounds import homophones, sound_of
 from talon_model.language.text import word_spans
 from talon_model.language.words import GRAMMAR_WORDS, NEGATIONS, class_of
@@ -12,6 +12,24 @@ from talon_model.pipeline.prompt.sentences import is_known
 
 _EASILY_DROPPED = ("a", "an", "the", "to", "of", "is", "are", "be")
 _WEAK_PREPOSITIONS = {"in", "on", "at", "to", "for", "of"}  # which grammar chooses more than meaning does
+_COUNTING = [
+    "a",
+    "an",
+    "each",
+    "every",
+    "another",
+    "this",
+    "these",
+    "those",
+    "both",
+    "all",
+    "most",
+    "many",
+    "much",
+    "more",
+    "several",
+    "few",
+]
 _SPELLINGS = 4  # that are tried for a word
 
 
@@ -26,8 +44,10 @@ def candidates(text: str, expected_at: Callable[[int], list[str]]) -> Iterator[C
     for index, (start, end) in enumerate(spans):
         next_start, next_end = spans[index + 1] if index + 1 < len(spans) else (len(text), len(text))
         word, gap, following = text[start:end], text[end:next_start], text[next_start:next_end]
+        before = [text[a:b].lower() for a, b in spans[max(0, index - 3) : index]]
         for kind, new in _other_words(word, expected_at(start), is_first=index == 0):
-            yield CandidateMend(kind, Change(start, word, new))
+            if not (kind == "form" and _changes_how_many(word.lower(), new.lower(), before)):
+                yield CandidateMend(kind, Change(start, word, new))
         for kind, new in _other_joins(word, gap, following):
             yield CandidateMend(kind, Change(start, text[start:next_end], new))
 
@@ -114,6 +134,13 @@ def _other_joins(word: str, gap: str, following: str) -> Iterator[tuple[str, str
             yield "join", word + following
         if word.lower() == following:
             yield "doubled word", word
+
+
+def _changes_how_many(old: str, new: str, before: list[str]) -> bool:
+    """Whether a noun is one or several is the writer's meaning, unless a word before it has already said."""
+    is_number = new in (old + "s", old + "es") or old in (new + "s", new + "es")
+    is_said = any(word in _COUNTING or class_of(word) == "number" for word in before)
+    return is_number and not is_said and not is_verb(min(old, new))
 
 
 def _is_i(word: str) -> bool:

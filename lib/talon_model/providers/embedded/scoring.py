@@ -17,7 +17,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from talon_model.language.lexicon import frequency, slips
 from talon_model.language.sounds import sound_of
 from talon_model.language.words import GRAMMAR_WORDS, class_of
-from talon_model.pipeline.changes.change import Change, applied
+from talon_model.pipeline.changes.change import Change, applied, narrowed
 from talon_model.pipeline.prompt.sentences import Sentence
 from talon_model.providers.embedded.candidates import CandidateMend, candidates
 from talon_model.providers.embedded.screen import ScreenModel
@@ -48,15 +48,22 @@ def without_rivals(chances: dict[CandidateMend, float]) -> dict[Change, float]:
     for candidate in sorted(chances, key=lambda each: -chances[each]):
         if not any(_are_rivals(candidate, each) for each in kept):
             kept.append(candidate)
-    return {each.change: chances[each] for each in sorted(kept, key=lambda each: each.change.start)}
+    changes = {narrowed(each.change): chances[each] for each in kept}
+    return dict(sorted(changes.items(), key=lambda item: item[0].start))
 
 
 def _are_rivals(one: CandidateMend, other: CandidateMend) -> bool:
     """Whether they may be two mends of one slip, as `an apples` and `a apple` are of `a apples`."""
-    apart = max(one.change.start - other.change.end, other.change.start - one.change.end)
-    if "spelling" in (one.kind, other.kind):
-        return apart <= 0
-    return apart <= (_REACH_OF_AGREEMENT if one.kind == other.kind == "form" else 1)
+    kinds = {one.kind, other.kind}
+    if len(kinds) == 2 and kinds & {"needed capital", "end mark"}:  # their word may be wrong as well
+        return _gap(narrowed(one.change), narrowed(other.change)) <= 0
+    if "spelling" in kinds:
+        return _gap(one.change, other.change) <= 0
+    return _gap(one.change, other.change) <= (_REACH_OF_AGREEMENT if kinds == {"form"} else 1)
+
+
+def _gap(one: Change, other: Change) -> int:
+    return max(one.start - other.end, other.start - one.end)
 
 
 def chance(evidence: Evidence, weights: dict[str, float]) -> float:
