@@ -25,8 +25,8 @@ from talon_model.pipeline.prompt.sentences import (
 from talon_model.pipeline.prose import in_dialect
 from talon_model.providers.embedded.catalog import SCREEN
 
-# The least chance of a change that is made. A text is clean if it has few sure ones for each word, and then
-# a doubtful one is more often the writer's choice.
+# The least chance of a change that is made. A text is clean if few of its words are surely wrong, and
+# then a doubtful one is more often the writer's choice.
 _SURE, _LIKELY, _CLEAN = 0.6, 0.35, 0.005
 # A doubt is the chance of a change that is not made. A text with this much doubt for each word is rough.
 _ROUGH = 0.017
@@ -143,7 +143,8 @@ def corrections(
         job.check()
         screened.append(screen(sentence))
     words = sum(len(sentence.text.split()) for _, sentence in sentences)
-    is_clean = sum(chance >= _SURE for chances in screened for chance in chances.values()) < _CLEAN * words
+    sure = (change for chances in screened for change, chance in chances.items() if chance >= _SURE)
+    is_clean = sum(map(_changes_letters, sure)) < _CLEAN * words
     least = _SURE if is_clean else _LIKELY
     mends = [[change for change, chance in chances.items() if chance >= least] for chances in screened]
     doubts = [sum(chance for chance in chances.values() if chance < _LIKELY) for chances in screened]
@@ -160,6 +161,11 @@ def corrections(
             found = changes_between(sentence.text, _respelt(sentence, found, dialect))
         changes += shifted(filter(None, map(sentence.as_written, found)), start)
     return tuple(changes)
+
+
+def _changes_letters(change: Change) -> bool:
+    """Careful writers differ on commas, hyphens and capitals."""
+    return change.old.strip(" ,.?-").lower() != change.new.strip(" ,.?-").lower()
 
 
 def _with_rewriting(sentence: Sentence, mends: list[Change], answer: str) -> list[Change]:
