@@ -70,6 +70,58 @@ def test_the_phrase_that_repeats_a_run_names_its_range(report):
     assert report.say(said, dry_run=True)["range"]["text"] == SECOND
 
 
+def test_a_refinement_keeps_to_the_range(report):
+    report.say("shorten the second paragraph")
+    for reply in ("Suppliers were late.", "Late suppliers."):
+        report.server.script(reply)
+        report.say("make it even shorter")
+        assert report.field.text == REPORT.replace(SECOND, reply)
+
+
+def test_a_held_answer_goes_to_its_range_and_not_to_the_caret(report):
+    report.say("shorten the second paragraph to window")
+    report.say("paste response")
+    assert report.field.text == REPORT.replace(SECOND, SHORTER)
+
+
+@pytest.mark.parametrize("words", ["I meant the third paragraph", "I meant shorten the third paragraph"])
+def test_i_meant_may_name_another_range(report, words):
+    report.say("shorten the second paragraph")
+    report.server.script("Costs rose.")
+    report.say(words)
+    assert report.field.text == f"{FIRST}\n\n{SHORTER}\n\nCosts rose."
+
+
+def test_that_is_the_sentence_that_was_last_changed(report):
+    report.say("replace late with slow")
+    report.say("make that more concise")
+    assert report.field.text == REPORT.replace(SECOND, SHORTER)
+
+
+def test_a_part_is_chosen_only_in_the_window_that_was_asked_about(report):
+    report.say("shorten the ninth paragraph")
+    assert (report.say("choose two", window=2)["status"], report.server.requests) == ("failed", [])
+
+
+def test_a_terminal_keeps_its_document_from_one_command_to_the_next(report):
+    def say(words, **opening):
+        return report.say(words, host="terminal", **opening)["pasted"]
+
+    edited = REPORT.replace(SECOND, SHORTER)
+    assert say("shorten the second paragraph to window", selection=REPORT) is None
+    assert say("paste response") == say("again to this") == edited
+    report.server.script("Suppliers were late.")
+    assert say("make it even shorter") == REPORT.replace(SECOND, "Suppliers were late.")
+    say("shorten the ninth paragraph", selection=SECOND)
+    assert say("choose two") == "Suppliers were late."
+    assert say("summarise the second paragraph", selection=REPORT) == "Suppliers were late."
+
+
+def test_a_prohibition_changes_nothing(report):
+    report.say("don't delete the last paragraph")
+    assert report.field.text == REPORT
+
+
 def test_again_keeps_to_the_range(report):
     report.say("shorten the second paragraph")
     report.server.script("The suppliers were slow.")
@@ -165,7 +217,7 @@ def test_a_question_about_the_page_sees_it(webmail, words, draft):
     assert MESSAGE in webmail.say("show request")["message"]
 
 
-@pytest.mark.parametrize("words", ["reply saying yes to both", "write a reply to this email"])
+@pytest.mark.parametrize("words", ["reply saying yes to both", "write a reply to this email", "reply"])
 def test_a_reply_sees_the_message_beside_its_box(webmail, words):
     webmail.say(words)
     assert MESSAGE in webmail.home.sent
@@ -185,6 +237,7 @@ def test_a_remote_model_gets_the_page_only_with_consent(webmail):
     make_remote(webmail)
     assert (webmail.say("summarise this page")["status"], webmail.server.requests) == ("waiting", [])
     assert (webmail.say("choose two")["status"], webmail.server.requests) == ("failed", [])
+    assert "projector" not in webmail.on_disk()
     webmail.say("reply saying yes to both")
     assert webmail.field.text == "Yes to both, Priya."
     assert MESSAGE not in webmail.home.sent
@@ -197,7 +250,7 @@ def test_a_remote_model_gets_the_page_only_with_consent(webmail):
 def test_a_page_that_a_local_model_read_does_not_reach_a_remote_one_later(webmail):
     webmail.say("summarise this page")
     make_remote(webmail, "local")
-    for words in ("again", "replay", "analyze prompt", "and ask who is she"):
+    for words in ("again", "replay", "analyze prompt", "summarize exchange", "and ask who is she"):
         webmail.server.requests.clear()
         webmail.say(words)
         assert "projector" not in str(webmail.server.requests), words

@@ -129,6 +129,30 @@ def test_a_review_survives_other_commands_the_users_edits_and_a_restart(undecide
     assert undecided.field.text == edited.replace("teh", "the")
 
 
+def test_a_review_changes_no_other_field_unless_that_holds_the_same_document(long):
+    long.say("proofread the whole document")
+    long.field.traits["field"] = "chat"
+    long.field.set("«»Note to self: this covers the work of the depot.")
+    assert long.say("reject all")["status"] == "failed"
+    assert "teh" not in long.field.text
+    long.field.set(f"«»{report(EVERY)}")
+    long.say("reject all")
+    assert long.field.text == report()
+
+
+def test_again_reviews_the_document_as_it_is_now(long):
+    long.say("proofread the whole document")
+    long.field.set(f"«»{report(set(EVERY) - {7})}")
+    assert long.say("again")["status"] == "done"
+    assert long.field.text == report(EVERY)
+
+
+def test_what_an_exact_edit_changed_is_told(rig):
+    rig.field.set("We meet on Tuesday.«»")
+    rig.say("replace Tuesday with Friday")
+    assert "Tuesday → Friday" in rig.say("what did you change")["message"]
+
+
 def test_a_review_changes_nothing_in_another_window_and_is_forgotten_with_the_history(undecided):
     assert undecided.say("accept all", window=2)["status"] != "done"
     assert undecided.field.text == report()
@@ -173,6 +197,22 @@ def test_a_corrections_sure_sentences_go_in_and_the_doubtful_one_is_numbered(rig
     assert rig.field.text == MIXED
     rig.say("undo")
     assert rig.field.text == SLIPS
+
+
+def test_a_correction_that_is_partly_in_is_never_pasted_again(rig):
+    rig.field.set(f"«{SLIPS}»")
+    rig.server.script(MIXED)
+    rig.say("fix grammar")
+    rig.say("reject two")
+    rig.say("accept all")
+    assert "$40" in rig.field.text
+    rig.say("reject all")
+    assert rig.field.text == SLIPS
+    rig.say("accept all")
+    assert rig.field.text == MIXED
+    rig.field.set(MIXED.replace("parcel", "big parcel") + "«»")
+    rig.say("paste response")
+    assert rig.field.text == MIXED.replace("parcel", "big parcel")
 
 
 def test_in_a_terminal_the_whole_answer_waits_and_one_change_can_be_rejected(warm):

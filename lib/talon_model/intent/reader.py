@@ -16,7 +16,7 @@ from talon_model.intent.wording import is_kind, stems, word_kinds
 from talon_model.language.numbers import SMALL
 from talon_model.language.words import without_courtesies
 from talon_model.pipeline.ranges import Range
-from talon_model.pipeline.recipe import DOCUMENT, PAGE
+from talon_model.pipeline.recipe import DOCUMENT, PAGE, RECENT
 
 Intent = Literal["edit", "write", "tell", "command", "none"]
 
@@ -33,7 +33,8 @@ _USUAL_VERSIONS, _MOST_VERSIONS = 3, 10
 _FILLERS = frozenset(stems("a the my this it that all any up bit little text"))
 # "Don't change it" and "only show me" forbid an edit, though "don't change the tone" allows one.
 _SPARING = re.compile(
-    r"\b(?:dont|do not|never|without) (?:chang|edit|fix|correct|replac|rewrit|touch|alter|translat)\w*"
+    r"\b(?:dont|do not|never|without) "
+    r"(?:chang|edit|fix|correct|replac|rewrit|touch|alter|translat|delet|remov|cut|eras)\w*"
     r"(?: (?:it|this|that|anything|(?:the|my) text)\b(?! (?:else|too|much|so|more|into|to)\b)|$)"
     r"|\b(?:only|just) (?:show|tell) me\b|\bleave (?:it|this|(?:the|my) text) (?:alone|as it is)$"
 )
@@ -137,6 +138,8 @@ def _reading(labels: dict[Label, float], words: str, said: list[str]) -> Reading
         otherwise = PAGE
     elif marked("document") or counted:
         otherwise = DOCUMENT
+    elif "that" in (said[-1], *said[1:2]):
+        otherwise = RECENT
     return Reading(
         cast(Intent, label.name),
         say=phrase,

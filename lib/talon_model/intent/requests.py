@@ -23,7 +23,7 @@ def read_with_range(words: str, read: Callable[[str], Reading]) -> Reading:
     found, instruction = named
     reading = read(instruction)
     if reading.intent in ("command", "none"):
-        reading = whole
+        reading = replace(whole, sure=whole.sure and whole.intent != "edit")
     return replace(reading, range=found, refines=False, about_text=True)
 
 

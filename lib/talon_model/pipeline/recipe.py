@@ -14,7 +14,7 @@ CURSORLESS = "cursorless "  # followed by the plugin's handle for a target or de
 UNITS = ("sentence", "line", "paragraph")  # ranges around the caret
 WHOLE = ("all", "field")
 IN_FIELD = (SELECTION, *UNITS, *WHOLE)
-PAGE, DOCUMENT = "page", "document"
+PAGE, DOCUMENT, RECENT = "page", "document", "recent"
 
 Intent = Literal["edit", "write", "tell", "command"]
 Axes = tuple[tuple[str, str], ...]  # axis and word
@@ -35,7 +35,7 @@ class Recipe:
     alternatives: int = 0  # how many versions to offer
     is_unsure: bool = False  # the words may have meant something else, so the answer is not pasted unseen
     range: Range | None = None  # the part of the document or window that the words name
-    otherwise: str = ""  # `page` or `document`, where that is meant if nothing is selected or named
+    otherwise: str = ""  # `page`, `document` or `recent`: what is meant if nothing is selected or named
     counts: str = ""  # the unit to count, which needs no model
     allowance: Allowance = field(default_factory=Allowance)  # what `text` lets a model change
 

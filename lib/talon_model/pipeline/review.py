@@ -9,9 +9,11 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from talon_model.pipeline.changes.change import Change, applied
+from talon_model.pipeline.document import Document
 
 _TOKEN = re.compile(r"\w+|\W")
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"\w*\W*\Z"), re.compile(r"\W*\w*")
+_MOSTLY = 0.8
 _CONTEXT = 40  # characters by which a finding is known in a paragraph that has moved
 
 
@@ -31,6 +33,8 @@ class Review:
     rejected: frozenset[int] = frozenset()
     current: int | None = None
     window: str | int | None = None
+    field: str = ""
+    holds_secret: bool = False  # so it is never written to disk
     run: float = 0  # when the run that it came from started
     is_shown: bool = True  # its panel comes back after other commands
 
@@ -56,6 +60,13 @@ class Review:
                 span, is_swapped = found
                 places[index] = Place(span, is_made != is_swapped)
         return places
+
+    def is_about(self, document: Document) -> bool:
+        """A program that is opened again gives its field a new name, and then the text must tell."""
+        if document.field == self.field:
+            return True
+        kept = sum(end - start for start, end, _ in _kept_stretches(self.original, document.text))
+        return kept > _MOSTLY * len(self.original)
 
     def seeing(self, places: dict[int, Place]) -> "Review":
         """With the findings made that the text shows to be, as after an undo."""

@@ -85,7 +85,9 @@ class Run:
 
     @property
     def request_text(self) -> str:
-        return "\n\n".join(filter(None, [self.instruction, self.source]))
+        """For later requests. They may go to a remote model, so a page's text is left out."""
+        source = "" if self.attempt.recipe.reads_page else self.source
+        return "\n\n".join(filter(None, [self.instruction, source]))
 
     @property
     def exchange(self) -> str:

@@ -26,7 +26,8 @@ _BUTTONS = (
     "show more",
     "discard response",
 )
-_IMPLIED = {"page": "this page", "all": "the whole document"}
+_IMPLIED = {"page": "this page", "all": "the whole document", "that": "what was last written or changed"}
+_TOLD = 3  # changes, in a message that shows for a moment
 _LISTED = 40  # findings at a time, from just before the selected one
 _AROUND = 28  # characters shown on each side of a change
 
@@ -36,6 +37,7 @@ class AnswerView:
     reason: str = ""  # why the answer waits
     shows: Literal["answer", "meta", "changes"] = "answer"
     rejected: frozenset[int] = frozenset()
+    doubted: frozenset[int] = frozenset()  # left out by the check, and not by the user
     current: int | None = None  # the change that is selected in the document
 
 
@@ -131,11 +133,14 @@ def what_changed(run: Run) -> str:
     named = run.attempt.recipe.range
     if run.task and run.task.kind is Kind.PROOFREAD and not named:
         return ""
-    where = f" in {named.said}" if named and named.said else ""
-    if not run.changes:
+    return changes_in_words(run.changes, f" in {named.said}" if named and named.said else "")
+
+
+def changes_in_words(changes: Sequence[Change], where: str = "") -> str:
+    if not changes:
         return f"Nothing was changed{where}."
-    shown = (f"{preview(each.old, 30) or '∅'} → {preview(each.new, 30) or '∅'}" for each in run.changes[:3])
-    more = f"; and {len(run.changes) - 3} more" if len(run.changes) > 3 else ""
+    shown = (f"{preview(each.old, 30) or '∅'} → {preview(each.new, 30) or '∅'}" for each in changes[:_TOLD])
+    more = f"; and {len(changes) - _TOLD} more" if len(changes) > _TOLD else ""
     return f"Changed{where}: {'; '.join(shown)}{more}"
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from talon_model.base.errors import UserError
-from talon_model.engine.call import Call, handles
+from talon_model.engine.call import Call, handles, say
 from talon_model.engine.commands import editing, everyday
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import intake, popup, runner, sources
@@ -11,8 +11,10 @@ from talon_model.engine.run.placement import place
 from talon_model.engine.state.runs import Runs
 from talon_model.engine.state.screen import Showing
 from talon_model.grammar.command import Command
+from talon_model.language.text import words_of
 from talon_model.pipeline.phrasing import phrase_for, recipe_from
 from talon_model.pipeline.prompt.instructions import with_standing_axes
+from talon_model.pipeline.ranges import Range, range_in
 from talon_model.pipeline.recipe import Recipe
 from talon_model.pipeline.run import Attempt, Material, Run
 from talon_model.views.panel import Line, Panel
@@ -22,7 +24,8 @@ from talon_model.views.panel import Line, Panel
 def again(call: Call, command: Command) -> Outcome:
     last, spoken = _last_attempt(call.runs), recipe_from(command, call.vocabulary)
     recipe = last.recipe.changed_by(spoken)
-    if spoken.sources:
+    was_reviewed = call.runs.last.run and call.runs.last.run.started == call.engine.reviews.review.run
+    if spoken.sources or (was_reviewed and (recipe.range or recipe.sources)):
         return intake.start(call, recipe, last.vetted)
     if spoken.prompt and not last.material:
         raise UserError(
@@ -39,6 +42,8 @@ def i_meant(call: Call, command: Command) -> Outcome:
     if is_about_text and " not " in command.text and (done := editing.exact(call, f"I meant {command.text}")):
         return done
     last, meant = _last_attempt(call.runs), call.vocabulary.grammar.match(command.text)
+    if named := range_in(command.text):
+        return _on_other_range(call, last, command, *named)
     if meant and meant.name == "run" and last.material and not meant.within("modelSources"):
         spoken = recipe_from(meant, call.vocabulary)
     else:
@@ -49,6 +54,13 @@ def i_meant(call: Call, command: Command) -> Outcome:
             spoken = replace(spoken, intent="tell" if reading.intent == "tell" else "write")
     recipe = last.recipe.changed_by(replace(spoken, model=command.model or ""))
     return intake.rerun(call, Attempt(recipe, last.material, origin=last.origin))
+
+
+def _on_other_range(call: Call, last: Attempt, command: Command, meant: Range, instruction: str) -> Outcome:
+    """ "I meant the first paragraph" keeps the instruction, and "I meant shorten the third" does not."""
+    if words_of(instruction.lower()) == ["this"]:
+        return intake.start(call, replace(last.recipe, range=meant, sources=()), last.vetted)
+    return say(call, f"{command.parts[0].words} {command.text}")
 
 
 @handles("replay", rehearses=True)
@@ -73,9 +85,7 @@ def analyze_last(call: Call, command: Command) -> Outcome:
 def analyze(call: Call, run: Run | None, spoken: Recipe) -> Outcome:
     if run is None or run.forgotten:
         raise UserError("There is no answer to analyze. Run a prompt first.")
-    asked = run.attempt.recipe
-    page = asked.range if asked.reads_page else None  # its text needs the same consent again
-    recipe = replace(spoken, request="analyze", model=spoken.model or asked.model, range=page)
+    recipe = replace(spoken, request="analyze", model=spoken.model or run.attempt.recipe.model)
     attempt = Attempt(recipe, Material(run.exchange))
     return intake.submit(call, attempt, place(call, attempt))
 

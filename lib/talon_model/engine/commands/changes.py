@@ -16,7 +16,7 @@ from talon_model.language.text import sentence_spans
 from talon_model.pipeline.changes.change import Change, shifted
 from talon_model.pipeline.review import Review
 from talon_model.pipeline.run import Output
-from talon_model.views.answer_panel import AnswerView, review_summary
+from talon_model.views.answer_panel import AnswerView, changes_in_words, review_summary
 
 _NEARBY = 400  # characters in which a change's sentence is looked for
 
@@ -28,6 +28,10 @@ def show_changes(call: Call, command: Command) -> Outcome:
     run = held.output.run if held else call.runs.last.answered
     if review.run and not held and (run is None or run.started <= review.run or review.undecided):
         return _show_review(call, review.current)
+    edit = call.engine.undo.last
+    is_after_run = edit and edit.run is None and not (run and run.started > edit.begun)
+    if edit and is_after_run and not held:  # dictation, or an edit that needed no model
+        return Outcome(changes_in_words(edit.changes), informs=True)
     if run is None or not run.source:
         raise UserError("There is no edit to compare. Run a prompt on some text first.")
     if run.intent == "tell":
@@ -67,9 +71,10 @@ def decide_all(call: Call, command: Command) -> Outcome:
     if held and not held.edit:
         return say(call, "paste response" if accepts else "discard response")
     everything = set(range(len(numbered.findings)))
-    # Those of an answer that were left out in doubt have not been rejected by the user.
-    rejected = {index for index in numbered.rejected if not (held and numbered.findings[index].doubt)}
-    return _decide(call, everything - rejected if accepts else everything, accepts)
+    spared = numbered.rejected - held.view.doubted if held else numbered.rejected
+    if not accepts or spared == everything:
+        return _decide(call, everything, accepts)
+    return _decide(call, everything - spared, accepts)
 
 
 @handles("next_change", "previous_change")
@@ -127,24 +132,27 @@ def _index_in(numbered: Review, command: Command) -> int:
 
 
 def _decide(call: Call, indexes: Collection[int], accepts: bool) -> Outcome:
-    def decided(rejected: frozenset[int]) -> frozenset[int]:
-        return rejected.difference(indexes) if accepts else rejected.union(indexes)
+    def decided(rejected: frozenset[int], but: Collection[int] = ()) -> frozenset[int]:
+        chosen = {*indexes}.difference(but)
+        return rejected - chosen if accepts else rejected | chosen
 
     with call.editor.turn():
         if held := _held(call):
             rejected, edit = decided(held.view.rejected), held.edit
             if edit and rejected != edit.rejected:
                 edit = call.editor.revise(edit, rejected)
-            return popup.change(call, held, replace(held.view, shows="changes", rejected=rejected), edit)
+            doubted = held.view.doubted.difference(indexes)
+            view = replace(held.view, shows="changes", rejected=rejected, doubted=doubted)
+            return popup.change(call, held, view, edit)
         left = reviews.revise(call, make=indexes) if accepts else reviews.revise(call, unmake=indexes)
-        review = call.engine.reviews.update(lambda old: replace(old, rejected=decided(old.rejected)))
+        review = call.engine.reviews.update(lambda old: replace(old, rejected=decided(old.rejected, left)))
     outcome = _show_review(call, review.current)
-    if left and accepts:
+    if left:
         reason = "its words have changed since, or it would lose formatting"
-        return Outcome(
-            f"{left} of {len(indexes)} could not be made: {reason}.",
-            "failed" if len(indexes) == left else "done",
+        message = (
+            f"{len(left)} of {len(indexes)} could not be {'made' if accepts else 'taken out'}: {reason}."
         )
+        return Outcome(message, "failed" if len(left) == len(indexes) else "done")
     return outcome
 
 

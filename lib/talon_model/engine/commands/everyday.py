@@ -11,6 +11,7 @@ from talon_model.engine.report import Outcome
 from talon_model.engine.run import intake, popup
 from talon_model.engine.run.placement import is_in_hand, place
 from talon_model.engine.run.popup import HeldAnswer, Menu
+from talon_model.engine.run.sources import FRESH_SECONDS
 from talon_model.grammar.command import Command
 from talon_model.grammar.near_phrases import TYPO, near_phrases
 from talon_model.grammar.rules import PREFIX
@@ -19,8 +20,6 @@ from talon_model.intent.reader import Reading, has_unknown_word
 from talon_model.intent.requests import read_with_range, request_from
 from talon_model.pipeline.recipe import Recipe
 from talon_model.pipeline.run import Attempt, Material, Run
-
-_FRESH_SECONDS = 600  # for which "it" can mean the last answer
 
 
 @handles("everyday", prepares=True)
@@ -85,6 +84,8 @@ def run(call: Call, recipe: Recipe, reading: Reading, needs_text: bool = True) -
         call.await_phrase_end()  # it takes keys to see what is in hand
     if last and is_in_hand(call, last):
         recipe = replace(recipe, intent="edit" if recipe.request else None, is_unsure=False)
+        if not last.attempt.recipe.reads_page:
+            recipe = replace(recipe, range=last.attempt.recipe.range)
         attempt = Attempt(recipe, Material(_as_it_stands(call, last)), vetted)
         return intake.submit(call, attempt, place(call, attempt, last))
     return intake.start(call, recipe, vetted, needs_text=needs_text and is_edit)
@@ -120,7 +121,7 @@ def _is_mistyped(call: Call, command: Command) -> bool:
 
 def _fresh(call: Call) -> Run | None:
     last = call.runs.last
-    is_fresh = last.run and last.run is last.answered and time.time() - last.run.started < _FRESH_SECONDS
+    is_fresh = last.run and last.run is last.answered and time.time() - last.run.started < FRESH_SECONDS
     return last.run if is_fresh else None
 
 

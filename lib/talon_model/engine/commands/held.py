@@ -37,10 +37,10 @@ def release(call: Call, command: Command) -> Outcome:
     call.editor.target(destination, changes_document(destination))
     held = _whole(call.screen, meant)
     output, run = held.output, held.output.run
+    if held.edit and changes_document(destination) and call.editor.has_field_of(held.edit):
+        return Outcome("Those changes are in the document already.")
     if destination != "browser":
         call.screen.take(held)
-    if held.edit and changes_document(destination) and call.editor.holds(held.edit.excerpt):
-        return Outcome("Those changes are in the document already.")
     target = place(call, Attempt(Recipe(destination=destination), Material()), held)
     outcome = paste_accepted(call, held, target) if held.view.rejected else deliver(call, output, target)
     if run is None:

@@ -41,14 +41,23 @@ def start(
     try:
         attempt = replace(sources.gather(call, recipe, needs_text, origin), vetted=vetted)
     except sources.Unclear as unclear:
-        return _ask_which(call, recipe, vetted, unclear.candidates)
+        return _ask_which(call, recipe, vetted, unclear)
     return submit(call, attempt, place(call, attempt), forced)
 
 
-def _ask_which(call: Call, recipe: Recipe, vetted: bool, candidates: list[Excerpt]) -> Outcome:
+def _ask_which(call: Call, recipe: Recipe, vetted: bool, unclear: sources.Unclear) -> Outcome:
     """A range that was named is never replaced by another unasked."""
     named = recipe.range.said if recipe.range else ""
-    go_on = partial(start, recipe=recipe, vetted=vetted)
+    candidates, document, window = unclear.candidates, unclear.document, call.opening.window
+
+    def go_on(later: Call, recipe: Recipe = recipe, origin: Excerpt | None = None) -> Outcome:
+        field = later.editor.document.field if later.editor.document else ""
+        if later.editor.is_elsewhere(window) or field != document.field:
+            raise UserError("Another field has the focus now. Go back, and say the request again.")
+        if not later.opening.has_editor:
+            later.opening.selection = later.opening.selection or document.text
+        return start(later, recipe, vetted, origin=origin)
+
     entries: list[tuple[str, Step]] = [
         (preview(each.text), partial(go_on, origin=each)) for each in candidates
     ]

@@ -48,7 +48,15 @@ def is_in_hand(call: Call, run: Run) -> bool:
     if selected or not opening.has_editor:
         return not selected
     edit = editor.edit_of(run)
-    return bool(edit and not opening.in_terminal and editor.holds_caret(edit.excerpt))
+    if edit is None or opening.in_terminal:
+        return False
+    # An edit of a named range leaves the caret where it was.
+    is_latest_of_range = run.attempt.recipe.range and edit is call.engine.undo.last
+    return editor.holds(edit.excerpt) if is_latest_of_range else editor.holds_caret(edit.excerpt)
+
+
+def _edits(call: Call, recipe: Recipe) -> bool:
+    return bool(recipe.alternatives) or intent_of(recipe, call.vocabulary) == "edit"
 
 
 def _waiting(call: Call, run: Run) -> HeldAnswer | None:
@@ -76,12 +84,14 @@ def _destination(call: Call, recipe: Recipe) -> str:
 
 
 def _over_source(call: Call, attempt: Attempt, here: Target) -> Target:
-    if attempt.recipe.reads_page and intent_of(attempt.recipe, call.vocabulary) == "edit":
+    if attempt.recipe.reads_page and _edits(call, attempt.recipe):
         return here if attempt.recipe.destination else replace(here, destination="window")
     if not attempt.source:
         return here
     target = replace(here, source=attempt.source, source_text=attempt.material.text)
-    if attempt.origin is None:
+    # A terminal prints its whole document with an edit in it, and any other answer by itself.
+    is_alone = attempt.recipe.range and not call.opening.has_editor and not _edits(call, attempt.recipe)
+    if attempt.origin is None or is_alone:
         return target
     return _sparing(call, attempt.recipe, replace(target, excerpt=attempt.origin))
 
@@ -113,7 +123,7 @@ def _over_source_or_answer(call: Call, attempt: Attempt, here: Target) -> Target
     recipe, source, origin = attempt.recipe, attempt.material.text, attempt.origin
     names = recipe.sources or (SELECTION,)
     in_place = len(names) == 1 and names[0].startswith((*IN_FIELD, DICTATION, CURSORLESS))
-    if recipe.range and origin and not opening.has_editor:
+    if recipe.range and origin and not opening.has_editor and _edits(call, recipe):
         return replace(here, excerpt=origin)
     selected = here.excerpt.words if here.excerpt else ""
     if not opening.has_editor:
@@ -137,7 +147,7 @@ def _over_source_or_answer(call: Call, attempt: Attempt, here: Target) -> Target
     if not selected and origin and changes_document(here.destination) and editor.holds(origin):
         here = replace(here, excerpt=origin if origin.field else replace(origin, selected=False))
         selected = source
-    elif not selected and origin and intent_of(recipe, call.vocabulary) == "edit":
+    elif not selected and origin and _edits(call, recipe):
         return replace(here, objection="The text has changed since, so select what this should replace.")
     return _sparing(call, recipe, replace(here, source_text=source)) if selected == source else here
 
@@ -145,11 +155,13 @@ def _over_source_or_answer(call: Call, attempt: Attempt, here: Target) -> Target
 def _over_answer(call: Call, recipe: Recipe, run: Run, here: Target) -> Target:
     """An edit of an answer takes that answer's place."""
     if held := _waiting(call, run):
-        first = held.target if held.target and call.opening.has_editor else here
+        first = held.target if held.target and (call.opening.has_editor or recipe.range) else here
         kept = here if recipe.destination else replace(first, destination="window")
         return replace(kept, confirmed=False, accepts_loss=False)
     if call.opening.has_editor and (edit := call.editor.edit_of(run)):
         return replace(here, excerpt=call.editor.excerpt_of(edit))
+    if recipe.range and (edit := call.editor.edit_of(run)):
+        return replace(here, excerpt=replace(call.editor.excerpt_of(edit), selected=True))
     return here
 
 
@@ -158,8 +170,8 @@ def _as_first_meant(call: Call, held: HeldAnswer, here: Target) -> Target:
     run, first, editor = held.output.run, held.target, call.editor
     here = replace(here, confirmed=True, accepts_loss=bool(first and first.accepts_loss))
     if not call.opening.has_editor:
-        if run and run.attempt.recipe.range and run.attempt.origin and not here.excerpt:
-            return replace(here, excerpt=run.attempt.origin)
+        if run and run.attempt.recipe.range and first and first.excerpt:
+            return replace(here, excerpt=first.excerpt)
         if run and run.works_on_selection and not here.excerpt:
             return replace(here, excerpt=Excerpt(run.source))
         return here
@@ -176,6 +188,6 @@ def _as_first_meant(call: Call, held: HeldAnswer, here: Target) -> Target:
         return here
     # After `to window`, a user who has moved the caret wants it there.
     is_under_review = first.destination == "paste" or held.view.shows == "changes"
-    if own.field and is_under_review:
+    if (own.field and is_under_review) or (run and run.attempt.recipe.range):
         return replace(here, excerpt=own)
     return replace(here, excerpt=own) if not own.selected and editor.holds_caret(own) else here

@@ -13,6 +13,7 @@ from talon_model.engine.run.target import Target
 from talon_model.pipeline.changes.change import Change, shifted
 from talon_model.pipeline.changes.formatting import losses
 from talon_model.pipeline.document import Document, Excerpt, accepted
+from talon_model.pipeline.prompt.secrets import find_secret
 from talon_model.pipeline.review import Review
 from talon_model.pipeline.run import Output, Run
 from talon_model.views.answer_panel import AnswerView, review_summary
@@ -30,7 +31,7 @@ class Findings:
         self._call, self._run, self._has_begun = call, run, False
         named = run.attempt.recipe.range
         title = f"Changes to {named.said}" if named and named.said else "Changes"
-        self._empty = Review(title, original, window=call.opening.window, run=run.started)
+        self._empty = Review(title, original, window=call.opening.window, field=origin.field, run=run.started)
 
     @classmethod
     def wanted_for(cls, call: Call, run: Run, target: Target) -> "Findings | None":
@@ -52,7 +53,8 @@ class Findings:
             self._has_begun = True
             with call.runs.recording(call.job) as is_kept:
                 if is_kept:
-                    call.engine.reviews.begin(self._empty, call.job)
+                    has_secret = bool(find_secret(self._empty.original))
+                    call.engine.reviews.begin(replace(self._empty, holds_secret=has_secret), call.job)
                     call.show_review()
         if self.is_open:
             call.engine.reviews.update(lambda review: replace(review, findings=review.findings + found))
@@ -90,15 +92,16 @@ def as_known(call: Call, document: Document, excerpt: Excerpt, original: str) ->
 def document_under_review(call: Call) -> Document:
     if not call.opening.has_editor or call.editor.is_elsewhere(call.engine.reviews.review.window):
         raise HostError("Those changes are for another window. Go back to it, and say it again.")
-    return call.editor.field.whole()  # as it is now, since the model may have taken minutes
+    document = call.editor.field.whole()  # as it is now, since the model may have taken minutes
+    if not call.engine.reviews.review.is_about(document):
+        raise HostError("Those changes are for another field. Go back to it, and say it again.")
+    return document
 
 
-def revise(call: Call, make: Collection[int] = (), unmake: Collection[int] = ()) -> int:
-    """Gives how many were left alone, since their words have changed or they would lose formatting."""
+def revise(call: Call, make: Collection[int] = (), unmake: Collection[int] = ()) -> set[int]:
+    """Gives those that were left alone, since their words have changed or they would lose formatting."""
     document, review = document_under_review(call), call.engine.reviews.review
     places = review.places(document.text)
-    if review.findings and not places:
-        raise HostError("That text is not in this field. Go back to it, and say it again.")
     changes = {}
     for index in (*make, *unmake):
         if (place := places.get(index)) and place.is_made != (index in make):
@@ -112,7 +115,8 @@ def revise(call: Call, make: Collection[int] = (), unmake: Collection[int] = ())
         call.editor.change(document, sorted(safe, key=lambda each: each.start))
     made = review.seeing(places).made ^ (changes.keys() - harmful)
     call.engine.reviews.update(lambda now: replace(now, made=frozenset(made)))
-    return len(harmful) + len({*make, *unmake} - places.keys())
+    # One that was never made can be rejected wherever its words have gone.
+    return harmful | ({*make, *review.made.intersection(unmake)} - places.keys())
 
 
 def paste_accepted(call: Call, held: HeldAnswer, target: Target) -> Outcome:
@@ -135,7 +139,7 @@ def paste_sure_changes(call: Call, output: Output, run: Run, target: Target) -> 
     is_live = call.opening.has_editor and not call.opening.in_terminal and not target.objection
     if not (is_live and is_in_place and 0 < len(doubtful) < len(run.changes)):
         return None
-    view = AnswerView(run.concern, "changes", doubtful)
+    view = AnswerView(run.concern, "changes", rejected=doubtful, doubted=doubtful)
     outcome = paste_accepted(call, HeldAnswer(output, view, target), target)
     if not (outcome.pasted and (edit := call.editor.edit_of(run))):
         return outcome

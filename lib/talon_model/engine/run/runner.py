@@ -149,9 +149,9 @@ def settle(call: Call, run: Run, output: Output, target: Target, findings: Findi
 
 
 def _as_turn(call: Call, run: Run) -> Turn:
-    """A follow-up may go to a remote model, so it gets a page's text only with the user's consent."""
-    is_withheld = run.attempt.recipe.reads_page and call.settings.config.surroundings != "always"
-    return Turn(run.instruction if is_withheld else run.request_text, run.answer)
+    """A follow-up gets a page's text only if any model may have it."""
+    is_shared = run.attempt.recipe.reads_page and call.settings.config.surroundings == "always"
+    return Turn(f"{run.request_text}\n\n{run.source}" if is_shared else run.request_text, run.answer)
 
 
 def _take_answer(run: Run, result: PromptResult) -> None:

@@ -1,5 +1,6 @@
 """Reading the text that a request works on."""
 
+import time
 from dataclasses import replace
 from functools import partial
 
@@ -9,14 +10,15 @@ from talon_model.engine.effects import Read
 from talon_model.engine.run import takeaways
 from talon_model.language.text import sentence_spans, words_of
 from talon_model.pipeline.changes.change import Change, applied, shifted
-from talon_model.pipeline.document import IMAGE, Excerpt
+from talon_model.pipeline.document import IMAGE, Document, Excerpt
 from talon_model.pipeline.prompt.instructions import intent_of, needs_no_source, sentences_for
 from talon_model.pipeline.ranges import Range
 from talon_model.pipeline.ranges.resolving import resolve
-from talon_model.pipeline.recipe import CURSORLESS, DICTATION, DOCUMENT, IN_FIELD, SELECTION, Recipe
+from talon_model.pipeline.recipe import CURSORLESS, DICTATION, DOCUMENT, IN_FIELD, RECENT, SELECTION, Recipe
 from talon_model.pipeline.run import Attempt, Material
 from talon_model.pipeline.sources import META, EmptySource, create_model_source, require_text
 
+FRESH_SECONDS = 600  # for which "it" and "that" can mean the last answer or edit
 _LONGEST_DRAFT = 600  # characters; a field with more is a document, and not a box beside one
 _SHORTEST_PAGE = 5  # words that the field does not have
 _LONGEST_FRAGMENT = 200  # characters
@@ -32,8 +34,8 @@ _LABELS = {
 class Unclear(Exception):
     """The range that was named is not there, or is there more than once."""
 
-    def __init__(self, candidates: list[Excerpt]) -> None:
-        self.candidates = candidates
+    def __init__(self, candidates: list[Excerpt], document: Document) -> None:
+        self.candidates, self.document = candidates, document
 
 
 def gather(call: Call, recipe: Recipe, needs_text: bool = False, origin: Excerpt | None = None) -> Attempt:
@@ -83,11 +85,17 @@ def read(call: Call, name: str, may_be_empty: bool = False) -> Material:
 
 def _with_implied_range(call: Call, recipe: Recipe) -> Recipe:
     """With nothing selected, a reply is to the message on the page, and a question may be about it all."""
-    if recipe.range or recipe.sources or not recipe.otherwise:
+    if recipe.range or recipe.sources or not (recipe.otherwise or recipe.prompt == "reply"):
         return recipe
     document = call.editor.document
     if document is None or document.start < document.end or document.secret:
         return recipe
+    if not recipe.otherwise and document.text.strip():
+        return recipe  # `model reply` answers the caret's paragraph
+    if recipe.otherwise == RECENT:
+        edit = call.engine.undo.last
+        is_there = edit and time.time() - edit.begun < FRESH_SECONDS and call.editor.recent(document)
+        return replace(recipe, range=Range("that")) if is_there and recipe.intent != "write" else recipe
     is_document = recipe.otherwise == DOCUMENT and (recipe.counts or len(document.text) > _LONGEST_DRAFT)
     if is_document or not document.whole:
         return replace(recipe, range=Range("all")) if recipe.intent == "tell" else recipe
@@ -131,10 +139,21 @@ def _located(call: Call, wanted: Range) -> Excerpt:
     if found.spans:
         call.report.locate(document.text, found.spans[0])
     if not found.is_sure:
-        raise Unclear([editor.excerpt_in(document, span) for span in found.spans])
+        raise Unclear([_excerpt(call, document, span) for span in found.spans], document)
     # A model takes one text, so several matches are taken with what lies between them.
     start, end = min(span.start for span in found.spans), max(span.stop for span in found.spans)
-    return editor.excerpt_in(document, range(start, end))
+    if wanted.unit == "that":  # what was changed may be a few letters
+        whole = [span for span in sentence_spans(document.text) if span[0] < end and start < span[1]]
+        start, end = (whole[0][0], whole[-1][1]) if whole else (start, end)
+    return _excerpt(call, document, range(start, end))
+
+
+def _excerpt(call: Call, document: Document, span: range) -> Excerpt:
+    """A terminal's text cannot be read again, so there a range carries all that lies around it."""
+    if call.opening.has_editor:
+        return call.editor.excerpt_in(document, span)
+    text = document.text
+    return Excerpt(text[span.start : span.stop], text[: span.start], text[span.stop :])
 
 
 def _labelled(call: Call, origin: Excerpt) -> str:
@@ -153,7 +172,10 @@ def _labelled(call: Call, origin: Excerpt) -> str:
 
 def _sentence_around(origin: Excerpt) -> tuple[str, ...]:
     """A few words cannot be rewritten without their sentence."""
-    before, after = origin.before.strip("\0"), origin.after.strip("\0")
+    before, after = (
+        origin.before[-_LONGEST_FRAGMENT:].strip("\0"),
+        origin.after[:_LONGEST_FRAGMENT].strip("\0"),
+    )
     if "\n" in origin.text or len(origin.text) > _LONGEST_FRAGMENT:
         return ()
     text, start, end = before + origin.text + after, len(before), len(before + origin.text)

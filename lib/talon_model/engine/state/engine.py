@@ -71,6 +71,10 @@ class Reviews:
             self.review = change(self.review) if self.review.run else self.review
             return self.review
 
+    def saved(self) -> Review:
+        review = self.review
+        return Review() if review.holds_secret else review
+
     def end(self) -> Review:
         self.writer = None
         return self.review
@@ -92,7 +96,7 @@ class Engine:
             (SavedValue(folder / "last-run.json", SavedRun), self.runs.saved, self.runs.restore),
             (SavedValue(folder / "undo.json", Edits), self.undo.saved, self.undo.restore),
             (SavedValue(folder / "memory.json", Memory), lambda: self.state.memory, self._remember),
-            (SavedValue(folder / "review.json", Review), lambda: self.reviews.review, self.reviews.begin),
+            (SavedValue(folder / "review.json", Review), self.reviews.saved, self.reviews.begin),
             (SavedValue(folder / "in-view.json", InView), lambda: self.pages.in_view, self.pages.restore),
         ]
         for file, _, restore in self._saved if load_settings().config.history else ():

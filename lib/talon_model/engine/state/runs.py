@@ -179,7 +179,8 @@ class Runs:
     def saved(self) -> SavedRun:
         last = self.last
         attempt = last.attempt
-        if attempt and (attempt.material.images or attempt.holds_secret):
+        # A page may still be waiting for consent. If it was sent, the history has it.
+        if attempt and (attempt.material.images or attempt.holds_secret or attempt.recipe.reads_page):
             attempt = None
         history_id = last.answered.history_id if last.answered else None
         return SavedRun(attempt, history_id, bool(history_id) and last.run is last.answered)
