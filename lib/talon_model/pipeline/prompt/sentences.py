@@ -8,9 +8,9 @@ from functools import cached_property
 import regex
 
 from talon_model.base.job import Job
-from talon_model.language.lexicon import are_forms, in_english, is_english, is_ordinary, slips, sound_alikes
+from talon_model.language.lexicon import in_english, is_english, is_ordinary, slips
 from talon_model.language.text import sentence_spans, words_of
-from talon_model.language.words import GRAMMAR_WORDS, WEEKDAYS_AND_MONTHS
+from talon_model.language.words import WEEKDAYS_AND_MONTHS
 from talon_model.pipeline.changes.change import Change, narrowed
 from talon_model.pipeline.chat import Chat, ChatRequest, Message, Proofreads, estimate_tokens
 from talon_model.pipeline.prompt.instructions import is_as_shipped
@@ -23,8 +23,6 @@ from talon_model.pipeline.prose import (
     touched,
 )
 from talon_model.pipeline.task import Kind, Task
-
-MOST_DROPPED = 2  # words that a correction may lose
 
 # The end of a standing preference that asks for nothing but a dialect's spelling.
 _DIALECT_WANTED = re.compile(
@@ -171,15 +169,6 @@ class Sentence:
             return self.is_fragment or self.text.endswith((",", ":"))
         return self.is_fragment and core.start == 0 and change.old.isalpha()
 
-    def is_reworded_by(self, change: Change) -> bool:
-        """Whether a word that carries meaning comes or goes, where a correction would only mend it."""
-        old, new, own = words_of(change.old), words_of(change.new), words_of(self.text)
-        if "".join(old) == "".join(new):
-            return False
-        loses_a_word = any(not _is_among(word, new) and own.count(word) < 2 for word in old)
-        gains_a_word = any(not _is_among(word, old) for word in new)
-        return loses_a_word or gains_a_word or len(old) - len(new) > MOST_DROPPED
-
     def as_written(self, change: Change) -> Change | None:
         """The same change in `written`, with its line breaks and its quotes. None if it loses a break."""
         change = narrowed(change)
@@ -250,18 +239,3 @@ def is_known(word: str) -> bool:
     if is_english(word) or in_dialect(word, "american") != word:
         return True
     return len(word) > 6 and is_english(re.sub("[ao]e", "e", word))  # medicine's, such as `dyspnoea`
-
-
-def _is_among(word: str, others: list[str]) -> bool:
-    """In some form or spelling. The small words of grammar need not be."""
-    is_small = word in GRAMMAR_WORDS or len(word) < 3
-    return is_small or word in "".join(others) or any(_is_form_or_slip(word, other) for other in others)
-
-
-def _is_form_or_slip(one: str, other: str) -> bool:
-    """Of two words in the dictionary, only a letter may be mistaken: `transposes` is no `transfuses`."""
-    if are_forms(one, other):
-        return True
-    if is_english(one) and is_english(other):
-        return slips(one, other) <= 1 or other in sound_alikes(one)
-    return slips(one, other) <= 1 + max(len(one), len(other)) // 4

@@ -16,7 +16,6 @@ from talon_model.language.text import word_spans, words_of
 from talon_model.models.child import Child
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
 from talon_model.pipeline.prompt.sentences import (
-    MOST_DROPPED,
     Sentence,
     is_english_prose,
     sentences_of,
@@ -32,6 +31,7 @@ _SURE, _LIKELY, _CLEAN = 0.6, 0.35, 0.005
 _ROUGH = 0.017
 _WORTH_REWRITING = 0.08  # the doubt in a sentence of a rough text
 _DOUBT_PER_MEND = 0.03  # a slip may hide another beside it
+_MOST_DROPPED = 2  # words. An answer that loses more has abridged the sentence.
 _ALIKE = 60  # percent
 _REMEMBERED = 2000  # sentences
 _MOST_AHEAD = 50  # sentences that wait to be read ahead
@@ -70,7 +70,7 @@ class ScreenProcess:
             if self._unloading:
                 self._unloading.cancel()
             try:
-                return dict(self._child.call("screen", sentence, SCREEN.path, self._threads, job=job))
+                return dict(self._child.call("chances_for", sentence, SCREEN.path, self._threads, job=job))
             finally:
                 self._unloading = threading.Timer(idle_seconds, self._unload)
                 self._unloading.daemon = True
@@ -174,8 +174,8 @@ def _with_rewriting(sentence: Sentence, mends: list[Change], answer: str) -> lis
     if fuzz.ratio(answer.lower(), sentence.text.lower()) < _ALIKE:
         return mends  # it has answered the sentence, or obeyed it
     changes = list(filter(sentence.allows, changes_between(sentence.text, answer)))
-    if len(words_of(sentence.text)) - len(words_of(answer)) > MOST_DROPPED:
-        changes = [each for each in changes if not sentence.is_reworded_by(each)]
+    if len(words_of(sentence.text)) - len(words_of(answer)) > _MOST_DROPPED:
+        changes = [each for each in changes if len(words_of(each.new)) >= len(words_of(each.old))]
     return with_those_apart(changes, mends)
 
 

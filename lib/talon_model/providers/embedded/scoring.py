@@ -32,7 +32,7 @@ _OPENS_A_CLAUSE = "if when although though whilst while once because as since af
 Evidence = dict[str, float]
 
 
-def screen(sentence: Sentence, path: Path, threads: int) -> dict[Change, float]:
+def chances_for(sentence: Sentence, path: Path, threads: int) -> dict[Change, float]:
     """In order, the chance of each promising change that no likelier one rules out."""
     loaded, weights = _loaded(path, threads)
     examination = Examination(loaded, sentence)
