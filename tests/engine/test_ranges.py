@@ -117,8 +117,9 @@ def test_a_terminal_keeps_its_document_from_one_command_to_the_next(report):
     assert say("summarise the second paragraph", selection=REPORT) == "Suppliers were late."
 
 
-def test_a_prohibition_changes_nothing(report):
-    report.say("don't delete the last paragraph")
+@pytest.mark.parametrize("words", ["don't delete the last paragraph", "the second one"])
+def test_words_that_ask_for_no_edit_change_nothing(report, words):
+    report.say(words)
     assert report.field.text == REPORT
 
 

@@ -21,6 +21,8 @@ def read_with_range(words: str, read: Callable[[str], Reading]) -> Reading:
     if is_content or not (named := range_in(words)):
         return whole
     found, instruction = named
+    if len(instruction.split()) == 1:  # a range alone asks for nothing
+        return whole
     reading = read(instruction)
     if reading.intent in ("command", "none"):
         reading = replace(whole, sure=whole.sure and whole.intent != "edit")

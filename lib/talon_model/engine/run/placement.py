@@ -188,6 +188,6 @@ def _as_first_meant(call: Call, held: HeldAnswer, here: Target) -> Target:
         return here
     # After `to window`, a user who has moved the caret wants it there.
     is_under_review = first.destination == "paste" or held.view.shows == "changes"
-    if (own.field and is_under_review) or (run and run.attempt.recipe.range):
+    if (own.is_placed and is_under_review) or (run and run.attempt.recipe.range):
         return replace(here, excerpt=own)
     return replace(here, excerpt=own) if not own.selected and editor.holds_caret(own) else here
