@@ -140,6 +140,22 @@ def test_a_review_changes_no_other_field_unless_that_holds_the_same_document(lon
     assert long.field.text == report()
 
 
+def test_a_number_counts_in_a_newer_correction(long):
+    long.say("proofread the whole document")
+    long.field.set(f"{report(EVERY)}\n\n«We got teh parcel.»")
+    long.say("fix grammar")
+    long.say("reject one")
+    assert long.field.text == f"{report(EVERY)}\n\nWe got teh parcel."
+
+
+def test_a_finding_follows_its_paragraph_past_others_that_begin_alike(long):
+    long.say("proofread the whole document")
+    rest = report(EVERY).replace(paragraph(9, "the") + "\n\n", "")
+    long.field.set(f"«»{rest}\n\n{paragraph(9, 'the')}")
+    long.say("reject nine")
+    assert long.field.text == f"{rest}\n\n{paragraph(9)}"
+
+
 def test_again_reviews_the_document_as_it_is_now(long):
     long.say("proofread the whole document")
     long.field.set(f"«»{report(set(EVERY) - {7})}")

@@ -91,16 +91,19 @@ class _Moves:
         left = next(_WORD_BEFORE.finditer(before))[0]
         right = next(_WORD_AFTER.finditer(after))[0]
         readings = ((own, False), (other, True))
+        if (shift := self._shift(range(span.start - len(before), span.stop + len(after)))) is not None:
+            return range(span.start + shift, span.stop + shift), False
+        # Its paragraph may have moved, and another that begins alike may stand in its place.
+        for words, is_swapped in readings:
+            if self._now.count(phrase := before + words + after) == 1:
+                start = self._now.index(phrase) + len(before)
+                return range(start, start + len(words)), is_swapped
         if (shift := self._shift(range(span.start - len(left), span.start))) is not None:
             for words, is_swapped in readings:
                 if self._now.startswith(words + right, start := span.start + shift):
                     return range(start, start + len(words)), is_swapped
         if own and (shift := self._shift(span)) is not None:
             return range(span.start + shift, span.stop + shift), False
-        for words, is_swapped in readings:
-            if self._now.count(phrase := before + words + after) == 1:
-                start = self._now.index(phrase) + len(before)
-                return range(start, start + len(words)), is_swapped
         return None
 
     def _shift(self, span: range) -> int | None:

@@ -26,7 +26,7 @@ def show_changes(call: Call, command: Command) -> Outcome:
     opening, held, review = call.opening, call.screen.subject(HeldAnswer), call.engine.reviews.review
     held = held if held and held.output.run and not held.writer else None
     run = held.output.run if held else call.runs.last.answered
-    if review.run and not held and (run is None or run.started <= review.run or review.undecided):
+    if review.run and not held and not _has_newer_edit(call):
         return _show_review(call, review.current)
     edit = call.engine.undo.last
     is_after_run = edit and edit.run is None and not (run and run.started > edit.begun)
@@ -49,24 +49,28 @@ def show_changes(call: Call, command: Command) -> Outcome:
 
 @handles("accept_change", "reject_change")
 def decide_numbered(call: Call, command: Command) -> Outcome:
+    _show_what_is_meant(call, command)
     return _decide(call, {_index_in(_numbered(call), command)}, accepts=command.name == "accept_change")
 
 
 @handles("accept_current", "reject_current")
 def decide_current(call: Call, command: Command) -> Outcome:
+    _show_what_is_meant(call, command)
     accepts, current = command.name == "accept_current", _numbered(call).current
     if current is None:
         if _held(call):
             return say(call, "accept all" if accepts else "reject all")
         raise UserError("No change is selected. Say `next change`, or a number.")
     outcome = _decide(call, {current}, accepts)
-    if current + 1 == len(_numbered(call).findings):
-        return outcome
-    return _go_to(call, current + 1)
+    numbered = _numbered(call)
+    waiting = range(len(numbered.findings)) if _held(call) else numbered.undecided
+    following = next((index for index in waiting if index > current), None)
+    return outcome if following is None else _go_to(call, following)
 
 
 @handles("accept_all", "reject_all")
 def decide_all(call: Call, command: Command) -> Outcome:
+    _show_what_is_meant(call, command)
     accepts, held, numbered = command.name == "accept_all", _held(call), _numbered(call)
     if held and not held.edit:
         return say(call, "paste response" if accepts else "discard response")
@@ -102,6 +106,18 @@ def read_change(call: Call, command: Command) -> Outcome:
     spoken = f"Change {index + 1}. {_in_words(numbered.findings[index], numbered.original)}"
     call.host.ask(Speak(spoken))
     return Outcome(spoken, in_panel=True)
+
+
+def _has_newer_edit(call: Call) -> bool:
+    """Than the review."""
+    run = call.runs.last.answered
+    return bool(run and run.intent == "edit" and run.started > call.engine.reviews.review.run)
+
+
+def _show_what_is_meant(call: Call, command: Command) -> None:
+    """With no list showing, a number counts in the latest edit, and not in an older review."""
+    if _has_newer_edit(call) and not (_held(call) or call.screen.subject(Review)):
+        show_changes(call, command)
 
 
 def _held(call: Call) -> HeldAnswer | None:

@@ -114,7 +114,7 @@ def revise(call: Call, make: Collection[int] = (), unmake: Collection[int] = ())
     if safe := [each for index, each in changes.items() if index not in harmful]:
         call.editor.change(document, sorted(safe, key=lambda each: each.start))
     made = review.seeing(places).made ^ (changes.keys() - harmful)
-    call.engine.reviews.update(lambda now: replace(now, made=frozenset(made)))
+    call.engine.reviews.update(lambda now: replace(now, made=frozenset(made), rejected=now.rejected - made))
     # One that was never made can be rejected wherever its words have gone.
     return harmful | ({*make, *review.made.intersection(unmake)} - places.keys())
 
