@@ -3,6 +3,7 @@
 Arguments go to pytest. Unless one names a file or folder, tests/windows/acceptance.py is run.
 """
 
+import getpass
 import json
 import os
 import shutil
@@ -23,7 +24,8 @@ LOCK = ROOT / "requirements-dev.lock"
 PREFIX = Path(cache_folder(), "wine")
 DRIVE = PREFIX / "drive_c"
 # With a space, as in many a user's name.
-PYTHON, CHECKOUT, LOCAL_DATA = DRIVE / "Python", DRIVE / "talon model", DRIVE / "Local data"
+PYTHON, CHECKOUT = DRIVE / "Python", DRIVE / "talon model"
+LOCAL_DATA = DRIVE / "users" / getpass.getuser() / "AppData/Local"
 VENV = CHECKOUT / ".venv"
 SOURCES = ("GPT", "lib", "lists", "locks", "scripts", "tests", "model.cmd", "pyproject.toml", "*.lock")
 # On Wine's versions of these, numpy dies and llama.cpp's server stalls.
@@ -102,12 +104,10 @@ def make_prefix() -> None:
         on_linux("ld", "-m", "i386pep", "--shared", "-e", "0", "-o", library, exports)
     # The models that this computer has are not downloaded again.
     (LOCAL_DATA / APPLICATION).mkdir(parents=True, exist_ok=True)
-    for name in "downloads", "models", "speech":
+    for name in "downloads", "entailment", "models", "speech":
         Path(cache_folder(), name).mkdir(exist_ok=True)
         (LOCAL_DATA / APPLICATION / name).unlink(missing_ok=True)
         (LOCAL_DATA / APPLICATION / name).symlink_to(Path(cache_folder(), name))
-    local = "/v", "LOCALAPPDATA", "/d", on_drive(LOCAL_DATA)
-    in_wine("reg", "add", r"HKCU\Environment", *local, "/f")
     (PREFIX / "ready").touch()
 
 

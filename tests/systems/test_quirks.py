@@ -119,3 +119,13 @@ def test_the_page_is_read_without_its_menus_or_passwords(user):
         part("AXWebArea", "Document", text("Advert"), main, **Part.READ_ONLY_TEXT),
     ]
     assert user.effect("read", source="page") == {"text": "Bring slides?", "whole": True}
+
+
+@ON_MAC
+def test_an_edit_that_makes_the_offsets_untrue_can_be_undone(user):
+    window = user.screen.open_quirky("offsets skip paragraph breaks", "Dear Ada, «thanks for teh notes»")
+    user.server.script("thanks.\nThe notes are good.")
+    do(user, "please make this two paragraphs")
+    assert window.text == "Dear Ada, thanks.\nThe notes are good."
+    do(user, "undo")
+    assert window.text == "Dear Ada, thanks for teh notes"
