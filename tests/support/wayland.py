@@ -31,7 +31,7 @@ from support.desktop import XDesktop
 from support.programs import Browser
 from support.waiting import wait_until
 
-START_SECONDS = int(os.environ.get("SYS_S", 180))
+START_SECONDS = 180
 _MUTTER = "org.gnome.Mutter.RemoteDesktop"
 _PORTAL = "/org/freedesktop/portal/desktop"
 # Unlike the usual session bus, this one starts no services of its own.

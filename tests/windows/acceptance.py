@@ -107,7 +107,7 @@ class TestNotepad:
     def test_new_lines_get_windows_line_ends(self, user, notepad):
         notepad.fill("|shopping|\r\nend")
         user.server.script("eggs\nmilk")
-        say(user, "fix grammar below")
+        say(user, "explain below")
         assert notepad.text() == "shopping\r\neggs\r\nmilk\r\nend"
 
     def test_a_word_is_replaced_with_no_model(self, user, notepad):
