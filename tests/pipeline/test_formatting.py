@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from talon_model.pipeline.changes.change import changes_between
-from talon_model.pipeline.changes.copied_html import CopiedHtml, Span
+from talon_model.pipeline.changes.copied_html import CopiedHtml
 from talon_model.pipeline.changes.formatting import (
     WouldLose,
     carried_through,
@@ -18,6 +18,7 @@ from talon_model.pipeline.changes.formatting import (
     markdown_as_html,
     rtf_is_formatted,
 )
+from talon_model.pipeline.document import Mark
 
 COPIES = json.loads((Path(__file__).parents[1] / "cases/copies.json").read_text("utf-8"))
 FIXES = {"teh": "the", "frist": "first", "itme": "item", "brake": "break", "a cel": "a cell"}
@@ -167,7 +168,7 @@ def test_what_is_carried_shows_the_new_text_with_all_its_tags(old, new, bold):
 )
 def test_losses(new, expected):
     text = "See this document, it are \ufffc here."
-    marks = [Span(4, 17, "link"), Span(22, 25, "bold"), Span(26, 27, "image")]
+    marks = [Mark(4, 17, "link"), Mark(22, 25, "bold"), Mark(26, 27, "image")]
     assert losses(changes_between(text, new), marks) == expected
 
 
@@ -193,3 +194,9 @@ def test_markdown_as_html(text, expected):
 
 def test_a_table_becomes_one():
     assert "<td>2</td>" in markdown_as_html("| a | b |\n|---|---|\n| 1 | 2 |")
+
+
+def test_a_block_may_be_reworded_but_the_cells_of_a_table_may_not_be_joined():
+    text, marks = "Old title\nleft\nright", [Mark(0, 9, "heading"), Mark(10, 20, "table")]
+    assert losses(changes_between(text, "A heading\nwest\neast"), marks) == []
+    assert "tables" in losses(changes_between(text, "Old title\nleft and right"), marks)[0]

@@ -22,6 +22,7 @@ MOVES = {
     "writer": 150,
     **dict.fromkeys(("chromium", "firefox", *RICH_EDITORS), 220),
 }
+_NEXT_FIELD = "document.querySelector('body > textarea:last-of-type').value"
 _SHORT_FREEZE, _LONG_FREEZE = 1, 7  # seconds; the host gives up on the second
 
 
@@ -72,7 +73,7 @@ class RealStage(Stage):
         return outline(self._program.content()).removeprefix("<p>").removesuffix("</p>").split("</p><p>")
 
     def elsewhere(self):
-        next_field = self._program.run("document.body.lastChild.value") if self._is_in_page() else ""
+        next_field = self._program.run(_NEXT_FIELD) if self._is_in_page() else ""
         return self._terminal.read_text()[self._terminal_had :] + next_field.replace("next", "")
 
     def close(self):

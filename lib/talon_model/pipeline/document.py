@@ -92,10 +92,6 @@ class Excerpt:
         """What a model is given."""
         return _IMAGE_AND_GAP.sub("", self.text)
 
-    def in_context(self) -> str:
-        before, after = self.before.strip("\0")[-30:], self.after.strip("\0")[:30]
-        return " ".join(f"{before}[{self.text}]{after}".split())
-
     def find(self, text: str) -> int | None:
         """Where it starts now. None if it has changed, or cannot be told from another place."""
         agreement = self._agreement(text)
@@ -112,9 +108,8 @@ class Excerpt:
         starts = list(islice(_places(padded, before), _MOST_VICINITIES))
         for start in starts or [_likeliest(before + own[:_CONTEXT], padded).start]:
             rest = padded[start : start + 2 * (self._full + growth) + _MOST_PLACES]
-            ends = [
-                place + len(after) for place in _places(rest, after) if place >= len(before) * bool(starts)
-            ]
+            passed = len(before) if starts else 0
+            ends = [place + len(after) for place in _places(rest, after) if place >= passed]
             nearest = {
                 min(ends, key=lambda end: abs(end - self._full - more)) for more in (0, growth) if ends
             }

@@ -98,7 +98,7 @@ class Field(ABC):
             changes = replace(excerpt, text=document.text[start:end]).changes_to(text, marks)
             changes = _outside_quotations(changes, marks, end - start)
         else:
-            space = " " * _needs_space(excerpt.before, text, target, output)
+            space = " " if _needs_space(excerpt.before, text, target, output) else ""
             changes = (Change(0, document.text[start:end], space + text),)
         edit = replace(unmade(document, start, end, changes), html=html)
         must_keep = bool(output.run or not excerpt.selected) and not target.accepts_loss

@@ -73,7 +73,7 @@ class AccessibleField(Field):
         html = edit.html if changes and not rejected else ""
         # Rich text replaces its range whole, and not only the letters that differ.
         cuts = tuple(replace(each, new="") for each in changes) if html else changes
-        lost = losses(cuts, [mark for mark in document.marks if mark.kind not in BLOCK_KINDS], document.text)
+        lost = losses(cuts, document.marks, document.text)
         if lost and must_keep:
             raise Loss(", ".join(lost))
         end = start + len(edit.excerpt.text)

@@ -297,7 +297,7 @@ def _aim(target: Target, how: str) -> tuple[Paste, Excerpt]:
 def _edit(output: Output, excerpt: Excerpt, text: str, how: str, has_editor: bool) -> Edit:
     if how in BESIDE:
         line = f"\n{text}" if how == "below" and not excerpt.text.endswith("\n") else f"{text}\n"
-        return Edit("", (Change(0, "", text),), Excerpt(text), with_line_break=line * has_editor)
+        return Edit("", (Change(0, "", text),), Excerpt(text), with_line_break=line if has_editor else "")
     run = output.run
     changes: tuple[Change, ...] = (Change(0, excerpt.text, text),)
     if run and (excerpt.text, text) == (run.source, run.fitted):

@@ -20,8 +20,8 @@ class Recovered(NamedTuple):
     lost: Change | None = None  # text to put back first: a step had selected it, and it has been replaced
 
 
-class _State(NamedTuple):
-    """What the range may have been left as."""
+class _Stop(NamedTuple):
+    """Where the steps may have stopped, and the range's text there."""
 
     text: str
     untaken: int  # how many of the steps, from the first on
@@ -60,12 +60,12 @@ def recover(edit: Edit, text: str) -> Recovered | None:
     return _rebuilt(replace(edit, rejected=rejected, steps=(), aim=None), placed, text, range(start, end))
 
 
-def _likeliest(edit: Edit, text: str, before: str, after: str) -> tuple[range, _State] | None:
+def _likeliest(edit: Edit, text: str, before: str, after: str) -> tuple[range, _Stop] | None:
     """The place and the state that leave the least to be explained. Of equals, the one furthest on."""
     growth = sum(len(step.new) - len(step.old) for step in edit.steps)
     vicinities = edit.excerpt.vicinities(text, growth)
     least: int | None = None
-    best: list[tuple[range, _State]] = []
+    best: list[tuple[range, _Stop]] = []
     for state in _states(edit):
         known = spaced(before + state.text + after)
         for vicinity in vicinities:
@@ -80,17 +80,17 @@ def _likeliest(edit: Edit, text: str, before: str, after: str) -> tuple[range, _
     return best[which] if len(best) == count else None
 
 
-def _states(edit: Edit) -> Iterator[_State]:
+def _states(edit: Edit) -> Iterator[_Stop]:
     own, steps = edit.excerpt.text, edit.steps
-    yield _State(text := applied(own, steps), 0)
+    yield _Stop(text := applied(own, steps), 0)
     for untaken, step in enumerate(steps, 1):
         head, tail = text[: step.start], text[step.start + len(step.new) :]
-        yield _State(text := head + step.old + tail, untaken)
+        yield _Stop(text := head + step.old + tail, untaken)
         if step.old and step.new:
-            yield _State(head + tail, untaken, step)
+            yield _Stop(head + tail, untaken, step)
 
 
-def _rejected_in(edit: Edit, state: _State) -> frozenset[int]:
+def _rejected_in(edit: Edit, state: _Stop) -> frozenset[int]:
     if edit.aim is None:
         return edit.rejected
     # The steps take the changes that differ, in their order, so those in the untaken steps come first.

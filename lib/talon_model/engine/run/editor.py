@@ -49,7 +49,7 @@ class MovedOn(UserError):
 
 
 @dataclass
-class _Entry:
+class _Filing:
     """An edit's place in the undo log, from before its first step."""
 
     edit: Edit | None  # as the log has it
@@ -71,7 +71,7 @@ class Editor:
     runs: Runs
     undo: UndoLog
     _excerpts: dict[str, Excerpt] = field(default_factory=dict)  # reading may take keys, so it is done once
-    _entry: _Entry = field(default_factory=lambda: _Entry(None))
+    _entry: _Filing = field(default_factory=lambda: _Filing(None))
 
     @cached_property
     def document(self) -> Document | None:
@@ -129,7 +129,7 @@ class Editor:
             if (begun := self.edit_of(output.run)) and begun.aim is not None:
                 return self._finish(begun).text  # and never a second copy
             field, target = self._field_for(target, how)
-            with self._transaction(_Entry(None, output.run, target.spoken)):
+            with self._transaction(_Filing(None, output.run, target.spoken)):
                 edit, text = field.write(output, target, how)
                 self._file(edit)
         if target.destination != "paste":
@@ -148,24 +148,24 @@ class Editor:
         if not (changes := tuple(changes)):
             raise HostError("That changes nothing.")
         # The user has named these words, and knows how they look. A link's target or a footnote is unseen.
-        unseen = [mark for mark in document.marks if mark.kind in ("link", *OBJECT_KINDS)]
+        unseen = [mark for mark in document.marks if mark.kind in ("link", "table", *OBJECT_KINDS)]
         if not accepts_loss and (lost := losses(changes, unseen, document.text)):
             raise Loss(", ".join(lost))
         start, end = changes[0].start, changes[-1].end
         edit = unmade(document, start, end, shifted(changes, -start))
-        with self._transaction(_Entry(None, spoken=spoken)):
+        with self._transaction(_Filing(None, spoken=spoken)):
             return self._file(self.field.make(document, start, edit, frozenset(), select))
 
     def format(self, document: Document, start: int, end: int, style: str) -> Edit:
         """Gives a range the program's own bold, italic, underline, heading or list."""
-        with self._transaction(_Entry(None)):
+        with self._transaction(_Filing(None)):
             return self._file(self.field.format(document, start, end, style))
 
     def revise(self, edit: Edit, rejected: frozenset[int]) -> Edit:
         """Makes those of its changes stand that are not `rejected`."""
         if self.is_elsewhere(edit.window):
             raise HostError("That was pasted into another window.")
-        with self._transaction(_Entry(edit)):
+        with self._transaction(_Filing(edit)):
             return self._file(self._field_of(edit.excerpt).revise(edit, rejected))
 
     def take_back(self) -> Revised:
@@ -233,21 +233,15 @@ class Editor:
 
     def recent(self, document: Document) -> range | None:
         """What was last dictated or changed."""
-        span = self.locate(edit, document) if (edit := self.undo.last) else None
-        return range(*span) if span else None
-
-    def locate(self, edit: Edit, document: Document) -> Span | None:
-        """Where an edit's text is now."""
-        if not self.has_field_of(edit):
+        if (edit := self.undo.last) is None or not self.has_field_of(edit):
             return None
-        if not (
-            edit.excerpt.field or edit.excerpt.is_placed
-        ):  # By keys, a paste is known only by its standing before the caret.
-            start, excerpt = document.end - len(edit.excerpt.text), self.excerpt_of(edit)
-            is_there = document.text.endswith(edit.excerpt.text, 0, document.end)
-            return (start + len(excerpt.before), document.end - len(excerpt.after)) if is_there else None
-        found = recover(edit, document.text)
-        return (found.start, found.start + len(found.edit.excerpt.text)) if found else None
+        if edit.excerpt.field or edit.excerpt.is_placed:
+            found = recover(edit, document.text)
+            return range(found.start, found.start + len(found.edit.excerpt.text)) if found else None
+        # By keys, a paste is known only by its standing before the caret.
+        if not document.text.endswith(edit.excerpt.text, 0, document.end):
+            return None
+        return range(document.end - len(edit.excerpt.text) + edit.margins[0], document.end - edit.margins[1])
 
     def edit_of(self, run: Run | None) -> Edit | None:
         """The latest edit that put that run's answer into this window."""
@@ -304,7 +298,7 @@ class Editor:
         return KeyboardField(self.host, self._write_down, self.report.notice)
 
     @contextmanager
-    def _transaction(self, entry: _Entry) -> Iterator[None]:
+    def _transaction(self, entry: _Filing) -> Iterator[None]:
         """What is written down in it stays in the undo log, unless it is sure that nothing has changed."""
         with self.turn():
             self.job.check()

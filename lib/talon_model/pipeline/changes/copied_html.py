@@ -6,8 +6,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 from talon_model.pipeline.changes.change import Change
-
-OBJECT = "\ufffc"
+from talon_model.pipeline.document import IMAGE, Mark
 
 _WINDOWS_WRAPPER = re.compile(r"\AVersion:\d[^<]*|<!--(?:Start|End)Fragment ?-->|\0+\Z")
 _NODE = re.compile(r"<br[^>]*>|<|[^<]*", re.IGNORECASE)
@@ -39,13 +38,7 @@ _FONT_ATTRIBUTES = {"color": "color", "face": "font-family", "size": "font-size"
 _MONOSPACE = re.compile("mono|consolas|menlo|courier")
 
 
-class Span(NamedTuple):
-    start: int
-    end: int
-    kind: str
-
-
-class _Element(NamedTuple):
+class _OpenTag(NamedTuple):
     """With all that it inherits."""
 
     tag: str = ""
@@ -65,16 +58,16 @@ class _Element(NamedTuple):
 
 
 class CopiedHtml(HTMLParser):
-    """`text` has a line break between blocks and `OBJECT` for an image. `marks` are ranges of it."""
+    """`text` has a line break between blocks and `IMAGE` for an image. `marks` are ranges of it."""
 
     def __init__(self, html: str) -> None:
         super().__init__()
-        self.marks: list[Span] = []
+        self.marks: list[Mark] = []
         self.has_structure = False
         self.has_borrowed_image = False  # a temporary file of the program's, which goes with the copy
         self._source = _WINDOWS_WRAPPER.sub("", html)
         self._line_starts = [0, *(line.end() for line in re.finditer("\n", self._source))]
-        self._open = [_Element()]
+        self._open = [_OpenTag()]
         self._looks: set[tuple[str, ...]] = set()
         self._last_mark: dict[str, int] = {}
         self._shown: list[str] = []
@@ -132,7 +125,7 @@ class CopiedHtml(HTMLParser):
             self.has_structure |= tag in _STRUCTURE or "mso-list" in attributes.get("style", "")
             if tag in _OBJECTS:
                 self.has_borrowed_image |= attributes.get("src", "").startswith("file:")
-                self._show(OBJECT, None, frozenset({"image"}))
+                self._show(IMAGE, None, frozenset({"image"}))
             elif tag == "br":
                 self._nodes[self._position()] = [self.get_starttag_text() or ""]
                 self._show("\n", (self._position(), 0), frozenset())
@@ -184,13 +177,13 @@ class CopiedHtml(HTMLParser):
         for kind in sorted(kinds):
             last = self._last_mark.get(kind)
             if last is not None and self.marks[last].end == at:
-                self.marks[last] = self.marks[last]._replace(end=at + 1)
+                self.marks[last] = Mark(self.marks[last].start, at + 1, kind)
             else:
                 self._last_mark[kind] = len(self.marks)
-                self.marks.append(Span(at, at + 1, kind))
+                self.marks.append(Mark(at, at + 1, kind))
 
 
-def _inside(parent: _Element, tag: str, attributes: dict[str, str]) -> _Element:
+def _inside(parent: _OpenTag, tag: str, attributes: dict[str, str]) -> _OpenTag:
     declared = (part.partition(":") for part in attributes.get("style", "").split(";"))
     own = {name.strip().removesuffix("-line"): value.strip() for name, _, value in declared}
     if tag == "font":
@@ -208,4 +201,4 @@ def _inside(parent: _Element, tag: str, attributes: dict[str, str]) -> _Element:
     if tag == "a" and "href" in attributes:
         kinds.add("link")
     is_unseen = parent.is_unseen or tag in _UNSEEN or own.get("display") == "none"
-    return _Element(tag, parent.style | own, frozenset(kinds), is_unseen)
+    return _OpenTag(tag, parent.style | own, frozenset(kinds), is_unseen)

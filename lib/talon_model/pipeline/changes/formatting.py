@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
 
 import regex
 from markdown_it import MarkdownIt
@@ -12,8 +11,8 @@ from markdown_it.token import Token
 from talon_model.base.errors import UserError
 from talon_model.language.text import WHOLE_WORD
 from talon_model.pipeline.changes.change import Change, find_gaps, narrowed
-from talon_model.pipeline.changes.copied_html import OBJECT, CopiedHtml
-from talon_model.pipeline.document import OBJECT_KINDS
+from talon_model.pipeline.changes.copied_html import CopiedHtml
+from talon_model.pipeline.document import BLOCK_KINDS, IMAGE, OBJECT_KINDS, Mark
 
 _TOKEN = regex.compile(rf"{WHOLE_WORD.pattern}|\S", regex.VERSION1)
 _SPACE = re.compile(r"\s*")
@@ -42,17 +41,6 @@ class WouldLose(UserError):
         self.what = what
 
 
-class Mark(Protocol):
-    """A formatted range: a `link`, an `image`, or a word for the user such as `bold`."""
-
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
-    @property
-    def kind(self) -> str: ...
-
-
 def losses(changes: Sequence[Change], marks: Iterable[Mark], text: str = "") -> list[str]:
     """What a host would lose by changing only the letters that differ. `text` lets a mark be quoted whole."""
     lost = (
@@ -76,6 +64,8 @@ def _is_lost(mark: Mark, touching: Sequence[Change], links_stay: bool = False) -
         return mark.end - mark.start - cut
 
     cuts = [narrowed(change) for change in touching]
+    if mark.kind in BLOCK_KINDS:  # A block keeps its kind whatever its words, but cells cannot be joined.
+        return mark.kind == "table" and any("\n" in cut.old for cut in cuts)
     is_cut = spared(cuts) < mark.end - mark.start
     if mark.kind in OBJECT_KINDS or not is_cut:
         return is_cut
@@ -87,6 +77,8 @@ def _is_lost(mark: Mark, touching: Sequence[Change], links_stay: bool = False) -
 
 
 def _name(mark: Mark, touching: Sequence[Change], text: str) -> str:
+    if mark.kind == "table":
+        return _LAYOUT
     if mark.kind in ("image", "footnote", "comment"):
         return "an image" if mark.kind == "image" else f"a {mark.kind}"
     parts = (change.old[max(0, mark.start - change.start) : mark.end - change.start] for change in touching)
@@ -142,7 +134,7 @@ def _placed(changes: Iterable[Change], text: str, shown: str) -> Iterator[Change
         if change.old and keeps_lines and _BULLETS.fullmatch(change.old + new) and old in ("", "\n"):
             continue  # bullets and blank lines, which the HTML has in its own way
         if old.casefold().split() != change.old.casefold().split():
-            raise WouldLose("an image" if OBJECT in shown[max(0, start - 1) : end + 1] else _LAYOUT)
+            raise WouldLose("an image" if IMAGE in shown[max(0, start - 1) : end + 1] else _LAYOUT)
         yield Change(start, old, new)
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from enum import IntEnum
 from functools import lru_cache
 from typing import Any, NamedTuple, NewType
@@ -132,7 +132,7 @@ class Bus:
     def _exchange(self, questions: list[Question], is_survey: bool = False) -> list[Any]:
         serials = [next(self._connection.outgoing_serial) for _ in questions]
         replies: dict[int, Message] = {}
-        with _failures(), suppress(*[TimeoutError] * is_survey):
+        with _failures(), suppress(TimeoutError) if is_survey else nullcontext():
             self._connection.sock.sendall(b"".join(map(_numbered, questions, serials)))
             while len(replies) < len(serials):
                 reply = self._connection.receive(timeout=_SURVEY_SECONDS if is_survey else _ANSWER_SECONDS)

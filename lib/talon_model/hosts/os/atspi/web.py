@@ -16,6 +16,7 @@ TOOLKITS = ("Chromium", "Gecko")
 
 _NEIGHBOURS = 2  # the blocks that are read on each side of the selection
 _FEW_CHILDREN = 6
+_MOST_SPACING = 3  # a block's height with its margins, as a multiple of its own
 _LONGEST_BULLET = 8  # characters, of one that the page draws beside its item
 _EMPTY = "<br>"
 _EDGE_SPACES = re.compile("^ | $|(?<= ) ")  # which HTML would drop
@@ -31,7 +32,7 @@ _TAGS_OF_LOOKS = ("a", "b", "strong", "i", "em", "u", "s", "strike", "font", "sp
 _MOST_ELEMENTS, _MOST_MEASURED = 2000, 150
 
 
-class _Child(NamedTuple):
+class _Member(NamedTuple):
     node: Node
     role: int
     is_block: bool
@@ -40,13 +41,13 @@ class _Child(NamedTuple):
 
 class _Family(NamedTuple):
     members: object  # the children, as the browser lists them
-    embedded: dict[int, _Child]  # those that stand in the text, by rank
+    embedded: dict[int, _Member]  # those that stand in the text, by rank
 
 
 Families = dict[Node, _Family]
 
 
-class _Unreadable(Exception):
+class _EndLost(Exception):
     """Chromium has lost an end of the selection."""
 
 
@@ -94,9 +95,9 @@ class WebField(AtspiField):
         if not self._is_code and len(children) > _MOST_MEASURED:
             return True
         boxes = self._bus.ask_all(child.call("Component.GetExtents", "u", 0) for child in children)
-        return bool(
-            not boxes or own - sum(box[3] for box in boxes if box) * (1 if self._is_code else 3) <= around
-        )
+        # Ordinary blocks have margins between them, and lines of code have none.
+        covered = sum(box[3] for box in boxes if box) * (1 if self._is_code else _MOST_SPACING)
+        return bool(not boxes or own - covered <= around)
 
     def narrow(self) -> None:
         """To the blocks around the selection. Of a page that cannot be edited, to the selection's own."""
@@ -115,7 +116,7 @@ class WebField(AtspiField):
             element = inner
         first, last = 0, len(element.text)
         if len(objects) > _FEW_CHILDREN or not self.editable:
-            reach = _NEIGHBOURS * self.editable + 1
+            reach = _NEIGHBOURS + 1 if self.editable else 1
             before = [at for at in objects if at <= start][-reach:]
             after = [at for at in objects if at >= end - 1][:reach]
             children = self._children_at([(element, at) for at in before + after])
@@ -131,7 +132,7 @@ class WebField(AtspiField):
         try:
             if span := self._selected(self._root):
                 return span
-        except _Unreadable:
+        except _EndLost:
             caret = self._caret(self._root)
             return self._recovered_selection(caret or 0)
         caret = self._caret(self._root) or 0
@@ -276,7 +277,7 @@ class WebField(AtspiField):
             self._skip_bullets(items)
         return Layout([self._root], drops_last_break=not self._is_control or self._toolkit == "Chromium")
 
-    def _children_at(self, places: Sequence[tuple[Element, int]]) -> list[_Child | None]:
+    def _children_at(self, places: Sequence[tuple[Element, int]]) -> list[_Member | None]:
         """Finding one takes four questions, so it is remembered until its parent's children change."""
         parents = list({parent.node for parent, _ in places} - self._checked)
         self._checked.update(parents)
@@ -302,12 +303,12 @@ class WebField(AtspiField):
         ):
             if attributes and role != Role.PASSWORD:
                 is_block = not attributes.get("display", "inline").startswith("inline")
-                self._families[parent].embedded[rank] = _Child(
+                self._families[parent].embedded[rank] = _Member(
                     node, role, is_block, attributes.get("tag", "")
                 )
         return [self._families[parent].embedded.get(rank) for parent, rank in keys]
 
-    def _takes_no_room(self, child: _Child) -> bool:
+    def _takes_no_room(self, child: _Member) -> bool:
         return not self._box(child.node)[3] if child.is_block else child.role == Role.LINK
 
     def _box(self, node: Node) -> tuple[int, int, int, int]:
@@ -324,7 +325,7 @@ class WebField(AtspiField):
         """A caret counts as the character after it."""
         try:
             (start, end), caret = self._own_selection(element)
-        except _Unreadable:
+        except _EndLost:
             return 0, len(element.text)
         caret = min(max(caret, 0), max(len(element.text) - 1, 0))
         return (start, end) if start < end else (caret, caret + 1)
@@ -338,9 +339,9 @@ class WebField(AtspiField):
             start, end = (at + len(ASTRAL.findall(element.text, 0, at)) for at in (start, end))
             # A caret in a child stands before it, and the selection's end after it.
             if end > len(element.text) or (caret >= 0 and caret not in (start, end, end - 1)):
-                raise _Unreadable()
+                raise _EndLost()
         elif self._bus.ask(element.node.call("Text.GetNSelections")):
-            raise _Unreadable()
+            raise _EndLost()
         return (start, end), caret
 
     def _selected(self, element: Element) -> Range | None:
@@ -378,7 +379,7 @@ class WebField(AtspiField):
         raise _Unrecovered("The browser does not say what is selected.")
 
 
-def _is_drawn_bullet(parent: Element, at: int, child: _Child, element: Element) -> bool:
+def _is_drawn_bullet(parent: Element, at: int, child: _Member, element: Element) -> bool:
     is_set_apart = child.tag == "span" and child.is_block
     return parent.role == Role.LIST_ITEM and at == 0 and is_set_apart and len(element.text) < _LONGEST_BULLET
 

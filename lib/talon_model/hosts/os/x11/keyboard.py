@@ -123,7 +123,7 @@ class Keyboard:
                     self._borrow(_keysym(key))
                     strokes, layout = [], self._layout(group)
                 code, needs_shift = layout[_keysym(key)]
-                names = dict.fromkeys(modifiers + ["shift"] * needs_shift)
+                names = dict.fromkeys([*modifiers, "shift"] if needs_shift else modifiers)
                 strokes.append([*(layout[_keysym(_MODIFIERS[name])][0] for name in names), code])
             self._send(strokes, check)
 
