@@ -40,7 +40,7 @@ DICTATION = {
 EDITS = {
     "model replace Monday with Friday": "Friday",
     "model replace noon with midnight": "midnight",
-    "model replace cheap with green": "green",
+    "model replace going with planning": "planning",
 }
 REQUESTS = {"model fix grammar": "they're"}
 _RECORD_CHANGES = "window.changes = []; field.oninput = () => changes.push([Date.now() / 1000, field.value])"
@@ -65,12 +65,10 @@ def say(sound: SoundServer, words: str) -> float:
 
 
 def measure(checkout: Path, programs: Programs, sound: SoundServer, folder: Path) -> dict[str, object]:
-    page = programs.chromium
-
     def wait_for(words: str, word: str) -> float:
         page.run(_RECORD_CHANGES)
         end = say(sound, words)
-        listener.expect("Done")
+        listener.expect("Done", 15)
         changed = wait_until(lambda: [at for at, text in page.run("changes") if word in text], 5)
         return round(changed[0] - end, 2)
 
@@ -80,7 +78,7 @@ def measure(checkout: Path, programs: Programs, sound: SoundServer, folder: Path
         home.env |= programs.desktop.variables | sound.variables
         running.callback((listener := Listening(home)).stop)
         listener.until_listening()
-        times = {}
+        page, times = programs.chromium, {}  # It must start after a listener has switched accessibility on.
         page.show(f"<textarea>{TEXT}</textarea>").select("tent.", caret=True)
         wait_for("model replace bring with carry", "carry")  # Everything is loaded by this.
         times["edit"] = [wait_for(*pair) for pair in EDITS.items()]
@@ -88,7 +86,7 @@ def measure(checkout: Path, programs: Programs, sound: SoundServer, folder: Path
         times["request"] = [wait_for(*pair) for pair in REQUESTS.items()]
         page.show("<textarea></textarea>")
         say(sound, "model dictate")
-        listener.expect("Done")
+        listener.expect("Done", 15)
         times["dictation"] = [wait_for(*pair) for pair in DICTATION.items()]
     return {name: {"median": median(each), "all": each} for name, each in times.items()}
 

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from support.home import Home
 from support.microphone import Listening
 from support.model_server import ModelServer
-from support.voices import silence
+from support.voices import silence, speech
 from support.waiting import wait_until
 from talon_model.dictation.spelling import alternatives
 
@@ -85,3 +85,28 @@ def test_an_email_is_dictated_corrected_and_edited(home, programs, sound):
     assert third == POLISHED
     assert not {"tuesday", "sorry", "wednesday", "umbrella", "private", "nobody"} & set(words(text))
     assert Levenshtein.distance(words(text), words(EMAIL)) <= 3, text
+
+
+def test_what_is_done_in_a_pause_is_mended_or_taken_back_when_the_speech_goes_on(home, programs, sound):
+    def say(first, second, pause=1.0, endings=1):
+        sound.play(speech(first), silence(pause), speech(second), silence(0.3))
+        for _ in range(endings):
+            assert listener.expect("Done|Waiting|Failed", _PATIENCE_SECONDS).startswith("Done"), (
+                listener.lines
+            )
+
+    listener = Listening(home)
+    try:
+        listener.until_listening()
+        editor = programs.desktop.mousepad("", select=False)
+        sound.speak("model dictate")
+        listener.expect("Done", _PATIENCE_SECONDS)
+        say("I would like to send the", "report to my manager on Monday.", endings=2)
+        assert editor.text() == "I would like to send the report to my manager on Monday."
+        say("model replace Monday with Friday", "morning")
+        assert words(editor.text())[-4:] == ["manager", "on", "friday", "morning"]
+        sound.speak("model undo")
+        listener.expect("Done", _PATIENCE_SECONDS)
+        assert editor.text().endswith(" manager on Monday.")
+    finally:
+        listener.stop()

@@ -1,6 +1,8 @@
 import json
+import os
 import signal
 import subprocess
+import sys
 import threading
 from contextlib import closing
 
@@ -14,6 +16,7 @@ from support.waiting import wait_until
 from talon_model.hosts.listen.feedback import play_notes
 from talon_model.hosts.listen.microphone import findings
 from talon_model.hosts.listen.reception import Stream
+from talon_model.models import child
 from talon_model.settings.config import Config
 
 NO_LIBRARY = "raise OSError('PortAudio library not found')"
@@ -37,7 +40,8 @@ def portaudio(tmp_path, monkeypatch):
     """A machine with apt, no sound server, and the given source for sounddevice."""
     (tmp_path / "apt-get").touch(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    monkeypatch.setattr(child, "module_environment", lambda variables: {**os.environ, "PYTHONPATH": path})
     return (tmp_path / "sounddevice.py").write_text
 
 

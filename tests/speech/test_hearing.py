@@ -29,7 +29,7 @@ class Scripted:
     def __init__(self, *recognitions):
         self.left = list(recognitions)
 
-    def recognise(self, utterance, situation):
+    def recognise(self, utterance, situation, width=None):
         return self.left.pop(0)
 
     def words(self, utterance, situation):

@@ -12,6 +12,7 @@ from talon_model.grammar.rules import DICTATING_TAG
 from talon_model.speech.audio import Samples
 from talon_model.speech.passage import Passage
 from talon_model.speech.recogniser import (
+    GLANCE_WIDTH,
     Recogniser,
     Recognition,
     Situation,
@@ -25,7 +26,7 @@ from talon_model.speech.utterances import FRAME, Utterance, UtteranceCutter
 
 # All are in seconds. The first three are pauses.
 LONGEST_PAUSE = 1.75
-_BEFORE_GLANCE = 0.09
+_BEFORE_GLANCE = 0.06
 _BEFORE_EARLY_PROSE, _BEFORE_EARLY_COMMAND = 0.2, 0.35
 _LONGEST_GLANCED = 5  # of a command
 _LONGEST_REHEARD = 12  # no closed phrase takes longer
@@ -124,7 +125,7 @@ class Hearing:
             return _Glance(as_dictation(draft.words), draft, situation, voiced, is_at_pause)
         heard = Recognition()
         if is_wanted and utterance.seconds < _LONGEST_GLANCED:
-            heard = self._recogniser.recognise(utterance, situation)
+            heard = self._recogniser.recognise(utterance, situation, GLANCE_WIDTH)
         return _Glance(heard, Passage(utterance, heard.words), situation, voiced, is_at_pause)
 
     def _hear(self, utterance: Utterance) -> Iterator[Phrase]:

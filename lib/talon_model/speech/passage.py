@@ -52,11 +52,15 @@ class Passage:
         # The first new word may be cut in half, and has a capital for no reason.
         for later, word in enumerate(new[1:], 1):
             for at in range(kept, len(old)):
-                is_same = letters(old[at].text) == letters(word.text)
-                if is_same and abs(old[at].start - word.start) < _JITTER_SECONDS:
+                if _are_one(old[at], word):
                     return at, later
-        end = old[-1].start + _JITTER_SECONDS
-        return len(old), sum(word.start < end for word in new)
+        later = sum(word.start < old[-1].start + _JITTER_SECONDS for word in new)
+        is_repeat = later < len(new) and _are_one(old[-1], new[later])
+        return len(old), later + is_repeat
+
+
+def _are_one(old: Word, new: Word) -> bool:
+    return letters(old.text) == letters(new.text) and abs(old.start - new.start) < 2 * _JITTER_SECONDS
 
 
 def _begins_sentence(words: tuple[Word, ...], at: int) -> bool:

@@ -35,7 +35,8 @@ from talon_model.speech.utterances import Utterance
 AWAITING_TAG = "user.model_dictation_open"
 
 _MOST_WHOLE, _MOST_LEADS = 10, 3
-_HOPELESS, _HOPELESS_LEAD = 30, 15  # below the score of the free transcript
+# How far below the score of the free transcript the grammar is searched. A glance must be quick.
+_WIDTH, _LEAD_WIDTH, GLANCE_WIDTH = 30, 15, 8
 _LONGEST_ANSWER_SECONDS = 3  # of voice
 _LONGEST_ENDING = 5  # words, as in "this to after clip"
 
@@ -82,30 +83,33 @@ class Recogniser:
     def warm(self, situation: Situation) -> None:
         """Loads now what the first phrase would wait for."""
         self._lattice(situation.grammar, situation.tags).phrases(
-            self._model.encode(np.zeros(samples_in(1), np.float32)), -_HOPELESS
+            self._model.encode(np.zeros(samples_in(1), np.float32)), -_WIDTH
         )
         chances([Candidate("everyday", "model", 0, 0, (Word("warm", 0),))], Transcript((), 0), 0)
 
     def words(self, utterance: Utterance, situation: Situation) -> tuple[Word, ...]:
         """All of it as free words."""
         sound = self._model.encode(utterance.sound)
-        return _with_pauses(transcribe(sound, situation.names, situation.languages).likely_words, utterance)
+        free = transcribe(sound, situation.names, situation.languages)
+        return _with_pauses(free.likely_words(utterance.is_noisy), utterance)
 
     def overhear(self, samples: Samples) -> str:
         """A transcript of sound that has not been cut into utterances, to look for a phrase in."""
         return transcribe(self._model.encode(samples)).text
 
-    def weigh(self, utterance: Utterance, situation: Situation) -> tuple[Transcript, list[Candidate]]:
+    def weigh(
+        self, utterance: Utterance, situation: Situation, width: float = _WIDTH
+    ) -> tuple[Transcript, list[Candidate]]:
         """What it is without the grammar, and one candidate for each thing that it may mean."""
         sound = self._model.encode(utterance.sound)
         free = transcribe(sound, situation.names, situation.languages)
         best: dict[Hashable, Candidate] = {}
-        for meaning, candidate in self._candidates(sound, free, situation):
+        for meaning, candidate in self._candidates(sound, free, situation, width):
             best.setdefault(meaning, candidate)
         return free, list(best.values())
 
-    def recognise(self, utterance: Utterance, situation: Situation) -> Recognition:
-        free, candidates = self.weigh(utterance, situation)
+    def recognise(self, utterance: Utterance, situation: Situation, width: float = _WIDTH) -> Recognition:
+        free, candidates = self.weigh(utterance, situation, width)
         weighed = zip(chances(candidates, free, utterance.clearness), candidates, strict=True)
         likely = sorted((pair for pair in weighed if pair[0] >= TO_OFFER), key=lambda pair: -pair[0])
         if situation.is_asleep:
@@ -146,11 +150,11 @@ class Recogniser:
         return Lattice(Automaton(grammar, tags - {AWAITING_TAG}), grammar.prefix, self._model.pieces)
 
     def _candidates(
-        self, sound: Encoding, free: Transcript, situation: Situation
+        self, sound: Encoding, free: Transcript, situation: Situation, width: float
     ) -> Iterator[tuple[Hashable, Candidate]]:
         grammar, tags = situation.grammar, situation.tags - {AWAITING_TAG}
         lattice = self._lattice(grammar, situation.tags)
-        whole, leads = lattice.phrases(sound, free.score - _HOPELESS)
+        whole, leads = lattice.phrases(sound, free.score - width)
         expected = sound.prior(free.tokens)
         for path in whole[:_MOST_WHOLE]:
             scores = path.score, expected - sound.prior(path.tokens)
@@ -160,7 +164,7 @@ class Recogniser:
                 yield _meaning(command), Candidate("closed", lead, *scores)
             else:
                 yield "begun", Candidate("begun", lead, *scores)
-        for path in [each for each in leads if each.score > free.score - _HOPELESS_LEAD][:_MOST_LEADS]:
+        for path in [each for each in leads if each.score > free.score - _LEAD_WIDTH][:_MOST_LEADS]:
             lead, opening = " ".join(path.place.words), self._model.text(path.tokens).split()
             heard = free
             if [letters(word.text) for word in free.words[: len(opening)]] != list(map(letters, opening)):
@@ -215,7 +219,7 @@ def _meaning(command: Command) -> Hashable:
 
 def _unaddressed(free: Transcript, utterance: Utterance, situation: Situation) -> Recognition:
     """For words that are no phrase of ours, as far as can be told."""
-    heard, rest = Recognition(words=free.likely_words), _after_prefix(free, situation)
+    heard, rest = Recognition(words=free.likely_words(utterance.is_noisy)), _after_prefix(free, situation)
     if not heard.words:
         return heard
     if rest and intent_chances(rest)["none"] < 0.5:

@@ -19,6 +19,7 @@ from talon_model.speech.search import best_of, search
 ALPHABETS: dict[str, str] = tomllib.loads(Path(__file__).with_name("alphabets.toml").read_text("utf-8"))
 
 _NAME_CREDIT = 1.2  # for each letter
+_DOUBTFUL_WORD = -2
 _CLEAR_WORDS, _CLEAR_SCORE = 4, -0.35  # a sentence has so many words, and scores so much for each token
 
 
@@ -35,9 +36,10 @@ class Transcript:
     tokens: Tokens = ()
     silence: float = -math.inf  # the score of writing nothing
 
-    @property
-    def likely_words(self) -> tuple[Word, ...]:
-        return self.words if self.score > self.silence else ()
+    def likely_words(self, is_noisy: bool) -> tuple[Word, ...]:
+        """Parakeet may write a clatter as "Yeah" or "Mm-hmm", but without conviction."""
+        is_clatter = is_noisy and len(self.words) == 1 and self.score < _DOUBTFUL_WORD
+        return () if is_clatter or self.score < self.silence else self.words
 
     @property
     def text(self) -> str:

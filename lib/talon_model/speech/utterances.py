@@ -23,7 +23,7 @@ _ONSET, _CONTINUATION = 0.5, 0.3  # the detector's chance of a voice
 # Levels are in decibels.
 _ABOVE_ROOM = 3
 _ABOVE_CROWD_TO_BEGIN, _ABOVE_CROWD_TO_GO_ON = 8, 6
-_BELOW_SPEAKER = 18
+_BELOW_SPEAKER, _NOISY = 18, 22
 _CROWDED_SHARE = 0.75
 
 _FEWEST_VOICED_FRAMES = 4  # a click or a knock fills fewer
@@ -60,6 +60,10 @@ class Utterance:
         powers = np.square(self.frames).mean(axis=1)
         around = powers[~self.voiced]
         return _decibels(powers.max()) - _decibels(float(np.median(around)) if len(around) else 0)
+
+    @property
+    def is_noisy(self) -> bool:
+        return self.clearness < _NOISY
 
     @property
     def sound(self) -> Samples:
