@@ -168,9 +168,7 @@ def compare(workers: dict[str, Worker], work: str, requests: list[tuple[str, ...
 
 def report_speed(workers: dict[str, Worker], sets: dict[str, list[dict]]) -> None:
     """Some paragraphs are proofread again, with one sentence changed."""
-    compare(
-        workers, "first answer after a start", [("fix grammar", next(with_plain_slips(TUNING))["source"])]
-    )
+    compare(workers, "first answer after a start", [("fix grammar", "their going too the store")])
     for title, rows in sets.items():
         rows = list(paragraphs(rows)) if title == "jfleg" else rows
         compare(workers, title, [("fix grammar", row["source"]) for row in rows])
