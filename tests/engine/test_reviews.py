@@ -156,10 +156,11 @@ def test_a_finding_follows_its_paragraph_past_others_that_begin_alike(long):
     assert long.field.text == f"{rest}\n\n{paragraph(9)}"
 
 
-def test_again_reviews_the_document_as_it_is_now(long):
+@pytest.mark.parametrize("words", ["again", "now make it shorter"])
+def test_a_follow_up_takes_the_document_as_it_is_now(long, words):
     long.say("proofread the whole document")
     long.field.set(f"«»{report(set(EVERY) - {7})}")
-    assert long.say("again")["status"] == "done"
+    assert long.say(words)["status"] == "done"
     assert long.field.text == report(EVERY)
 
 

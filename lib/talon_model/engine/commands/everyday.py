@@ -18,7 +18,7 @@ from talon_model.grammar.rules import PREFIX
 from talon_model.intent.panel_answers import read_panel_answer
 from talon_model.intent.reader import Reading, has_unknown_word
 from talon_model.intent.requests import read_with_range, request_from
-from talon_model.pipeline.recipe import Recipe
+from talon_model.pipeline.recipe import SELECTION, Recipe
 from talon_model.pipeline.run import Attempt, Material, Run
 
 
@@ -88,6 +88,9 @@ def run(call: Call, recipe: Recipe, reading: Reading, needs_text: bool = True) -
             recipe = replace(recipe, range=last.attempt.recipe.range)
         attempt = Attempt(recipe, Material(_as_it_stands(call, last)), vetted)
         return intake.submit(call, attempt, place(call, attempt, last))
+    if last and last.started == call.engine.reviews.review.run and not call.editor.read(SELECTION).text:
+        # A long text's changes went in one by one, so the same part is read again.
+        recipe = replace(recipe, range=last.attempt.recipe.range, sources=last.attempt.recipe.sources)
     return intake.start(call, recipe, vetted, needs_text=needs_text and is_edit)
 
 
