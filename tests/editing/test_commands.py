@@ -241,3 +241,16 @@ def test_a_move_keeps_formatting_or_asks(rig):
     rig.say("model move the first paragraph down")
     assert rig.field.text == "Two here.\nOne here.\nThree here."
     assert not any("One" in change["old"] for change in rig.field.applied)
+
+
+def test_that_is_no_longer_the_answer_once_the_user_has_moved_on(rig, desk):
+    rig.server.script("It asks about the total.")
+    for phrase in ("explain the second paragraph", "select noon", "copy that", "delete total"):
+        assert rig.say(f"model {phrase}")["status"] in ("done", "waiting")
+    assert desk.clipboard == "noon" and "total" not in desk.text
+
+
+@pytest.mark.parametrize("phrase", ["replace with", "change noon to", "insert before", "change 5 to 6"])
+def test_a_phrase_that_names_no_words_of_the_text_reaches_no_model(rig, desk, phrase):
+    rig.say(f"model {phrase}")
+    assert (desk.text, rig.server.requests) == (NOTE, [])

@@ -61,6 +61,24 @@ def test_a_request_for_judgement_is_no_exact_edit_even_if_its_words_are_there(ph
         ("Go at 2:15.", "change two fifteen to two forty five", "Go at 2:45."),
         ("It is cheap and good. Buy it.\n\nBye", "delete everything after cheap", "It is cheap."),
         ("Go on Thursday.", "not Thursday, Friday", "Go on Friday."),
+        ("I ate an apple today.", "replace apple with pear", "I ate a pear today."),
+        ("It is a big apple.", "delete big", "It is an apple."),
+        ("Voy a casa con mi madre.", "change casa to Italia", "Voy a Italia con mi madre."),
+        (
+            "See https://a.com/report and the report.",
+            "change every report to note",
+            "See https://a.com/report and the note.",
+        ),
+        ("see www.a.com now", "uppercase everything", "SEE www.a.com NOW"),
+        (
+            "def a():\n    t = 0|\n    t_max = t\ndef b(t):\n    pass",
+            "rename t to n in this function",
+            "def a():\n    n = 0\n    t_max = n\ndef b(t):\n    pass",
+        ),
+        ("if a:\n    b|", "move this line up", "    b\nif a:"),
+        ("Hi Sam,\n\nThanks, Jo", "move the last sentence to the top", "Thanks, Jo\n\nHi Sam,"),
+        ("One.\n\nTwo.\n\nThree.", "delete everything except the last paragraph", "Three."),
+        ("One. Two.", "delete the zeroth sentence", "One. Two."),
         ("Er kommt früh.", "change früh to spät", "Er kommt spät."),
     ],
 )
@@ -76,6 +94,8 @@ def test_the_text_around_an_edit_is_mended(text, phrase, want):
         "reply saying I can make Thursday but not Friday",
         "change Friday to Monday and delete the rest",
         "scrap that",
+        "replace Friday with Monday and noon with ten",
+        "add emoji at the end",
     ],
 )
 def test_a_request_that_only_looks_like_an_edit_is_none(phrase):

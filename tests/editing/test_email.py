@@ -10,7 +10,7 @@ from support.microphone import Listening
 from support.model_server import ModelServer
 from support.waiting import wait_until
 
-FORM = '<input id="subject"><div id="body" contenteditable></div>'
+FORM = '<input id="subject"><div id="letter" contenteditable></div>'
 DRAFT = [
     "Thank you for the letter. I am very happy with the plan.",
     "New paragraph. We can meet on Tuesday morning. The price is a little high.",
@@ -52,7 +52,7 @@ def test_an_email_is_written_and_repaired_by_voice_alone(home, programs, sound):
     def say(phrase):
         sound.speak(phrase)
         ending = listener.expect("Done|Waiting|Failed", _PATIENCE_SECONDS)
-        assert ending.startswith("Done"), "\n".join([*listener.lines, browser.run("body.innerHTML")])
+        assert ending.startswith("Done"), "\n".join([*listener.lines, browser.run("letter.innerHTML")])
 
     listener = Listening(home)
     try:
@@ -61,7 +61,7 @@ def test_an_email_is_written_and_repaired_by_voice_alone(home, programs, sound):
         say("model dictate")
         say("The meeting.")
         say("model next field")
-        wait_until(lambda: browser.run("document.activeElement.id") == "body")
+        wait_until(lambda: browser.run("document.activeElement.id") == "letter")
         for phrase in DRAFT + REPAIRS:
             say(phrase)
         say("model previous field")
@@ -70,11 +70,11 @@ def test_an_email_is_written_and_repaired_by_voice_alone(home, programs, sound):
     finally:
         listener.stop()
 
-    paragraphs = re.split(r"\n+", browser.run("body.innerText").replace("\xa0", " ").strip())
-    story = "\n".join([*listener.lines, browser.run("subject.value"), browser.run("body.innerHTML")])
+    paragraphs = re.split(r"\n+", browser.run("letter.innerText").replace("\xa0", " ").strip())
+    story = "\n".join([*listener.lines, browser.run("subject.value"), browser.run("letter.innerHTML")])
     assert re.fullmatch(r"\w+ visit\.?", browser.run("subject.value")), story
     assert len(paragraphs) == 3, story
     # The recogniser may mishear a word that no repair touches.
     assert Levenshtein.distance(" ".join(paragraphs).split(), " ".join(EMAIL).split()) <= 1, story
-    assert re.search(r"<(b|strong)>morning</", browser.run("body.innerHTML")), story
+    assert re.search(r"<(b|strong)>morning</", browser.run("letter.innerHTML")), story
     assert home.server.requests == []

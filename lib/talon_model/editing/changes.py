@@ -17,7 +17,7 @@ from talon_model.language.words import class_of
 from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.ranges import Range
 from talon_model.pipeline.ranges.finding import FAINTLY, SURELY
-from talon_model.pipeline.ranges.resolving import MOST_OFFERS, OUT_OF_SIGHT, Found, Outline
+from talon_model.pipeline.ranges.resolving import ADDRESS, MOST_OFFERS, OUT_OF_SIGHT, Found, Outline
 
 _RUN_OF_LETTERS = re.compile(r"(?<![\w'’])(?:(?:capital|cap) )?[^\W\d_](?:[ ,.-]+[^\W\d_](?![\w'’]))+")
 _LINE_BREAK = re.compile(r"[ \t]*(?:\r?\n[ \t]*)+(?:(?:[-*+•]|\d+[.)]) )?")
@@ -247,6 +247,7 @@ def _rearranged(placed: Placed, outline: Outline) -> list[Change]:
     if operation.action == "move" and outline.around("sentence", span) == range(span.start, span.stop + 1):
         span = range(span.start, span.stop + 1)  # nobody says the stop
     unit = _unit_of(operation.range, span, outline)
+    span = _with_indent(span, unit, text)
     if operation.action == "duplicate":
         return [Change(span.stop, "", _gap_between(unit, outline) + text[span.start : span.stop])]
     if operation.action == "move" and other is not None:
@@ -261,7 +262,11 @@ def _rearranged(placed: Placed, outline: Outline) -> list[Change]:
         span, other = next((pair for pair in pairs if len(pair) == 2), (span, span))
         unit = _unit_of(None, span, outline)
     first, second = sorted((span, other), key=lambda each: each.start)
-    return _swapped(first, second, unit, outline)
+    return _swapped(_with_indent(first, unit, text), _with_indent(second, unit, text), unit, outline)
+
+
+def _with_indent(span: range, unit: str, text: str) -> range:
+    return range(text.rfind("\n", 0, span.start) + 1, span.stop) if unit == "line" else span
 
 
 def _moved(span: range, unit: str, point: Range | None, place: range, outline: Outline) -> list[Change]:
@@ -271,8 +276,9 @@ def _moved(span: range, unit: str, point: Range | None, place: range, outline: O
     if unit == "word":
         arrival = spliced(text, *_inserted(point, place, _lifted(text, span), " ", outline))
     else:
+        unit = "paragraph" if unit == "sentence" and outline.around("paragraph", span) == span else unit
         words, gap = text[span.start : span.stop], _gap_between(unit, outline)
-        host = outline.around(unit if unit != "section" else "paragraph", place) or place
+        host = _with_indent(outline.around(unit.replace("section", "paragraph"), place) or place, unit, text)
         is_before = point is not None and point.unit in ("before", "start")
         arrival = Change(host.start, "", words + gap) if is_before else Change(host.stop, "", gap + words)
     return sorted([spliced(text, span, ""), arrival], key=lambda change: (change.start, change.end))
@@ -348,7 +354,9 @@ def _restyled(operation: Operation, span: range, outline: Outline) -> list[Chang
         span = range(marker.end(), span.stop)
     old = text[span.start : span.stop]
     if operation.action == "case":
-        return [Change(span.start, old, _in_case(old, style))]
+        pieces = re.split(f"({ADDRESS.pattern})", old) if " " in old else [old]
+        pieces[::2] = [_in_case(piece, style) for piece in pieces[::2]]
+        return [Change(span.start, old, "".join(pieces))]
     if operation.action == "unwrap" or style == "plain":
         return _unwrapped(text, span, style)
     if style == "underline":

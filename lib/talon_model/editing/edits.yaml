@@ -18,6 +18,11 @@ idiom_itself:
   "(delete | remove) what you <new:text> | spell check [<new:text>] | copy edit [<new:text>]":
   "(switch | swap | convert) [over] to <new:text> | would you send this | capital of <new:text>":
 
+# A pause ended the phrase too soon.
+cut_short:
+  "(replace | change | swap) [[<new:words>] (with | to)] | (insert | put | add) [<new:words>] (before | after)":
+  "delete | insert | move":
+
 courtesy:
   "please | kindly | hey | ok | okay | so | um | uh | er | oh | oops | well | now | and | then | also | just":
   "actually | correction | sorry | no | wait | maybe | go ahead and | lets | let us | try to":
@@ -89,7 +94,8 @@ into:
 replace:
   "<change> <range:range> <into> [the (word | words | phrase | name | number) | just] <new:text> [(in | throughout) <scope:structure>]":
   "(swap | switch | exchange | trade | change | replace) [out] <range:range> for [the (word | words)] <new:text>":
-  "(turn | convert | rename | set) (<range:quoted> | <range:mark_in_text>) (into | to) (<new:text> | <mark_name>)": {is_tentative: true}
+  "(turn | convert | set) (<range:quoted> | <range:mark_in_text>) (into | to) (<new:text> | <mark_name>)": {is_tentative: true}
+  "rename <range:all_of> (to | as) <new:text> [(in | throughout) <scope:structure>]": {is_tentative: true}
   "(rewrite | reword) <range:range> (as | to (say | read)) <new:text>":
   "<change> <range:all_of> <into> [the (word | words)] <new:text> <everywhere>":
   "(find | search for | select | delete | remove | take out) <range:range> and (replace [it] with | change it to | put [in] | write | say | type | insert) <new:text>":

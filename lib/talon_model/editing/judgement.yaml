@@ -18,6 +18,9 @@ things: >-
 # After "a" or "some", these are to be composed: "add a sentence about parking".
 pieces: about saying sentence paragraph example email message note reply
 
+# These are to be composed even by themselves: "add emoji at the end".
+ornaments: emojis? commas punctuation details? humou?r examples headings hashtags citations
+
 # As what a sentence or more is changed to, these name a manner: "change this to Spanish".
 manners: >-
   formal informal casual friendly friendlier polite professional positive negative shorter longer simpler
@@ -54,7 +57,7 @@ form: ^an?_(\w+_)?\w+\W*$ ^(that|like|more|less|say|be)_ ^better\W*$
 indefinite: ^(an?|some|the|more|that|something|another)_\w
 
 # Two requests in one.
-second_request: \b(to|with)_.+_and_(then_|also_)?(delete|remove|change|replace|insert|capitali[sz]e|fix|make_it)_
+second_request: \breplace_.+_with_.+_and_\S+_with_ \bchange_.+_to_.+_and_\S+_to_\S+$ \b(to|with)_.+_and_(then_|also_)?(delete|remove|change|replace|insert|capitali[sz]e|fix|make_it)_
 
 # Without one of these, "the draft" or "the email" is never all of the text.
 all_of_it: \b(whole|entire|everything|all|this)\b

@@ -3,8 +3,8 @@
 import re
 
 from talon_model.dictation.punctuation import capitalised
-from talon_model.language.lexicon import is_usually_a_name
-from talon_model.language.text import ends_sentence
+from talon_model.language.lexicon import in_english, is_usually_a_name
+from talon_model.language.text import ends_sentence, words_of
 from talon_model.language.words import MONTHS, WEEKDAYS
 from talon_model.pipeline.changes.change import Change
 
@@ -15,6 +15,10 @@ _STOPS, _PAUSES = tuple(".!?…"), tuple(",;:")
 _PAIRS = ("()", "[]", '""', "“”", "‘’")
 _LINE_START = re.compile(r"(?:\A|\n)[ \t]*(?:(?:[-*+•>]|#+|\d+[.)])[ \t]*)?[\"“‘(*_]*\Z")
 _SENTENCE_END = re.compile(r"(.*[.!?][\"”’')*_]*)(?:\s+[\"“‘(*_]*)?", re.DOTALL)
+_ARTICLE = re.compile(r"(?:(?<!\S)a|(?:^|(?<=[.!?] )|(?<=\n))A)n?\Z")
+_VOWEL_SOUND = re.compile(
+    r"(?!uni[^nmd]|us[eu]|ut[io]|ur[ai]|eu|one\b|once)[aeiou]|hour|hone?st|hono|heir", re.I
+)
 _NEXT_WORD = re.compile(r"[^\W\d_]+(?:['’]\w+)?")
 _ASIDE = re.compile(
     r"however|though|therefore|of course|for (example|instance)|in fact|i think|please|too|\w+ly", re.I
@@ -56,7 +60,18 @@ def spliced(text: str, span: range, new: str) -> Change:
         right = capitalised(right)
     elif opened_sentence and not opens_sentence:
         right = in_mid_sentence(right)
-    return _difference(start, before + old + after, head + gap + right)
+    mended = _with_fitting_article(head + gap + right, left, old or after.lstrip())
+    return _difference(start, before + old + after, mended)
+
+
+def _with_fitting_article(text: str, left: str, followed: str) -> str:
+    """`left` may end in the "a" or "an" that came before the word `followed`."""
+    article, word = _ARTICLE.search(left), re.match(r" ([A-Za-z][a-z]+)", text[len(left) :])
+    if not (article and word and in_english(words_of(text))):
+        return text
+    if (len(article[0]) == 2) != bool(_VOWEL_SOUND.match(followed)):
+        return text  # it was no article
+    return left[: article.start() + 1] + ("n" if _VOWEL_SOUND.match(word[1]) else "") + text[len(left) :]
 
 
 def starts_sentence(before: str) -> bool:

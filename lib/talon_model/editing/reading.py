@@ -80,6 +80,8 @@ class ExactEdit:
                 return False
             if each.action == "replace" and each.quotations and _is_much_longer(each.new, each.quotations[0]):
                 return False  # "Replace the oven with a newer model next year."
+            if each.action == "join" and each.quotations and not each.style:
+                return False  # "Join the builders."
             if each.is_on_everything:
                 return bool(_cues()["all_of_it"].search(said))
             lost_article = any(f"the {words.lower()}" in said for words in each.quotations)
@@ -100,6 +102,8 @@ def read_edit(words: str) -> ExactEdit | None:
     phrase = Phrase(bare if " " in bare else said, load_rules(RANGE_WORDINGS, _WORDINGS))
     found = [] if phrase.readings("idiom") else map(_operation, phrase.readings("phrase"))
     operations = sorted((each for each in found if _is_well_formed(each, said)), key=_unlikeliness)
+    if phrase.readings("cut_short") and not any(each.new for each in operations):
+        return ExactEdit(said, (Operation("cut_short", needs_prefix=True),))
     if not operations:
         return None
     plainest = min(operations, key=lambda each: len(words_of(" ".join([each.new, *each.quotations]))))
@@ -244,6 +248,8 @@ def _needs_judgement(operation: Operation, said: str) -> bool:
             is_value = all(class_of(word) in _VALUES for word in new.split())
             was_value = any(class_of(word.removesuffix("s")) in _VALUES for word in named[0].split())
             return is_value and not was_value and _describes(named[0], said, "")
+        case "insert" if len(new.split()) < 3 and "the word" not in said and _has(new, "ornaments"):
+            return True
         case "insert" if _cues()["indefinite"].match(new):
             return not named or _has(new, "qualities") or _has(new, "pieces")
     return False

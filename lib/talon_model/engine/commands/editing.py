@@ -1,8 +1,9 @@
 """Commands that act on the document, with no model call."""
 
 import re
+import time
 import unicodedata
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from talon_model.base.errors import UserError
@@ -33,6 +34,11 @@ from talon_model.views.panel import Line, Panel, panel_text
 _LEAVE_TEXT = ("select", "go", "copy", "read", "spell")
 _NEED_PHRASE_END = ("copy", "cut", "paste", "read", "spell", "rewrite", "format")  # not simply taken back
 _MARKDOWN = re.compile(r"^#{1,6} |^```|\*\*\w|\]\(", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Moment(Checkpoint):
+    time: float = 0
 
 
 class OtherSpellings(Dilemma):
@@ -72,11 +78,12 @@ def edit_phrase(call: Call, command: Command) -> Outcome:
 def _without_document(call: Call, edit: ExactEdit) -> Outcome | None:
     operation, held = edit.readings[0], call.screen.subject(HeldAnswer)
     unit = operation.range.unit if operation.range else "that"
-    means_answer = bool(held and not held.edit and unit == "that" and "this" not in words_of(edit.said))
+    is_on_answer = held is not None and unit == "that" and _is_in_hand(call, held, edit)
     is_beside_field = unit in ("popup", "page", "thread") and edit.action in ("read", "copy")
-    is_on_answer = means_answer and edit.action in ("read", "copy", "paste", "delete")
-    if not (is_beside_field or is_on_answer or edit.action in ("press", "undo", "unsupported")):
+    if not (is_beside_field or is_on_answer or edit.action in ("press", "undo", "unsupported", "cut_short")):
         return None
+    if edit.action == "cut_short":
+        raise UserError(f"'{preview(edit.said)}' does not say which words. Say it again without a pause.")
     if edit.action == "unsupported":
         message = "talon-model only writes, so nothing was done. `model press enter` and other keys work."
         return Outcome(message, "failed")
@@ -100,9 +107,27 @@ def _without_document(call: Call, edit: ExactEdit) -> Outcome | None:
     return _hand_over(call, edit.action, text)
 
 
+def _is_in_hand(call: Call, held: HeldAnswer, edit: ExactEdit) -> bool:
+    """Whether "that" is the answer in the popup, and nothing has been selected or changed since."""
+    if held.edit or "this" in words_of(edit.said) or edit.action not in ("read", "copy", "paste", "delete"):
+        return False
+    run, document, point = held.output.run, call.editor.document, call.editor.undo.checkpoint
+    selected = document.text[document.start : document.end] if document else ""
+    has_moved_on = run and (
+        selected not in ("", run.source) or (isinstance(point, Moment) and point.time > run.started)
+    )
+    return not has_moved_on and (held.waits_for_user or edit.action != "delete")
+
+
 def _in_document(call: Call, edit: ExactEdit, while_dictating: bool) -> Outcome | None:
     editor, held = call.editor, call.screen.subject(HeldAnswer)
-    if held and not held.edit and edit.action not in _LEAVE_TEXT and not while_dictating:
+    if (
+        held
+        and held.waits_for_user
+        and not held.edit
+        and edit.action not in _LEAVE_TEXT
+        and not while_dictating
+    ):
         answer = Outline(Document("", "", held.output.text, 0, 0))
         if call.opening.in_terminal or (edit.quotation and answer.search(edit.quotation).same):
             return None  # it is about the answer in the popup, which the model revises
@@ -185,7 +210,7 @@ def _is_something_else(call: Call, edit: ExactEdit) -> bool:
         is_about_text = any(word in reading.say for word in (" response", " select ", " this to "))
         return reading.sure and not is_about_text
     is_plain_verb = edit.said.lower().startswith(("select", "go", "read", "delete", "replace"))
-    return reading.sure and reading.intent == "tell" and not is_plain_verb
+    return reading.sure and reading.intent == "tell" and not (is_plain_verb or edit.quotation.isdecimal())
 
 
 def _label(placed: Placed, document: Document) -> str:
@@ -347,7 +372,7 @@ def names_at_hand(call: Call) -> list[str]:
 def checkpoint(call: Call, command: str = "") -> Checkpoint:
     document = call.editor.document
     selection = call.editor.excerpt_in(document, range(document.start, document.end)) if document else None
-    return Checkpoint(call.editor.undo.edits, selection, call.opening.window, command)
+    return Moment(call.editor.undo.edits, selection, call.opening.window, command, time.time())
 
 
 @handles("undo")
@@ -356,17 +381,22 @@ def undo(call: Call, command: Command) -> Outcome:
 
 
 def take_back(call: Call, count: int = 1) -> Outcome:
-    possible = max(min(count, len(call.editor.undo.edits.done)), 1)
+    revisions = []
     try:
-        revisions = [call.editor.take_back() for _ in range(possible)]
+        while len(revisions) < count:
+            revisions.append(call.editor.take_back())
     except MovedOn as error:
         call.result.answer = error.original
-        return popup.hold(call, Output(error.original), AnswerView(str(error)))
+        so_far = f"Undid {len(revisions)} of {count}. " if revisions else ""
+        return popup.hold(call, Output(error.original), AnswerView(so_far + str(error)))
+    except UserError as error:
+        if not revisions:
+            raise
+        return Outcome(f"Undid {len(revisions)} of {count}. {error}", pasted=revisions[-1].text)
     if (review := call.screen.subject(HeldAnswer)) and review.edit:
         call.screen.close(review)
     told = next((each for each in revisions if not each.is_exact), revisions[-1])
-    remark = f" That was all that could be undone: {possible} of {count}." if possible < count else ""
-    return Outcome(told.message + remark, pasted=revisions[-1].text)
+    return Outcome(told.message, pasted=revisions[-1].text)
 
 
 @handles("redo")

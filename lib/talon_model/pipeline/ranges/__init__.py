@@ -9,7 +9,7 @@ from talon_model.pipeline.ranges.wordings import Fields, Phrase, load_rules
 RANGE_WORDINGS = Path(__file__).with_name("ranges.yaml")
 
 _OPENS_RANGE = re.compile(
-    r"the|this|my|all|everything|(sentence|line|paragraph|section)s?|first|last|whole|entire"
+    r"the|this|my|all|everything|(sentence|line|paragraph|section)s?|first|second|third|fourth|fifth|next|previous|last|whole|entire"
 )
 _OPENS_CONTENT = ("saying", "says", "say", "telling", "asking", "that", "if", "whether")
 _ENDS_TOPIC = re.compile(
@@ -78,7 +78,8 @@ def range_in(request: str) -> tuple[Range, str] | None:
         if _OPENS_RANGE.fullmatch(word) and (found := _range_at(phrase, start)):
             named.append((found[0], start, found[1]))
     if not named:
-        return None
+        found_roughly = (_range_at(phrase, start, "described") for start in range(len(phrase.words)))
+        return next(((found[0], request) for found in found_roughly if found), None)
     if len({each for each, _, _ in named}) > 1:
         return Range("all", said="the whole document"), request
     found_range, start, end = named[0]
@@ -87,9 +88,9 @@ def range_in(request: str) -> tuple[Range, str] | None:
     return found_range, f"{before}this{closing}{after}"
 
 
-def _range_at(phrase: Phrase, start: int) -> tuple[Range, int] | None:
+def _range_at(phrase: Phrase, start: int, rule: str = "in_request") -> tuple[Range, int] | None:
     words, previous = phrase.words, phrase.words[start - 1] if start else ""
-    if previous in ("a", "an", "one", "another", "every", "each", "me", "per", "with"):
+    if previous in ("a", "an", "one", "another", "every", "each", "me", "per", "with", "add"):
         return None
     # In "rewrite this so the last sentence comes first", the sentence is not what is rewritten.
     if {"this", "it"} & set(words[:start]) and previous not in (
@@ -101,7 +102,7 @@ def _range_at(phrase: Phrase, start: int) -> tuple[Range, int] | None:
         "on",
     ):
         return None
-    for match in sorted(phrase.matches("in_request", start), key=lambda each: -each.end):
+    for match in sorted(phrase.matches(rule, start), key=lambda each: -each.end):
         found = replace(Range.from_json(match.value), said=phrase.text(start, match.end).rstrip(".,?!"))
         topic = [word for quotation in found.quotations for word in quotation.lower().split()[1:]]
         lacks_complement = match.end == len(words) and previous == "make" and bool(found.quotations)

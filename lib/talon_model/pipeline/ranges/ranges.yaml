@@ -18,7 +18,18 @@ range:
   "[the] (rest | remainder) of <until:end_of> after <within:quoted>": {unit: end}
   "the rest": {unit: caret, until: {unit: end}}
   "<several>":
+  "<all_but>":
   "[both] <quoted> and <until:quoted>": {is_pair: true}
+
+all_but:
+  "<whole> (except [for] | but | apart from) <until:before_last>": {unit: start}
+  "<whole> (except [for] | but | apart from) <within:the_first>": {unit: end, until: {unit: end}}
+before_last:
+  "<within:the_last>": {unit: start}
+the_first:
+  "the first [<count>] (<unit> | <units>)": {which: nth, number: 1}
+the_last:
+  "the (last | final) [<count>] (<unit> | <units>)": {which: nth, number: -1}
 
 several:
   "(<unit> | <units>) <number:number> (to | through) <until:numbered>": {which: nth}
@@ -203,3 +214,11 @@ in_request:
   "<part> [(of | in) <within:structure>]":
   "<whole>":
   "<several>":
+  "<all_but>":
+  "the rest": {unit: caret, until: {unit: end}}
+
+# Parts that a request describes. It is left as it was said, since they are found only roughly.
+described:
+  "the (bit | part | passage) (about | (that | which) mentions | where (i | we) (mention | talk about)) <words:words>": {unit: paragraph, which: about}
+  "the (greeting | salutation)": {unit: paragraph, which: nth, number: 1}
+  "the (sign off | signoff)": {unit: paragraph, which: nth, number: -1}

@@ -20,6 +20,7 @@ _MOST_MATCHES = 500  # whose sentences are looked at
 OUT_OF_SIGHT = 1000  # characters from the caret
 _CLEARLY_NEARER = 3  # times
 
+ADDRESS = re.compile(r"(?<!\S)\S*?(?:://|\w@\w|www\.)\S+")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _WORD = regex.compile(rf"[$€£]?{WHOLE_WORD.pattern}(?:[-_@/.]{WHOLE_WORD.pattern})*+%?", regex.VERSION1)
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|#{1,6}|\|)\s")
@@ -134,7 +135,7 @@ class Outline:
             return Found(() if wanted.which else tuple(search.resembling()[:MOST_OFFERS]), "loose")
         match wanted.which:
             case "every":
-                return Found(tuple(spans))
+                return Found(tuple([span for span in spans if not self._is_in_address(span)] or spans))
             case "nth" | "last":
                 index = -1 if wanted.which == "last" else wanted.number - (wanted.number > 0)
                 return Found((spans[index],) if -len(spans) <= index < len(spans) else ())
@@ -143,6 +144,11 @@ class Outline:
             case "previous":
                 return Found(tuple(span for span in spans if span.stop <= here.start)[-1:])
         return self._nearest(spans)
+
+    def _is_in_address(self, span: range) -> bool:
+        before = re.split(r"\s", self.text[max(span.start - 80, 0) : span.start])[-1]
+        after = re.split(r"\s", self.text[span.stop : span.stop + 80])[0]
+        return before.endswith("_") or after.startswith("_") or bool(ADDRESS.search(f"{before}x{after}"))
 
     def _nearest(self, spans: list[range]) -> Found:
         """One match is taken only if it alone is selected, or its rivals are pages away."""

@@ -74,7 +74,7 @@ class Phrase:
         elif rule == "ordinal":
             for end in (start + 1, start + 2):
                 if end <= len(self.words) and re.fullmatch(ORDINAL, said := " ".join(self.words[start:end])):
-                    yield _Match(end, read_ordinal(said))
+                    yield from [_Match(end, number)] if (number := read_ordinal(said)) else []
         else:
             for wording, meaning in self.rules[rule]:
                 yield from (_Match(each.end, each.value | meaning) for each in self._node(wording, start))
