@@ -78,7 +78,6 @@ def test_a_request_for_judgement_is_no_exact_edit_even_if_its_words_are_there(ph
         ("if a:\n    b|", "move this line up", "    b\nif a:"),
         ("Hi Sam,\n\nThanks, Jo", "move the last sentence to the top", "Thanks, Jo\n\nHi Sam,"),
         ("One.\n\nTwo.\n\nThree.", "delete everything except the last paragraph", "Three."),
-        ("One. Two.", "delete the zeroth sentence", "One. Two."),
         ("Er kommt früh.", "change früh to spät", "Er kommt spät."),
     ],
 )

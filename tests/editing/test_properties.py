@@ -92,7 +92,8 @@ def test_a_deletion_takes_its_own_words_and_no_others(outline, words):
 
 
 @pytest.mark.parametrize(
-    "phrase", ["delete " + "the a of " * 45, "change " + "to " * 140, "x " * 5000, "", "?"]
+    "phrase",
+    ["delete " + "the a of " * 45, "change " + "to " * 140, "x " * 5000, "", "?", "cut the zeroth line"],
 )
 def test_a_strange_phrase_changes_nothing(phrase):
     assert changes_of(phrase, Outline(document("One cat."))) == []

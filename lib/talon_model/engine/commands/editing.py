@@ -107,6 +107,14 @@ def _without_document(call: Call, edit: ExactEdit) -> Outcome | None:
     return _hand_over(call, edit.action, text)
 
 
+def passes_over_answer(call: Call, words: str) -> bool:
+    """Whether "copy that" or the like means the text, though an answer is in the popup."""
+    held = call.screen.subject(HeldAnswer)
+    if not (held and (edit := read_edit(words))) or edit.action not in ("read", "copy", "delete"):
+        return False
+    return edit.readings[0].range == Range("that") and not _is_in_hand(call, held, edit)
+
+
 def _is_in_hand(call: Call, held: HeldAnswer, edit: ExactEdit) -> bool:
     """Whether "that" is the answer in the popup, and nothing has been selected or changed since."""
     if held.edit or "this" in words_of(edit.said) or edit.action not in ("read", "copy", "paste", "delete"):
