@@ -25,7 +25,7 @@ from talon_model.pipeline.run import Attempt, Material, Run
 @handles("everyday", prepares=True)
 def everyday(call: Call, command: Command) -> Outcome:
     grammar, words = call.vocabulary.grammar, command.text
-    if answered := answer_panel(call, words):
+    if not editing.passes_over_answer(call, words) and (answered := answer_panel(call, words)):
         return answered
     # A phrase of a panel that is closed, or of another mode, is no request for a model.
     out_of_place = grammar.match(words, grammar.book.panel_tags)
