@@ -29,11 +29,11 @@ _SHORT_FREEZE, _LONG_FREEZE = 1, 7  # seconds; the host gives up on the second
 class RealStage(Stage):
     def __init__(self, programs):
         self._programs, self._desktop = programs, programs.desktop
-        self._terminal = self._desktop.xterm()
-        self._other_window = self._desktop.window_named(self._terminal.name)
         self._host = self._fault = self._thaw = None
         self._has_happened = False
         self._effect({"effect": "copy", "text": "OLD"})  # A host switches accessibility on.
+        self._terminal = self._desktop.xterm()
+        self._other_window = self._desktop.window_named(self._terminal.name)
 
     def use(self, name):
         self.name, self.is_rich = name, name not in ("mousepad", "textarea", *CODE_EDITORS)

@@ -183,11 +183,11 @@ class Editor:
             except Unfinished:
                 raise
             except HostError as error:
-                is_here = self.has_field_of(edit)
-                if is_here and (edit.excerpt.field or edit.steps) and not isinstance(error, TextChanged):
+                if not self.has_field_of(edit):
+                    raise UserError(f"{error} Go back to where it was made, and say it again.") from error
+                if (edit.excerpt.field or edit.steps) and not isinstance(error, TextChanged):
                     raise  # The text is still there, so saying it again may work.
-                if is_here:  # or it can still be undone where it was made
-                    self.undo.move(edit)
+                self.undo.move(edit)
                 if not edit.original:
                     raise UserError(
                         f"Nothing was deleted, and that paste replaced no text. {error}"
@@ -363,7 +363,7 @@ class Editor:
             field = self._field_of(edit.excerpt)
             changed = (
                 field.changed_marks(undone, is_same_range=edit.original == text)
-                if edit.marks or edit.style
+                if edit.marks or edit.style or edit.is_lossy
                 else []
             )
         except HostError:
