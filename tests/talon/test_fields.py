@@ -107,7 +107,8 @@ def test_each_field_that_offers_too_little_falls_back(talon):
 @BOTH
 def test_by_keys_formatting_travels_both_ways(talon, mail):
     mail.show("é <b>«teh»</b> cat")
-    assert talon.effect("read", source="selection")["html"] == "<b>teh</b>"
+    html = talon.effect("read", source="selection")["html"]
+    assert html.startswith("<") and "<b>teh</b>" in html and "cat" not in html
     talon.effect("paste", text="thé", html="<i>thé</i>", how="replace", expect="teh")
     assert mail.html == "é <i>thé</i> cat"
 

@@ -136,8 +136,9 @@ def _clip(talon):
             setattr(data, name, formats.get(name))
         if data.html and talon.platform == "windows":
             header = "Version:0.9\r\nStartFragment:{:08}\r\nEndFragment:{:08}\r\n"
-            start = len(header.format(0, 0))
-            data.html = header.format(start, start + len(data.html.encode())) + data.html
+            before, after = "<html><body><!--StartFragment-->", "<!--EndFragment--></body></html>"
+            start = len(header.format(0, 0) + before)
+            data.html = header.format(start, start + len(data.html.encode())) + before + data.html + after
         return data
 
     def set_mime(data):
