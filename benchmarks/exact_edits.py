@@ -16,6 +16,7 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from queue import SimpleQueue
 
 ROOT = Path(__file__).parents[1]
 sys.path[:0] = [str(ROOT / "lib"), str(ROOT / "tests")]
@@ -83,30 +84,33 @@ def in_editor(
     folder: Path, do: Callable[..., dict], to_end: Callable[[], object], size: str, *hosts: str
 ) -> None:
     """The engine runs in this process, so that the time of each effect can be told from its own."""
-    spent: list[float] = []
+    effects: SimpleQueue[dict | None] = SimpleQueue()
+    replies: SimpleQueue[dict] = SimpleQueue()
 
-    def reply(effect: dict) -> dict:
-        start = time.perf_counter()
-        answer = do(
-            effect["effect"], **{name: each for name, each in effect.items() if name not in ("effect", "id")}
-        )
-        spent.append(time.perf_counter() - start)
-        return answer or {}
+    def say(**opening: object) -> tuple[float, float]:
+        """Effects are carried out on this thread, as Talon requires."""
+        start, own = time.perf_counter(), 0.0
+        result = rig.start(**opening)
+        result.add_done_callback(lambda _: effects.put(None))
+        while effect := effects.get():
+            begun = time.perf_counter()
+            fields = {name: each for name, each in effect.items() if name not in ("effect", "id")}
+            reply = do(effect["effect"], **fields)
+            own += time.perf_counter() - begun
+            replies.put(reply or {})
+        assert result.result()["status"] == "done", result.result()["message"]
+        return time.perf_counter() - start, own
 
     def timer(phrase: str, host: str) -> tuple[float, float]:
         dictated = {"action": {"name": "dictate", "arguments": {"text": phrase, "literal": False}}}
-        opening = {"words": None, **dictated} if host == "listen" else {"words": f"model {phrase}"}
         to_end()
-        spent.clear()
-        start = time.perf_counter()
-        assert rig.say(**opening, host=host)["changes"]
-        taken = time.perf_counter() - start, sum(spent)
-        assert rig.say("model undo", host=host)["status"] == "done"
+        taken = say(**(dictated if host == "listen" else {"words": f"model {phrase}"}), host=host)
+        say(words="model undo", host=host)
         rig.settle()
         return taken
 
     with running_rig(folder / f"{hosts[0]} {size}") as rig:
-        rig.field.reply = reply
+        rig.field.reply = lambda effect: effects.put(effect) or replies.get()
         for host in hosts:
             report(host, size, partial(timer, host=host))
 
