@@ -18,9 +18,8 @@ ANSWERS = {
     "date and time": "It is 3:04 PM on Friday, March 6, 2026.",
     "what month are we in": "It is March 2026.",
     "what week is it": "It is ISO week 10 of 2026.",
-    "is it friday": "Yes, it is Friday, March 6, 2026.",
-    "is today monday": "No, it is Friday, March 6, 2026.",
-    "what time zone am I in": "Your clock is set to EST, offset -05:00.",
+    "is it friday": "It is Friday, March 6, 2026.",
+    "is today monday": "It is Friday, March 6, 2026.",
     "what's the date in ten days": "It will be Monday, March 16, 2026.",
     "what was the date three weeks ago": "It was Friday, February 13, 2026.",
     "what's the day after tomorrow": "It will be Sunday, March 8, 2026.",
@@ -50,13 +49,11 @@ ANSWERS = {
     "what time is it in new mexico": "It is 1:04 PM in New Mexico.",
     "what time is it in Germany": "It is 9:04 PM in Germany.",
     "what time is it now pacific time": "It is 12:04 PM in US Pacific Time.",
-    "what time is it in UTC-3": "It is 5:04 PM in UTC-03:00.",
     "what time will it be in Paris in one hour": "It will be 10:04 PM in Paris, France.",
     "what time is it in Paris, Texas": "It is 2:04 PM in most of Texas; 1:04 PM in El Paso.",
     "time in Madison, Indiana": "It is 3:04 PM in most of Indiana; 2:04 PM in Gary and Evansville.",
     "time in Vancouver, Washington": "It is 12:04 PM in Washington State.",
     "time in Portland": "It is 12:04 PM in Portland, Oregon; 3:04 PM in Portland, Maine.",
-    "what time is it in Lima and Rome": "It is 3:04 PM in Lima, Peru; 9:04 PM in Rome, Italy.",
 }
 
 
@@ -81,7 +78,7 @@ def test_what_is_not_the_clocks_is_left_to_the_model(question):
     assert route(question) == Routed("general")
 
 
-@pytest.mark.parametrize("place", ["Narnia", "Springfield", "South America"])
+@pytest.mark.parametrize("place", ["Narnia", "Springfield", "South America", "UTC-3", "Lima and Rome"])
 def test_an_unknown_place_is_declined_and_not_guessed(place):
     routed = route(f"what time is it in {place}")
     assert routed.route == "unsupported"
@@ -116,9 +113,9 @@ def test_every_listed_place_is_found_in_its_zone():
     for table in ("cities", "regions", "zones"):
         for key, names in known[table].items():
             for name in names.split(","):
-                assert key in map(str, find_place(name.strip().lower()).values()), name
+                assert key in find_place(name.strip().lower()).values(), name
     for name, parts in known["parts"].items():
-        assert [*map(str, find_place(name.lower()).values())] == [*parts.values()]
+        assert find_place(name.lower()) == parts
     for state, towns in known["towns"].items():
         for town in towns.split(","):
             assert len(find_place(f"{town} {state}".strip().lower())) == 1, town

@@ -33,8 +33,6 @@ def test_a_list_is_recalled_past_later_turns(shown):
     assert ask(events, "is F in the list") == "No, “F” is not in the list."
     assert ask(events, "is D in the list") == "Yes, “Quick Links D” is in the list."
     assert ask(events, "Is F in the list?").startswith("No")
-    assert ask(events, "what about E").startswith("Yes")
-    assert ask(events, "and Quick Links G?").startswith("No")
     assert ask(events, "is dee one of the options").startswith("Yes")
 
 
@@ -61,8 +59,6 @@ LANGUAGES = turn(
         ("what was the second item", "C++"),
         ("what is number one on the shopping list", "Pineapple"),
         ("what was the ninth option", "The list ends at item 3."),
-        ("how many items were in the shopping list", "4"),
-        ("what was on the shopping list", "1. Pineapple\n2. Bananas\n3. A new mop\n4. Room 2 keys"),
     ],
 )
 def test_questions_about_lists(question, answer):
@@ -75,6 +71,8 @@ def test_questions_about_lists(question, answer):
         *("is there a fruit in the list", "is anything red in the list", "is rust in the list"),
         *("is javascrip in the list", "is java or python in the list", "which of those is the fastest"),
         *("what did you tell me about python", "why", "what does that mean", "what about Go"),
+        "how many items were in the shopping list",
+        *("what was on the shopping list", "what did you just do", "and before that"),
     ],
 )
 def test_what_takes_judgement_is_left_to_the_model(question):
@@ -98,6 +96,7 @@ def test_a_sentence_is_no_list():
         "is it safe to eat raw eggs",
         "did you know that cats purr",
         "who was Bach",
+        "how do I sort the list in python",
     ],
 )
 def test_a_new_question_does_not_depend_on_the_events(question):
@@ -117,7 +116,6 @@ def test_before_that_steps_back_each_time():
 def test_opened_things_are_recalled_from_any_turn():
     events = [Event("opened", "the note lease.md"), *turn("hello", "Hi."), Event("opened", "the recap")]
     events += [*turn("2 + 2", "4"), Event("did", "copied the answer to the clipboard")]
-    assert ask(events, "what did you just do") == "I copied the answer to the clipboard."
     assert ask(events, "what did you just open") == "I opened the recap."
     assert ask(events, "and before that") == "I opened the note lease.md."
     assert ask(events, "what did I just ask") == "You said: 2 + 2"

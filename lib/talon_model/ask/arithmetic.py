@@ -28,23 +28,6 @@ _TOKEN = re.compile(
 # A rounded result has more decimals, and its error would carry over.
 _EXACT_RESULT = re.compile(r"-?\d{1,100}(?:\.\d{1,3})?")
 
-_GRAMMAR = r"""
-?start: sum | "add" sum "to" sum -> add | "add" _series -> add | "average" _series -> average
-    | "subtract" sum "from" sum -> subtract_from | "multiply" sum "by" sum -> multiply
-    | "multiply" _series -> multiply | "divide" sum "by" sum -> divide | sum "goes_into" sum -> divide_into
-    | "remainder" sum "by" sum -> remainder | sum "as_percent_of" sum -> as_percent
-_series: sum (("," | "and" | "," "and") sum)+
-?sum: term | sum "+" term -> add | sum "-" term -> subtract
-?term: part | term "*" part -> multiply | term "/" part -> divide | term "mod" part -> remainder
-?part: signed | signed "of" part -> share | signed "off" part -> discount
-?signed: raised | "-" signed -> negate | "root" NUMBER signed -> root | "square" signed -> square
-    | "log" NUMBER signed -> logarithm | "ln" signed -> ln | "factorial" signed -> factorial
-?raised: suffixed | suffixed "^" signed -> power
-?suffixed: atom | suffixed "!" -> factorial | suffixed "%" -> percent
-?atom: NUMBER | "negative" NUMBER -> negate | "pi" -> pi | "(" sum ")"
-NUMBER: /\{\d+(\/\d+)?\}/
-%ignore " "
-"""
 _MOST_DIGITS, _SHOWN_DIGITS, _LONGEST_EXACT_DECIMALS = 1000, 10, 30
 _TRUSTED_DIGITS = 40  # of a root or a logarithm, which is worked out to twice as many
 _ROUGH = Context(2 * _TRUSTED_DIGITS, Emin=-_MOST_DIGITS, Emax=_MOST_DIGITS, traps=[Overflow, Underflow])
@@ -94,10 +77,10 @@ def _evaluated(expression: str) -> str | None:
         tree = _parser().parse(expression)
     except UnexpectedInput:
         return None
-    if isinstance(tree, Token) or (
-        tree.data in ("pi", "negate", "percent") and len([*tree.iter_subtrees()]) == 1
-    ):
+    if isinstance(tree, Token):
         return None
+    if tree.data in ("pi", "negate", "percent") and len([*tree.iter_subtrees()]) == 1:
+        return None  # "-5" and "50%" are numbers, not sums
     working = _Working()
     try:
         number = working.written(working.value(tree))
@@ -112,7 +95,7 @@ def _evaluated(expression: str) -> str | None:
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr")
+    return Lark.open("arithmetic.lark", rel_to=__file__, parser="lalr")
 
 
 class _Working:
@@ -178,8 +161,8 @@ class _Working:
         top, degree = exponent.as_integer_ratio()
         if base < 0 and degree % 2 == 0:
             raise _NoResult("That is not a real number: a negative number has no real even root.")
-        sign, size = -1 if base < 0 and top % 2 else 1, abs(base)
-        root = size
+        sign = -1 if base < 0 and top % 2 else 1
+        root = size = abs(base)
         if 1 < degree < 100:
             wide = Context(_ROUGH.prec + len(str(size.numerator)) // degree)
             near = wide.power(wide.divide(*size.as_integer_ratio()), wide.divide(1, degree))

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import datetime
 from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 import tomli
 
 from talon_model.ask.wording import WORDING, phrases
-from talon_model.language.dates import WEEKDAY, Moment, find_moment
+from talon_model.language.dates import Moment, find_moment
 from talon_model.language.text import unaccented
 from talon_model.language.words import MONTHS, WEEKDAYS, keyed, rewritten
 
@@ -27,10 +27,6 @@ _COUNTDOWN = re.compile(
     r"(?:how (?:many (?:more )?days|long)|days)(?: (?:is|are|it|there|left|has|have|been|passed|remain))*"
     r" (?:until|till|til|to|before|since)"
 )
-_IS_IT_WEEKDAY = re.compile(
-    rf"(?:is (?:it|today)|(?:if|whether) (?:it|today) is)((?:,? (?:or |a )?(?:{WEEKDAY}))+)(?: today)?"
-)
-_OWN_ZONE = re.compile(r"(?:what|which) (?:time ?zone (?:am i|are we)(?: currently)? in|is my time ?zone)")
 _PREPOSITION = re.compile(r"(?:over |out |down |up )?(?:in|at|on|for) ")
 # Britain and its colonies counted by another calendar before this year.
 _FIRST_YEAR = 1753
@@ -38,9 +34,6 @@ _FIRST_YEAR = 1753
 Zones = dict[str, str]  # how to name a part of the place, to its key in the time zone database
 
 _ZONE_WORDS = re.compile(r"\b(?:standard|daylight|savings?|time|zone|timezone)\b")
-_UTC_OFFSET = re.compile(
-    r"(?:utc|gmt) ?(?P<sign>[-+]|plus|minus) ?(?P<hours>1[0-4]|0?\d)(?::(?P<minutes>[0-5]\d))?"
-)
 # "South America" is no town in America.
 _NOT_A_TOWN = re.compile(
     r"(?:north|south|east|west|central|latin|inner|new|little|british|french)\b\w*$|.*\b(?:in|of|for|to)\b"
@@ -53,11 +46,6 @@ class UnknownPlace(LookupError):
 
 def answer_clock(text: str, now: datetime, *, loosely: bool = False) -> str | None:
     """`loosely` is for a question that reads like one for the clock. Raises `UnknownPlace`."""
-    if _OWN_ZONE.fullmatch(text):
-        return f"Your clock is set to {now.tzname()}, offset {now.isoformat()[-6:]}."
-    if days := _IS_IT_WEEKDAY.fullmatch(text):
-        verdict = "Yes, it" if WEEKDAYS[now.weekday()] in days[1] else "No, it"
-        return f"{'It' if ' or ' in text else verdict} is {_date(now)}."
     if not (moment := find_moment(rewritten(text, WORDING["clock"]))):
         return None
     try:
@@ -83,9 +71,10 @@ def answer_clock_again(earlier: str, part: str, now: datetime) -> str | None:
 def _countdown(moment: Moment, now: datetime) -> str:
     day = moment.resolve(now)
     days = (day.date() - now.date()).days
+    if days == 0:
+        return f"That is today, {_date(day)}."
     count = "1 day" if abs(days) == 1 else f"{abs(days)} days"
-    opening = f"{count} {'until' if days > 0 else 'since'}" if days else "That is today,"
-    return f"{opening} {_date(day)}."
+    return f"{count} {'until' if days > 0 else 'since'} {_date(day)}."
 
 
 def _reading(rest: str, moment: Moment, now: datetime) -> str | None:
@@ -107,9 +96,9 @@ def _reading(rest: str, moment: Moment, now: datetime) -> str | None:
     is_zone = "time" in words[end : end + 1] or words[start - 1] in ("now", "it", "time")
     if name.startswith("zone") or not (in_place or is_zone):
         return None
-    if zones := _zones(_PREPOSITION.sub("", name, 1)):
+    if zones := find_place(_PREPOSITION.sub("", name, 1)):
         return _in_zones(zones, moment, subjects, now)
-    if name.startswith("in ") and not re.search(r"\d", name):
+    if re.match(r"in \D", name):  # "in 10 business days" is no place
         raise UnknownPlace(name)
     return None
 
@@ -131,22 +120,18 @@ def _subjects(frame: list[str], moment: Moment, *, in_place: bool) -> set[str]:
     return subjects if is_bare or in_place or moment.day or moment.steps or _PRESENT & {*frame} else set()
 
 
-def _zones(names: str) -> dict[str, tzinfo] | None:
-    if " and " in names and all(places := [find_place(name) for name in names.split(" and ", 3)]):
-        return {label: zone for place in places if place for label, zone in place.items()}
-    return find_place(names)
-
-
-def _in_zones(zones: dict[str, tzinfo], moment: Moment, subjects: set[str], now: datetime) -> str:
+def _in_zones(zones: Zones, moment: Moment, subjects: set[str], now: datetime) -> str:
     readings: dict[str, str] = {}
     for label, zone in zones.items():
-        readings.setdefault(_told(moment.resolve(now.astimezone(zone)), subjects, now), label)
+        readings.setdefault(_told(moment.resolve(now.astimezone(ZoneInfo(zone))), subjects, now), label)
     return f"It {_tense(moment, now)} {'; '.join(f'{told} in {label}' for told, label in readings.items())}."
 
 
 def _tense(moment: Moment, now: datetime) -> str:
     then = moment.resolve(now)
-    return "is" if then == now else "was" if then < now else "will be"
+    if then == now:
+        return "is"
+    return "was" if then < now else "will be"
 
 
 def _told(moment: datetime, subjects: set[str], now: datetime) -> str:
@@ -164,20 +149,15 @@ def _date(day: datetime) -> str:
     return f"{WEEKDAYS[day.weekday()].title()}, {MONTHS[day.month - 1].title()} {day.day}, {day.year}"
 
 
-def find_place(name: str) -> dict[str, tzinfo] | None:
+def find_place(name: str) -> Zones | None:
     """Every zone that the name may stand for, each under the words that tell it from the others."""
-    if found := _UTC_OFFSET.fullmatch(name):
-        offset = timedelta(hours=int(found["hours"]), minutes=int(found["minutes"] or 0))
-        zone = timezone(offset if found["sign"] in ("+", "plus") else -offset)
-        return {str(zone): zone}
-    zones = _atlas().find(name)
-    return {label: ZoneInfo(key) for label, key in zones.items()} if zones else None
+    return _atlas().find(name)
 
 
 class _Atlas:
     def __init__(self) -> None:
         known = tomli.loads(files(__package__).joinpath("places.toml").read_text("utf-8"))
-        countries = {code: re.sub(r" \(UK\)", "", name) for code, name in _table("iso3166.tab")}
+        countries = {code: name.removesuffix(" (UK)") for code, name in _table("iso3166.tab")}
         country_of = {key: countries[code] for code, _, key, *_ in _table("zone.tab")}
         self.cities: dict[str, Zones] = defaultdict(dict)
         self.regions: dict[str, Zones] = defaultdict(dict)
@@ -207,7 +187,9 @@ class _Atlas:
         key = _zone_key(name)
         place = self.regions.get(key) or self.cities.get(key) or self._town_in_region(key.split())
         # "Alaska time" is one zone, though Alaska has two.
-        return (self.named.get(key) or place) if key != _key(name) else (place or self.named.get(key))
+        if key != _key(name) or not place:
+            return self.named.get(key) or place
+        return place
 
     def _town_in_region(self, words: list[str]) -> Zones | None:
         for cut in range(1, min(len(words), 4)):

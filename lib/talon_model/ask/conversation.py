@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
 
-from talon_model.ask.wording import LONGEST_QUESTION, phrases, plain
+from talon_model.ask.wording import LONGEST_QUESTION, WORDING, phrases, plain
 from talon_model.language.numbers import ORDINAL, read_ordinal, with_numbers
 from talon_model.language.words import any_line, keyed
 
@@ -15,23 +15,9 @@ EventKind = Literal["asked", "answered", "listed", "opened", "did"]
 MOST_EVENTS = 50
 
 _ELLIPSIS = re.compile(r"(?:and (?:what|how) about|(?:what|how) about|and) ((?:\S+ ){0,3}\S+)")
-# What a question may look back at, and the ways to ask. "Before that" alone keeps the subject before it.
-_LOOKBACKS = {
-    "said": r"""
-        what (?:did )?you (?:say|said|answer|tell me|reply)|(?:repeat|say) (?:that|it|yourself|what you said)
-        (?:what (?:is|was)|repeat) (?:your|the) (?:answer|reply|response|thing you said)
-    """,
-    "asked": r"what (?:did )?i (?:say|said|ask|asked)(?: you)?|what (?:is|was) (?:my|the) question",
-    "opened": r"""
-        (?:what|which)(?: page| note| file| link)? (?:did you|have you|did i|you|was) open(?:ed)?
-        what (?:is|was) the (?:thing|page|note) you opened
-    """,
-    "done": r"what (?:did you|have you|you) (?:do|done|did)|what (?:is|was) the thing you did",
-    "": r"(?:and )?(?:what about|how about|what was|what came)? ?(?:the one)?(?= ?before that)",
-}
 _WHEN = r"(?: now| earlier| again| a (?:moment|second|minute) ago| ?(?P<before>before(?: that| this)?))?"
-_KINDS = {"said": ("answered",), "asked": ("asked",), "opened": ("opened",)}
-_RETOLD = {"asked": "You said: {}", "answered": "I said: {}", "opened": "I opened {}.", "did": "I {}."}
+_VERBS = {"answered": "said", "asked": "asked", "opened": "opened"}
+_RETOLD = {"answered": "I said: {}", "asked": "You said: {}", "opened": "I opened {}."}
 
 _LIST = (
     r"(?:the|that|this|your|those|these) (?:(?P<name>[\w ]{1,30}?) )??"
@@ -50,18 +36,9 @@ _POSITION = re.compile(
     rf"(?:what|which) (?:is|was) (?:the (?P<ordinal>{ORDINAL}|last) {_ITEM}"
     rf"|(?:{_ITEM} number|{_ITEM}|number) (?P<number>\w+))(?: (?:in|on|of) {_LIST})?"
 )
-_COUNT = re.compile(
-    rf"how many (?:items|options|entries|things|choices)(?: are| were)?(?: there)?(?: (?:in|on) {_LIST})?"
-)
-_WHOLE = re.compile(
-    rf"(?:what (?:is|was|are|were)(?: in| on)?|repeat|(?:show|read)(?: me)?) {_LIST}(?: again)?"
-)
+_ENDS_WITH_LIST = re.compile(rf"\b{_LIST}(?: again)?$")
 _LATEST = ("last", "latest", "current")
-# Such a term describes an item and does not name it.
-_DESCRIPTION = phrases(r"""
-    ^(?:an?|any\w*|some\w*|every\w*|all|no|my|more|the \w+est)(?= )|^(?:any|some)(?:thing|one|body)
-    it|that|this|they|he|she|or|and|not|first|last|still|twice
-""")
+_DESCRIPTION = phrases(WORDING["descriptions"])
 _LETTERS = keyed("b bee, c cee, d dee, f eff, g gee, j jay, k kay")
 _WORD = re.compile(r"\w+[+#]*")
 _LONGEST_NAME = 6  # words; anything longer is a clause
@@ -88,8 +65,15 @@ def new_part(text: str) -> str | None:
 
 @dataclass(frozen=True)
 class _Lookback:
-    subject: str  # a key of `_LOOKBACKS`
+    kind: str  # of event; "" keeps that of the question before
     goes_back: bool  # it asks for what came before the last answer's subject
+
+
+@dataclass(frozen=True)
+class _ShownList:
+    items: tuple[str, ...]
+    about: str  # its title, its lead-in and the request that it answered
+    exact: bool  # the items' bounds and order are beyond doubt
 
 
 class Recollection:
@@ -100,7 +84,7 @@ class Recollection:
         for index, event in enumerate(self.events):
             if event.kind == "asked":
                 text = plain(event.text) if len(event.text) <= LONGEST_QUESTION else ""
-                text = self._questions[index] = self._completed(re.sub(r"^(?:model )?ask ", "", text))
+                text = self._questions[index] = re.sub(r"^(?:model )?ask ", "", text)
                 self.topic = self.topic if new_part(text) else text
 
     @property
@@ -112,25 +96,29 @@ class Recollection:
         """Only where code can tell for certain."""
         if lookback := _read_lookback(text):
             return self._looked_back(lookback)
-        question = read_list_question(self._completed(text))
-        return answer_list_question(question, self.without_echoes()) if question else None
+        question = _read_list_question(text)
+        if not question or not (lists := self._lists_meant_by(question)):
+            return None
+        if question.re is _POSITION:
+            return _item_at(question, lists[0].items) if lists[0].exact else None
+        return _membership(question["term"].strip("\"' "), lists, self.without_echoes())
 
     def is_continued_by(self, text: str, reads_like_follow_up: bool) -> bool:
-        question = read_list_question(text)
+        if (mention := _ENDS_WITH_LIST.search(text)) and self._lists_meant_by(mention):
+            return True
+        question = _read_list_question(text)
         names_no_list = question and not (question["name"] or question["topic"])
         return bool(self.events and (reads_like_follow_up or names_no_list or new_part(text)))
 
     def without_echoes(self) -> list[Event]:
         """Leaves out turns that only repeat earlier ones: "No, F is not in the list" is no list with F."""
-        return self._without(lambda text: _read_lookback(text) or read_list_question(text))
+        return self._without(lambda text: _read_lookback(text) or _read_list_question(text))
 
-    def _completed(self, text: str) -> str:
-        """After "is F in the list", "what about D" asks the same of D."""
-        earlier = read_list_question(self.topic)
-        part = new_part(text)
-        if part and earlier and "term" in earlier.groupdict() and not _read_lookback(text):
-            return self.topic[: earlier.start("term")] + part + self.topic[earlier.end("term") :]
-        return text
+    def _lists_meant_by(self, mention: re.Match[str]) -> list[_ShownList]:
+        lists, name = list(_shown_lists(self.without_echoes())), mention["name"] or mention["topic"]
+        if name in _LATEST:
+            return lists[:1]
+        return [each for each in lists if not name or _naming(name).search(each.about)]
 
     def _without(self, is_left_out: Callable[[str], object]) -> list[Event]:
         asked = {index for index, text in self._questions.items() if is_left_out(text)}
@@ -139,7 +127,7 @@ class Recollection:
         }
         return [event for index, event in enumerate(self.events) if index not in asked | answered]
 
-    def _looked_back(self, lookback: _Lookback) -> str:
+    def _looked_back(self, lookback: _Lookback) -> str | None:
         """The "that" of "before that" is what the question before found, so such questions are replayed."""
         run = [lookback]
         for index, event in reversed(list(enumerate(self.events))):
@@ -147,68 +135,37 @@ class Recollection:
                 run.insert(0, earlier)
             elif event.kind != "did" and not (event.kind == "answered" and index - 1 in self._questions):
                 break  # an answer may have been copied or read aloud in between
-        events, subject, position = self._without(_read_lookback), "said", None
+        if not any(question.kind for question in run):
+            return None  # "before that" follows a question that only the model could read
+        events, kind, position = self._without(_read_lookback), "answered", None
         for question in run:
-            subject = question.subject or subject
-            kinds = _KINDS.get(subject, ("did", "opened", "listed", "answered"))
-            if not (places := [index for index, event in enumerate(events) if event.kind in kinds]):
+            kind = question.kind or kind
+            if not (places := [index for index, event in enumerate(events) if event.kind == kind]):
                 continue
             if position is None or not question.goes_back:
                 position = places[-1]
             if question.goes_back:
                 position = max((index for index in places if index < position), default=-1)
         if position is None or not places:
-            return f"{'You' if subject == 'asked' else 'I'} have not {subject} anything yet."
+            return f"{'You' if kind == 'asked' else 'I'} have not {_VERBS[kind]} anything yet."
         if position < 0:
-            return f"I remember nothing before this. {_retold(events[places[0]])}"
-        return _retold(events[position])
+            return "I remember nothing before this. " + _RETOLD[kind].format(events[places[0]].text)
+        return _RETOLD[kind].format(events[position].text)
 
 
 def _read_lookback(text: str) -> _Lookback | None:
-    text = "what did you do" if text == "what just happened" else text
     text = re.sub(r" (?:just|last|latest|previous|that(?= you))\b", "", text)
-    for subject, ways in _LOOKBACKS.items():
+    for kind, ways in WORDING["lookbacks"].items():
         if found := re.fullmatch(any_line(ways) + _WHEN, text):
-            return _Lookback(subject, goes_back=bool(found["before"]))
+            return _Lookback(kind, goes_back=bool(found["before"]))
     return None
 
 
-def _retold(event: Event) -> str:
-    if event.kind == "listed":
-        return f"I showed {event.title or 'a list'}."
-    text = event.text[:1].lower() + event.text[1:] if event.kind == "did" else event.text
-    return _RETOLD[event.kind].format(text.rstrip(".") if event.kind in ("opened", "did") else text)
+def _read_list_question(text: str) -> re.Match[str] | None:
+    return next(filter(None, (pattern.fullmatch(text) for pattern in (*_MEMBERSHIP, _POSITION))), None)
 
 
-@dataclass(frozen=True)
-class _ShownList:
-    items: tuple[str, ...]
-    about: str  # its title, its lead-in and the request that it answered
-    exact: bool  # the items' bounds and order are beyond doubt
-
-
-def read_list_question(text: str) -> re.Match[str] | None:
-    """A question about membership has the group `term`."""
-    matches = (pattern.fullmatch(text) for pattern in (*_MEMBERSHIP, _POSITION, _COUNT, _WHOLE))
-    return next(filter(None, matches), None)
-
-
-def answer_list_question(question: re.Match[str], events: Sequence[Event]) -> str | None:
-    """`events` must not hold the answers to earlier questions of this kind."""
-    lists, name = [*_shown_lists(events)], question["name"] or question["topic"]
-    if name:
-        lists = lists[:1] if name in _LATEST else [each for each in lists if _naming(name).search(each.about)]
-    if not lists:
-        return None
-    if question.re in _MEMBERSHIP:
-        return _membership(question["term"].strip("\"' "), lists, events)
-    if not lists[0].exact:
-        return None
-    items = lists[0].items
-    if question.re is _COUNT:
-        return str(len(items))
-    if question.re is _WHOLE:
-        return "\n".join(f"{number}. {item}" for number, item in enumerate(items, 1))
+def _item_at(question: re.Match[str], items: tuple[str, ...]) -> str | None:
     if ordinal := question["ordinal"]:
         position = len(items) if ordinal == "last" else read_ordinal(ordinal)
     elif (number := _in_digits(question["number"])).isdecimal():

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from talon_model.ask.conversation import Event, Recollection
-from talon_model.ask.wording import LONGEST_QUESTION, phrases, plain
+from talon_model.ask.wording import LONGEST_QUESTION, WORDING, phrases, plain
 from talon_model.base.job import Job
-from talon_model.language.text import sentence_spans
+from talon_model.notes.answer import excerpts
 from talon_model.notes.index.words import search_terms
 from talon_model.pipeline.chat import Chat, ChatRequest, Message, ModelTraits, estimate_tokens
+from talon_model.pipeline.prompt.fitting import request_tokens
 from talon_model.pipeline.session import PromptSession
 from talon_model.pipeline.task import Kind, Task
 
@@ -25,22 +25,14 @@ _EXAMPLES = (
     Message("user", f"Log:\n{_EXAMPLE_LOG}\n\nQuestion: Which drink did you recommend?"),
     Message("assistant", "I recommended mint tea."),
 )
-_NEEDS_MORE = phrases(r"""
-    ^\W*need[ _]more|need[ _]more\W*$|^i (?:would )?need (?:more|earlier|additional)
-    ^(?:i am sorry,? )?(?:but )?i (?:do not|don't|cannot|can't) (?:know|tell|recall|remember|have enough)
-    not (?:\w+ )?in the log|log does(?: not|n't)
-""")
+_NEEDS_MORE = phrases(WORDING["needs_more"])
 _SPEAKERS = {"asked": "User:", "answered": "You:", "listed": "You showed", "opened": "You opened"}
 _RECENT_EVENTS = 8
 # In tokens. The embedded model reads about 45 a second on two cores.
 _SMALL_BUDGETS = (300, 900)
 _BUDGETS = (3000, 12000)
 _REPLY_TOKENS = 300
-_LONGEST_PIECE = 200  # characters of an excerpt
-_WHAT_YOU_SAID = phrases(r"""
-    (?:did|have) you (?:just |already )?\w+(?: me)?
-    you (?:just )?(?:said|told me|gave me|mentioned|suggested|recommended|listed|showed)
-""")
+_WHAT_YOU_SAID = phrases(WORDING["what_you_said"])
 _WHEN = phrases(r"earlier|before|last time|first|ago|a while")
 
 
@@ -53,17 +45,13 @@ def answer_from_events(question: str, events: Sequence[Event], chat: Chat, job: 
     lines = [_line(event) for event in (*earlier, *last_turn)]
     if traits.small and _was_never_said(question, lines):
         return None
-    fixed = _REPLY_TOKENS + sum(
-        estimate_tokens(each.text) for each in _request(question, "", traits).messages
-    )
+    fixed = _REPLY_TOKENS + request_tokens(_request(question, "", traits))
     budgets = _SMALL_BUDGETS if traits.small else _BUDGETS
     first, second = (min(budget, traits.window - fixed) if traits.window else budget for budget in budgets)
     recent = lines if traits.small else lines[-_RECENT_EVENTS:]
     for log in filter(None, dict.fromkeys([_log(question, recent, first), _log(question, lines, second)])):
-        session = PromptSession(
-            Task(question, kind=Kind.QUESTION), chat, job, _request(question, log, traits)
-        )
-        answer = session.execute().answer
+        request = _request(question, log, traits)
+        answer = PromptSession(Task(question, kind=Kind.QUESTION), chat, job, request).execute().answer
         if not _NEEDS_MORE.search(plain(answer[:LONGEST_QUESTION])):
             return answer
     return None
@@ -101,27 +89,16 @@ def _log(question: str, lines: list[str], budget: int) -> str:
     chosen: dict[int, str] = {}
     share = budget // min(len(lines) or 1, 3)
     for index in sorted(range(len(lines)), key=priority, reverse=True):
-        line = _excerpt(lines[index], wanted, share)
+        line = _shortened(lines[index], question, share)
         if line and (cost := estimate_tokens(line) + 1) <= budget:
             chosen[index] = line
             budget -= cost
     return "\n".join(chosen[index] for index in sorted(chosen))
 
 
-def _excerpt(text: str, wanted: set[str], tokens: int) -> str:
-    """The opening of a long text, and the sentences that hold the question's words."""
-    if estimate_tokens(text) <= tokens:
-        return text
-    starts = [start for start, _ in sentence_spans(text)]
-    whole = [text[start:end] for start, end in pairwise([*starts, len(text)])]
-    pieces = [each[at : at + _LONGEST_PIECE] for each in whole for at in range(0, len(each), _LONGEST_PIECE)]
-    kept = set()
-    for index in sorted(range(len(pieces)), key=lambda i: (i > 0, -len(_found(wanted, pieces[i])))):
-        if (tokens := tokens - estimate_tokens(pieces[index]) - 1) < 0:
-            break
-        kept.add(index)
-    gaps = {index + 1 for index in kept} - kept
-    return "".join(pieces[i] if i in kept else "… " for i in range(len(pieces)) if i in kept or i in gaps)
+def _shortened(line: str, question: str, tokens: int) -> str:
+    speaker, _, text = line.partition(" ")
+    return f"{speaker} {''.join(excerpts(question, [text], tokens))}"
 
 
 def _keywords(text: str) -> set[str]:

@@ -62,8 +62,9 @@ def route_question(
         return Routed("context", answer)
     kind, part = _kind(text, embed), new_part(text)
     try:
-        answer = part and answer_clock_again(conversation.topic, part, now)
-        if answer := answer or answer_clock(text, now, loosely=kind.name == "clock"):
+        if part and (answer := answer_clock_again(conversation.topic, part, now)):
+            return Routed("time", answer)
+        if answer := answer_clock(text, now, loosely=kind.name == "clock"):
             return Routed("time", answer)
     except UnknownPlace:
         if part or kind.name == "clock":

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 from talon_model.base.job import Job
 from talon_model.grammar.vocabulary import AXES, PROMPT_LISTS, Vocabulary
@@ -56,9 +55,9 @@ def propose_recipes(
 ) -> list[Suggestion]:
     """Up to five, and none if the model proposed nothing that can be said."""
     menu, wanted = _full_menu(vocabulary), _TEXT_TOKENS
-    if chat.traits.small or room(chat.traits, menu.text, _REPLY_TOKENS) < _TEXT_TOKENS:
+    if chat.traits.small or _room_beside(menu, chat) < _TEXT_TOKENS:
         menu, wanted = _short_menu(), _SMALL_MODEL_TEXT_TOKENS
-    texts = heads([subject, source], min(wanted, room(chat.traits, menu.text, _REPLY_TOKENS)))
+    texts = heads([subject, source], min(wanted, _room_beside(menu, chat)))
     shown = [f"{title}:\n{text}" for title, text in zip(("Subject", "Text"), texts, strict=True) if text]
     messages = (*menu.messages, Message("user", "\n\n".join(shown) or "Any everyday text."))
     # The full menu holds the user's own prompts, but only a small model keeps its briefing on disk.
@@ -69,6 +68,10 @@ def propose_recipes(
         if suggestion := _checked(name, recipe, vocabulary):
             found.setdefault(suggestion.words, suggestion)
     return list(found.values())[:_MOST_SUGGESTIONS]
+
+
+def _room_beside(menu: ChatRequest, chat: Chat) -> int:
+    return room(chat.traits, "".join(message.text for message in menu.messages), _REPLY_TOKENS)
 
 
 def _checked(name: str, recipe: str, vocabulary: Vocabulary) -> Suggestion | None:
@@ -98,22 +101,13 @@ def _proposal_in_line(line: str) -> tuple[str, str]:
         return labelled.get("name", ""), labelled["recipe"]
     for index, field in enumerate(fields):
         if field.casefold().startswith("model "):
-            return fields[index - 1] if index else "", field
+            return (fields[index - 1] if index else ""), field
     # "Why:" is a prompt's word too, but here it only introduces a remark.
-    return "", "" if ":" in line else fields[0]
+    recipe = "" if ":" in line else fields[0]
+    return "", recipe
 
 
-@dataclass(frozen=True)
-class _Briefing:
-    messages: tuple[Message, ...]
-    schema: dict[str, Any]
-
-    @property
-    def text(self) -> str:
-        return "".join(message.text for message in self.messages)
-
-
-def _full_menu(vocabulary: Vocabulary) -> _Briefing:
+def _full_menu(vocabulary: Vocabulary) -> ChatRequest:
     """Every word with its meaning, since "fog" or "todo" tells a model little."""
     prompts = {
         spoken: value for name in PROMPT_LISTS for spoken, value in vocabulary.lists.get(name, {}).items()
@@ -131,23 +125,23 @@ def _full_menu(vocabulary: Vocabulary) -> _Briefing:
     )
     suggestion = object_schema(name={"type": "string"}, recipe={"type": "string"})
     schema = object_schema(suggestions=list_schema(suggestion, 1, _MOST_SUGGESTIONS))
-    return _Briefing((Message("system", _FULL_TASK.format(words=words)),), schema)
+    return ChatRequest((Message("system", _FULL_TASK.format(words=words)),), schema)
 
 
-def _short_menu() -> _Briefing:
+def _short_menu() -> ChatRequest:
     """A few whole recipes that explain themselves, with a schema that allows no others."""
     lines = [f"For {kind}: {', '.join(recipes)}" for kind, recipes in _SHORT_RECIPES.items()]
     briefing = [Message("system", "\n".join(["Choose the three most helpful actions, as JSON.", *lines]))]
     for shown, recipes in _SHORT_EXAMPLES.items():
         briefing += [Message("user", shown), Message("assistant", json.dumps({"suggestions": recipes}))]
     recipe = {"type": "string", "enum": [recipe for recipes in _SHORT_RECIPES.values() for recipe in recipes]}
-    return _Briefing(tuple(briefing), object_schema(suggestions=list_schema(recipe, 3, 3)))
+    return ChatRequest(tuple(briefing), object_schema(suggestions=list_schema(recipe, 3, 3)))
 
 
 def _prompt_meaning(value: str, vocabulary: Vocabulary) -> str:
     # In a user's own .talon-list the value is the prompt's text.
     prompt = vocabulary.prompts.get(value)
-    return _first_sentence(prompt.text or prompt.recipe if prompt else value)
+    return _first_sentence((prompt.text or prompt.recipe) if prompt else value)
 
 
 def _first_sentence(text: str) -> str:

@@ -1,7 +1,6 @@
 """The short version of a long answer."""
 
 import re
-from dataclasses import dataclass
 
 from talon_model.base.errors import ModelError, TooLongError
 from talon_model.base.job import Job
@@ -13,6 +12,7 @@ _LONG_ANSWER_WORDS = 250
 _CHARACTERS_READ = 4000
 _REPLY_TOKENS = 500
 _MOST_WORDS = 250
+_FEWEST_BULLETS = {"Key Takeaways": 3, "Actionables": 1, "Important Facts": 1}
 _MOST_BULLETS = {"Key Takeaways": 6, "Actionables": 5, "Important Facts": _MOST_WORDS}
 
 _TASK = """\
@@ -38,22 +38,16 @@ Take notes on the text above, as JSON. Each note is one full sentence, and no tw
 "Important Facts": names, figures and dates from the text."""
 _NOTE_CHARACTERS = 200  # ten such notes stay within the tokens of the reply
 _NOTE = {"type": "string", "maxLength": _NOTE_CHARACTERS}
-_SMALL_SCHEMA = object_schema(
-    **{
-        "Key Takeaways": list_schema(_NOTE, 4, 4),
-        "Actionables": list_schema(_NOTE, 0, 3),
-        "Important Facts": list_schema(_NOTE, 2, 3),
-    }
-)
+_SMALL_SECTIONS = {
+    "Key Takeaways": list_schema(_NOTE, 4, 4),
+    "Actionables": list_schema(_NOTE, 0, 3),
+    "Important Facts": list_schema(_NOTE, 2, 3),
+}
 
 _HEADING = re.compile(rf"(?:^[#*_\d. ]*|#+ *)({'|'.join(_MOST_BULLETS)})[*_: ]*$", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*+•]|\d+[.)]) +(.+)")
 
-
-@dataclass(frozen=True)
-class _Bullet:
-    heading: str
-    text: str
+_Bullet = tuple[str, str]  # its heading and its text
 
 
 def deserves_takeaways(answer: str) -> bool:
@@ -69,10 +63,9 @@ def write_takeaways(answer: str, chat: Chat, job: Job, *, background: bool) -> s
     messages: tuple[Message, ...] = (Message("system", _TASK), Message("user", text))
     schema = None
     if chat.traits.small:
-        messages, schema = (Message("user", f"{text}\n\n{_SMALL_TASK}"),), _SMALL_SCHEMA
-    reply = answer_to(
-        ChatRequest(messages, schema, max_tokens=_REPLY_TOKENS, background=background), chat, job
-    )
+        messages, schema = (Message("user", f"{text}\n\n{_SMALL_TASK}"),), object_schema(**_SMALL_SECTIONS)
+    request = ChatRequest(messages, schema, max_tokens=_REPLY_TOKENS, background=background)
+    reply = answer_to(request, chat, job)
     bullets = _bullets_in_json(reply) or _bullets_in_markdown(reply)
     if bullets:
         return _as_markdown(_within_limits(bullets))
@@ -84,7 +77,7 @@ def write_takeaways(answer: str, chat: Chat, job: Job, *, background: bool) -> s
 def _bullets_in_json(reply: str) -> list[_Bullet]:
     found = object_with("Key Takeaways", reply) or {}
     return [
-        _Bullet(heading, _without_broken_end(text))
+        (heading, _without_broken_end(text))
         for heading in _MOST_BULLETS
         if isinstance(found.get(heading), list)
         for text in filter(None, map(one_line, found[heading]))
@@ -107,10 +100,12 @@ def _bullets_in_markdown(reply: str) -> list[_Bullet]:
         if titled := _HEADING.search(line.removeprefix("- ")):
             heading, in_bullet = titled[1].title(), False
         elif bullet := _BULLET.match(line):
-            bullets.append(_Bullet(heading, bullet[1]))
+            bullets.append((heading, bullet[1]))
             in_bullet = True
-        elif in_bullet := in_bullet and bool(line) and not line.startswith(("#", "```")):
-            bullets[-1] = _Bullet(heading, f"{bullets[-1].text} {line}")
+        elif in_bullet and line and not line.startswith(("#", "```")):
+            bullets[-1] = (heading, f"{bullets[-1][1]} {line}")
+        else:
+            in_bullet = False
     return bullets
 
 
@@ -118,19 +113,12 @@ def _within_limits(bullets: list[_Bullet]) -> dict[str, list[str]]:
     """Drops repeats, then whole bullets from the end of the longest section."""
     sections: dict[str, list[str]] = {heading: [] for heading in _MOST_BULLETS}
     seen: set[str] = set()
-    for bullet in bullets:
-        if (
-            bullet.text.casefold() not in seen
-            and len(sections[bullet.heading]) < _MOST_BULLETS[bullet.heading]
-        ):
-            seen.add(bullet.text.casefold())
-            sections[bullet.heading].append(bullet.text)
+    for heading, text in bullets:
+        if text.casefold() not in seen and len(sections[heading]) < _MOST_BULLETS[heading]:
+            seen.add(text.casefold())
+            sections[heading].append(text)
     while len(_as_markdown(sections).split()) > _MOST_WORDS:
-        spare = [
-            texts
-            for heading, texts in sections.items()
-            if len(texts) > (3 if heading == "Key Takeaways" else 1)
-        ]
+        spare = [texts for heading, texts in sections.items() if len(texts) > _FEWEST_BULLETS[heading]]
         if not spare:
             break
         max(reversed(spare), key=len).pop()

@@ -63,6 +63,7 @@ _EXAMPLES: dict[str, dict[str, list[str]]] = {
 _CLEAR_EXAMPLES = ("convert 5 miles to kilometres", "write a Python function that reverses a string")
 
 _TURNS = 3
+_TURNS_TITLE = "Latest turns"
 _ASSISTANT_CHARACTERS = 8000
 _USER_CHARACTERS = 6000
 MOST_PASSAGES = 8
@@ -81,22 +82,16 @@ class Background:
 
     def written(self, tokens: int) -> str:
         """A section for each part that holds something, together within the tokens."""
-        sections = [section for section in self._sections() if section.entries]
-        limits = shares([section.tokens for section in sections], tokens)
-        return "".join(section.written(limit) for section, limit in zip(sections, limits, strict=True))
-
-    def _sections(self) -> list["_BackgroundPart"]:
         passages = [passage for passage in self.passages if passage.strip()][:MOST_PASSAGES]
-        return [
-            _BackgroundPart("Summary of the earlier conversation", _if_any(self.summary)),
-            _BackgroundPart("Latest turns", self._latest_turns(), last_matter_most=True),
-            _BackgroundPart(
-                "Passages from notes and past answers", heads(passages, _PASSAGE_CHARACTERS, len)
-            ),
-            _BackgroundPart(
-                "Selected text that the request is about", _if_any(self.selection[:_USER_CHARACTERS])
-            ),
-        ]
+        parts = {
+            "Summary of the earlier conversation": [self.summary],
+            _TURNS_TITLE: self._latest_turns(),
+            "Passages from notes and past answers": heads(passages, _PASSAGE_CHARACTERS, len),
+            "Selected text that the request is about": [self.selection[:_USER_CHARACTERS]],
+        }
+        filled = [(title, entries) for title, entries in parts.items() if "".join(entries).strip()]
+        limits = shares([estimate_tokens(_section(*part)) for part in filled], tokens)
+        return "".join(_section_within(*part, limit) for part, limit in zip(filled, limits, strict=True))
 
     def _latest_turns(self) -> list[str]:
         """A turn is what the user said, with the reply to it."""
@@ -109,31 +104,17 @@ class Background:
         ]
 
 
-@dataclass(frozen=True)
-class _BackgroundPart:
-    title: str
-    entries: list[str]
-    last_matter_most: bool = False
-
-    @property
-    def tokens(self) -> int:
-        return self._frame_tokens + sum(map(estimate_tokens, self.entries))
-
-    @property
-    def _frame_tokens(self) -> int:
-        return estimate_tokens(f"{self.title}:\n") + len(self.entries)
-
-    def written(self, limit: int) -> str:
-        entries, tokens = self.entries, max(0, limit - self._frame_tokens)
-        if limit < self.tokens:
-            # A few entries that can be understood are worth more than a scrap of each.
-            count = max(1, tokens // _SHORTEST_USEFUL_TOKENS)
-            entries = heads(entries[-count:] if self.last_matter_most else entries[:count], tokens)
-        return f"{self.title}:\n" + "\n\n".join(entries) + "\n\n" if any(entries) else ""
+def _section(title: str, entries: list[str]) -> str:
+    return f"{title}:\n" + "\n\n".join(entries) + "\n\n" if any(entries) else ""
 
 
-def _if_any(text: str) -> list[str]:
-    return [text] if text.strip() else []
+def _section_within(title: str, entries: list[str], limit: int) -> str:
+    if estimate_tokens(whole := _section(title, entries)) <= limit:
+        return whole
+    tokens = max(0, limit - estimate_tokens(f"{title}:\n") - len(entries))
+    # A few entries that can be understood are worth more than a scrap of each.
+    count = max(1, tokens // _SHORTEST_USEFUL_TOKENS)
+    return _section(title, heads(entries[-count:] if title == _TURNS_TITLE else entries[:count], tokens))
 
 
 def find_questions(
@@ -171,7 +152,9 @@ def _not_yet_answered(
 
     def is_new(question: Question) -> bool:
         point = telling_words(question.prompt) - subject
-        return not any(point <= words - subject if point else words <= subject for words in answered)
+        if not point:  # it asks about the subject as a whole
+            return not any(words <= subject for words in answered)
+        return not any(point <= words for words in answered)
 
     return tuple(filter(is_new, questions))
 
@@ -229,9 +212,8 @@ def _briefing(small: bool, must_ask: bool) -> tuple[Message, ...]:
     messages = [Message("system", _SMALL_RULES)]
     for request, questions in examples:
         listed = [{"prompt": prompt, "options": options} for prompt, options in questions.items()]
-        reply = (
-            {"questions": listed} if must_ask else {"needs_clarification": bool(listed), "questions": listed}
-        )
+        verdict = {} if must_ask else {"needs_clarification": bool(listed)}
+        reply = {**verdict, "questions": listed}
         messages += [Message("user", _request_text(request)), Message("assistant", json.dumps(reply))]
     return tuple(messages)
 
@@ -243,9 +225,8 @@ def _reply_schema(small: bool, must_ask: bool) -> dict[str, Any]:
         options = list_schema(text | {"maxLength": 60}, 2, 4)
         question = object_schema(prompt=text | {"maxLength": 140}, options=options)
     else:
-        question = object_schema(
-            id=text, prompt=text, options=list_schema(object_schema(id=text, label=text), 0, 4)
-        )
+        options = list_schema(object_schema(id=text, label=text), 0, 4)
+        question = object_schema(id=text, prompt=text, options=options)
     questions = list_schema(question, int(must_ask), _MOST_OF_SMALL_MODEL if small else _MOST_QUESTIONS)
     if small and must_ask:
         return object_schema(questions=questions)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from talon_model.base.errors import UserError
@@ -23,8 +23,7 @@ class Question:
     options: tuple[Option, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
-        options = [{"id": option.id, "label": option.label} for option in self.options]
-        return {"id": self.id, "prompt": self.prompt, "options": options}
+        return {"id": self.id, "prompt": self.prompt, "options": list(map(asdict, self.options))}
 
 
 def ask_clarifying_questions(

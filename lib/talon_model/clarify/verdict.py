@@ -193,13 +193,10 @@ def _is_unpronounceable(letters: str) -> bool:
     """Unlike any language that is written in a to z, and unlike the names in code. Takes lower case."""
     if len(letters) <= _TOO_SHORT_TO_JUDGE:
         return False
-    return bits_a_letter(letters) > _MOST_BITS_A_LETTER
-
-
-def bits_a_letter(letters: str) -> float:
-    """How surprising the spelling is, in the family of languages that it suits best."""
     places = [int(trigram, len(ALPHABET)) for trigram in trigrams(letters.translate(_AS_DIGITS), "0")]
-    return min(sum(costs[place] for place in places) for costs in _tables()) / STEPS_PER_BIT / len(places)
+    # Each table is a family of languages, and the one that suits the spelling best counts.
+    steps = min(sum(costs[place] for place in places) for costs in _tables())
+    return steps / STEPS_PER_BIT / len(places) > _MOST_BITS_A_LETTER
 
 
 def trigrams(letters: str, edge: str = " ") -> list[str]:
@@ -220,13 +217,10 @@ class _Ruling:
     reasoning: str
 
 
-_MODEL_RULINGS: dict[str, _Ruling] = {
-    ruling.verdict: ruling
-    for ruling in (
-        _Ruling("ACTIONABLE", 0.8, "The model read it as a request."),
-        _Ruling("VAGUE", 0.7, "The model could not tell what is wanted."),
-        _Ruling("GIBBERISH", 0.7, "The model found no meaning in these words."),
-    )
+_MODEL_RULINGS = {
+    "ACTIONABLE": _Ruling("ACTIONABLE", 0.8, "The model read it as a request."),
+    "VAGUE": _Ruling("VAGUE", 0.7, "The model could not tell what is wanted."),
+    "GIBBERISH": _Ruling("GIBBERISH", 0.7, "The model found no meaning in these words."),
 }
 
 

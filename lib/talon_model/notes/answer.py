@@ -83,7 +83,7 @@ class AnswerSynthesizer:
         if not texts:
             return NO_ANSWER
         chat = self._chat or _default_chat()
-        notes = _excerpts(query, texts, _room(query, chat.traits))
+        notes = excerpts(query, texts, _room(query, chat.traits))
         task = Task(query, source="\n\n".join(notes), kind=Kind.QUESTION)
         result = PromptSession(task, chat, self._job, _request(query, notes, chat.traits)).execute()
         return _without_citations(result.answer, task.source)
@@ -135,7 +135,7 @@ def _default_chat() -> Chat:
     return default_chat()
 
 
-def _excerpts(query: str, texts: Sequence[str], tokens: int) -> list[str]:
+def excerpts(query: str, texts: Sequence[str], tokens: int) -> list[str]:
     """The sentences of each text that match the query best and fit in `tokens` together, in their order.
 
     The texts come best first. One that has no room is left out.
