@@ -94,3 +94,12 @@ def test_the_lexicon():
 def test_classes_and_courtesies():
     assert [*map(class_of, ["The", "twenty", "Sam,", "cake"])] == ["determiner", "number", "name", ""]
     assert without_courtesies("Could you shorten it, please?") == "shorten it"
+
+
+def test_a_bracket_may_open_a_sentence_but_not_after_a_shortened_word():
+    assert sentences('She said "go home now." (It was late.) Fine.') == [
+        'She said "go home now."',
+        "(It was late.)",
+        "Fine.",
+    ]
+    assert len(sentences("We met at 5 p.m. (Paris time) and left.")) == 1

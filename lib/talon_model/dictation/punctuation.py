@@ -58,9 +58,8 @@ class _MarkName:
         if self._last in self._listed("counters") and len(self.before) > 1 and not self._modifiers:
             return self._reads_as_prose and goes_on  # "Add another comma here."
         is_pointed_at = self._modifiers == [] and self.name not in ("question mark", "full stop", "period")
-        return (
-            is_pointed_at and self.closing in (".", "?") and "mark" not in self.name
-        )  # "Delete that comma."
+        # "Delete that comma."
+        return is_pointed_at and self.closing in (".", "?") and "mark" not in self.name
 
     @property
     def _is_everyday_noun(self) -> bool:
@@ -106,16 +105,12 @@ class _MarkName:
     def _has_article(self) -> bool:
         """A determiner that cannot end a clause, as `this` and `her` can."""
         if self._last.endswith("'s"):
-            return (
-                class_of(self.before[-1]) == "name"
-                and self.following.islower()
-                and not class_of(self.following)
-            )
+            is_ordinary_next = self.following.islower() and not class_of(self.following)
+            return class_of(self.before[-1]) == "name" and is_ordinary_next
         if self._last == "a" and len(self.before) > 1:  # "plan A" has none
             return self.before[-1] == "a" and key_of(self.before[-2]) not in self._listed("lettered")
-        return class_of(self._last, self.language) == "determiner" and self._last not in self._listed(
-            "pronouns"
-        )
+        is_determiner = class_of(self._last, self.language) == "determiner"
+        return is_determiner and self._last not in self._listed("pronouns")
 
     @property
     def _has_known_modifier(self) -> bool:

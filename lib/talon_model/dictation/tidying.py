@@ -41,9 +41,8 @@ def tidied(text: str, language: str = "en", *, follows_dictation: bool = False) 
     for line in text.split("\n"):
         words = _without_fillers(line.split(" "), language)
         follows_dictation = follows_dictation and not lines
-        lines.append(
-            " ".join(_LineTidier(words, language, is_punctuated, result, follows_dictation).tidied())
-        )
+        tidier = _LineTidier(words, language, is_punctuated, result, follows_dictation)
+        lines.append(" ".join(tidier.tidied()))
     result.text = "\n".join(lines)
     return result
 
@@ -56,7 +55,8 @@ def _without_fillers(words: list[str], language: str) -> list[str]:
         is_abbreviation = word[:2].isupper() or (bool(kept) and kept[-1].isdigit())  # "the ER", "5 um"
         is_exclamation = key_of(following) in ("oh", "huh")
         if is_abbreviation or is_exclamation or not filler.fullmatch(word.rstrip(_MARKS + "…").lower()):
-            kept += [capitalised(word) if opens_sentence else word] if word else []
+            if word:
+                kept.append(capitalised(word) if opens_sentence else word)
             opens_sentence = False
         elif word[0].isupper() and kept and _STOP.search(kept[-1]):
             opens_sentence = True
@@ -120,9 +120,8 @@ class _LineTidier:
             if leads_into_cue or (self.is_punctuated and kind != "strong"):
                 return 0
         if kind == "scratch":
-            return (
-                self._scratched(sentence, repair) if is_set_off or _starts_anew(sentence, cue, repair) else 0
-            )
+            is_meant = is_set_off or _starts_anew(sentence, cue, repair)
+            return self._scratched(sentence, repair) if is_meant else 0
         if not repair or last.endswith("?"):
             return 0
         if kind == "weak":

@@ -96,9 +96,8 @@ def _has_a_needless_stop(phrase: str, before: str, caret: Caret, language: str) 
         return following == "." or ends_sentence(phrase, "a")
     # "That is what it is made of." ends well, and "I had lunch with." does not.
     is_stranded = re.search(r"(?i)\b(?:wh\w+|that|how|to \w+) ", phrase[-_CONTEXT:])
-    return last in listed("never_last", language) or (
-        last in listed("seldom_last", language) and not is_stranded
-    )
+    seldom_ends = last in listed("seldom_last", language) and not is_stranded
+    return seldom_ends or last in listed("never_last", language)
 
 
 def _with_fitting_case(phrase: str, before: str, caret: Caret, language: str) -> str:

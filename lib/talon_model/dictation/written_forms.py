@@ -116,7 +116,8 @@ def _date(found: re.Match[str]) -> str:
     number = read_ordinal(day) if re.fullmatch(ORDINAL, day) else int(_groups(_words(day)) or 0)
     if is_counted or number > 31 or (day[:1].isdigit() and not year):
         return found[0]
-    year = year and (_cardinal(_words(year), "en") or _groups(_words(year)))
+    if year:
+        year = _cardinal(_words(year), "en") or _groups(_words(year))
     if parts.get("of"):
         return f"{_ordinal(number)} of {month.title()} {year}".strip()
     if day and year:
@@ -184,19 +185,15 @@ def _groups(words: list[str]) -> str:
 def _figure(words: list[str], language: str) -> str:
     """One number as it is written: `1,500`, `3.14`, `2.5 million`. "" if the words are not one."""
     rules = table(language)["numbers"]
-    if (
-        language == "en"
-        and len(words) > 1
-        and words[-1] in _BIG
-        and {*_BIG, "thousand"}.isdisjoint(words[:-1])
-    ):
+    ends_big = len(words) > 1 and words[-1] in _BIG
+    if language == "en" and ends_big and {*_BIG, "thousand"}.isdisjoint(words[:-1]):
         count = _figure(words[:-1], language)
-        return count and f"{count} {words[-1]}"
+        return f"{count} {words[-1]}" if count else ""
     if rules["point"] in words:
         cut = words.index(rules["point"])
         whole, tail = _figure(words[:cut], language), words[cut + 1 :]
         digits = _groups(tail) if language == "en" else _cardinal(tail, language)
-        return whole and digits and f"{whole}{rules['decimal_mark']}{digits}"
+        return f"{whole}{rules['decimal_mark']}{digits}" if whole and digits else ""
     digits = _cardinal(words, language)
     if not set(words).isdisjoint(_ZEROS) or (len(words) > 1 and _cardinal(words[:1], language) == "0"):
         return ""
@@ -250,11 +247,8 @@ class _Number:
 
     def _money(self, sign: str, end: int) -> tuple[str, int] | None:
         amount, rest = self.figure, self.after[end:]
-        cents = re.match(
-            rf"(?: and| und| con| et)? (\w+(?:[ -]\w+)??)(?: (?:{self.rules['cents']})\b|(?=[,.!?]|$))",
-            rest,
-            re.I,
-        )
+        ending = rf"(?: (?:{self.rules['cents']})\b|(?=[,.!?]|$))"
+        cents = re.match(rf"(?: and| und| con| et)? (\w+(?:[ -]\w+)??){ending}", rest, re.IGNORECASE)
         digits = _cardinal(_words(cents[1]), self.language) if cents else ""
         if cents and 0 < len(digits) <= 2 and amount.replace(self.rules["thousands_mark"], "").isdigit():
             amount, end = f"{amount}{self.rules['decimal_mark']}{digits:0>2}", end + cents.end()

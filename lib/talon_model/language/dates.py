@@ -148,9 +148,12 @@ def _month(parts: dict[str, str], today: date) -> list[Span]:
         years = [int(parts["year"])]
     elif step := parts.get("year_step"):
         years = [today.year + _STEPS[step]]
-    elif step := parts.get("step"):
-        last = today.year - 1 if month >= today.month else today.year
-        years = [{"this": today.year, "next": latest + 1}.get(step, last)]
+    elif parts.get("step") == "this":
+        years = [today.year]
+    elif parts.get("step") == "next":
+        years = [latest + 1]
+    elif parts.get("step"):
+        years = [today.year - 1 if month >= today.month else today.year]
     else:
         years = [latest, latest + 1, *range(latest - 1, latest - _YEARS_BACK, -1)]
     return [_calendar_span("month", 0, date(year, month, 1)) for year in years]
@@ -178,7 +181,7 @@ _READINGS: dict[str, Callable[[dict[str, str], date], list[Span]]] = {
     rf"(?:the last|(?:the |this )?past) {_UNIT}(?! of)": _lately,
     rf"{_COUNT} {_UNIT}s? ago": _ago,
     rf"(?<!the ){_STEP} (?P<unit>week|month|quarter|year)": _stepped,
-    rf"(?<!the ){_STEP} (?P<weekday>weekend|{'|'.join(WEEKDAYS)})": _weekday,
+    rf"(?<!the ){_STEP} (?P<weekday>weekend|{WEEKDAY})": _weekday,
     rf"(?!this may){_STEP} {_MONTH}": _month,
     rf"{'|'.join(_DAY_STEPS)}|today|tonight|this (?:morning|afternoon|evening)": _near_day,
     rf"{_AFTER_LEAD}(?<!of )(?<!on ){_MONTH}{_NO_DAY}": _month,
@@ -257,9 +260,8 @@ def find_moment(text: str) -> Moment | None:
         text = text.replace(shift[0], "", 1)
     days = sorted(_NAMED_DAY.finditer(text), key=lambda day: day["near"] in ("now", "today"))
     rest = text.replace(days[0][0], "", 1) if days else text
-    return Moment(
-        " ".join(rest.split()), days[0] if days else None, steps, bool(re.search(r"\b(?:was|since)\b", text))
-    )
+    is_past = bool(re.search(r"\b(?:was|since)\b", text))
+    return Moment(" ".join(rest.split()), days[0] if days else None, steps, is_past)
 
 
 def _is_whole(count: Fraction, unit: str) -> bool:

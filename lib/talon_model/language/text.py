@@ -23,6 +23,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _LOOKED_AT = 12  # characters on either side of a stop
 _WORD_BEFORE_STOP = re.compile(r"[\w.'’]*(?=\.\Z)")
 _ITEM_NUMBER = re.compile(r"^\s*\d+\.\Z", re.MULTILINE)
+_OPENING_MARKS = "([\"'“‘„«¿¡"
 _LINE_BREAK = re.compile(r"\n\s*")
 _WRAPPED_LENGTHS = range(40, 121)  # of a line that a program broke, in characters
 
@@ -44,9 +45,9 @@ def unaccented(text: str) -> str:
 def ends_sentence(before: str, after: str) -> bool:
     """Whether the last mark of `before` ends a sentence. Those of `Dr. Lee` and `5 p.m. today` do not."""
     before = before[-_LOOKED_AT:]
-    next_has_capital = after[:1].isupper()
     found = _WORD_BEFORE_STOP.search(before)
     if not found:
+        next_has_capital = after.lstrip(_OPENING_MARKS)[:1].isupper()
         return next_has_capital or not before.endswith(('"', "”", "’", ")"))
     word = found[0].lstrip("'’")
     is_initial = len(word) == 1 and word.isupper() and word != "I"
@@ -55,7 +56,7 @@ def ends_sentence(before: str, after: str) -> bool:
     if word.isdigit() and len(word) <= 2:
         return not after.startswith(tuple(month.title() + " " for month in listed("months", "de")))  # 3. Mai
     is_shortened = "." in word[-2:] or word.lower() in listed("closing_abbreviations")
-    return next_has_capital or not is_shortened
+    return after[:1].isupper() or not is_shortened  # a bracket after "Acme Inc." opens no sentence
 
 
 def sentence_ends(text: str) -> Iterator[int]:

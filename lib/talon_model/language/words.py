@@ -36,9 +36,8 @@ def data_lines(name: str) -> list[str]:
 def user_languages(configured: Sequence[str] = ()) -> tuple[str, ...]:
     """The codes of the languages that the user writes in: those configured, or English and the system's."""
     system = locale.getlocale()[0] or "en"
-    code = (
-        locale.normalize(system.partition("_")[0]).partition("_")[0].lower()
-    )  # Windows says `German_Germany`
+    # Windows says `German_Germany`.
+    code = locale.normalize(system.partition("_")[0]).partition("_")[0].lower()
     return tuple(dict.fromkeys(configured or ("en", code if len(code) == 2 else "en")))
 
 
@@ -55,8 +54,11 @@ def any_line(lines: str) -> str:
 def rewritten(text: str, rules: dict[str, str]) -> str:
     """Applies each regular expression, with its replacement, in turn."""
     for pattern, replacement in rules.items():
-        text = re.sub(pattern, replacement, text)
+        text = _compiled(pattern).sub(replacement, text)
     return text
+
+
+_compiled = cache(re.compile)  # faster than the cache in `re`, which other patterns also crowd
 
 
 GRAMMAR_WORDS = listed("grammar", "en")

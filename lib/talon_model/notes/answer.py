@@ -98,9 +98,9 @@ def _without_citations(answer: str, notes: str) -> str:
 def _text_of(context: Context) -> str:
     match context:
         case Passage(text=text, title=title, day=day):
-            label = ", ".join(
-                filter(None, [title if title not in text else "", _spelled(day) if day else ""])
-            )
+            label = "" if title in text else title
+            if day:
+                label = f"{label}, {_spelled(day)}".removeprefix(", ")
             return f"{label}: {text}" if label else text
         case {"text": str(text)} | str(text):
             return text

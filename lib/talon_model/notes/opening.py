@@ -34,9 +34,8 @@ def addresses_of(path: Path, page: int | None = None, heading: str = "") -> list
     if kind.reader == "html" and heading:
         # A hyphen has a meaning of its own in a text fragment.
         return [f"{plain}#:~:text={_quoted(heading).replace('-', '%2D')}", plain]
-    if path.suffix.lower() in (".md", ".canvas") and any(
-        (up / VAULT_SETTINGS.parent).is_dir() for up in path.parents
-    ):
+    in_vault = any((folder / VAULT_SETTINGS.parent).is_dir() for folder in path.parents)
+    if in_vault and path.suffix.lower() in (".md", ".canvas"):
         heading = "" if kind.reader == "canvas" else heading
         # Obsidian's links write these characters of a heading as spaces.
         anchor = " ".join(re.sub(r"[#|^:\\\[\]]|%%", " ", heading).split())

@@ -18,6 +18,7 @@ CONFIG_FILE = "config.toml"
 WORDS_FILE = "words.yaml"
 # Spoken additions have their own file, so that we never rewrite one that the user edits.
 SAVED_FILE = "saved.yaml"
+_ENDINGS = (CONFIG_FILE, ".yaml", ".talon-list")
 
 
 @dataclass(frozen=True)
@@ -44,17 +45,17 @@ def load_settings() -> Settings:
     folder = config_folder()
     try:
         with os.scandir(folder) as entries:
-            ours = [
-                e for e in entries if e.name.endswith((CONFIG_FILE, ".yaml", ".talon-list")) and e.is_file()
-            ]
-            # Two saves may fall in one tick of the clock, but each makes a new inode.
-            stamps = sorted(
-                (e.name, e.inode(), e.stat().st_ctime_ns, e.stat().st_mtime_ns, e.stat().st_size)
-                for e in ours
-            )
+            ours = [entry for entry in entries if entry.name.endswith(_ENDINGS) and entry.is_file()]
+            stamps = sorted(map(_stamp, ours))
     except FileNotFoundError:
         stamps = []
     return _load(Path(folder), tuple(stamps))
+
+
+def _stamp(entry: os.DirEntry[str]) -> tuple[str, int, int, int, int]:
+    """Two saves may fall in one tick of the clock, but each makes a new inode."""
+    status = entry.stat()
+    return entry.name, entry.inode(), status.st_ctime_ns, status.st_mtime_ns, status.st_size
 
 
 @lru_cache(maxsize=1)
@@ -75,8 +76,10 @@ def _load(folder: Path, stamps: tuple[tuple[str, int, int, int, int], ...]) -> S
     lists = [folder / stamp[0] for stamp in stamps if stamp[0].endswith(".talon-list")]
     for path in [*lists, folder / WORDS_FILE, folder / SAVED_FILE]:
         try:
-            if path.exists():
-                (words.read_list_file if path in lists else words.read_yaml_file)(path)
+            if path in lists:
+                words.read_list_file(path)
+            elif path.exists():
+                words.read_yaml_file(path)
         except UserError as error:
             words.problems.append(str(error))
     vocabulary = words.vocabulary()

@@ -123,10 +123,8 @@ class WordsFile:
                 problem = f"{error.problem}. Check the indentation, and put a text that holds a colon or a "
                 problem += "'#', or begins with a symbol, in quotes."
             except yaml.reader.ReaderError as error:
-                index, problem = (
-                    text.count("\n", 0, error.position),
-                    "it holds a control character. Remove it.",
-                )
+                index = text.count("\n", 0, error.position)
+                problem = "it holds a control character. Remove it."
             except RecursionError:
                 index, problem = text.count("\n", 0, loader.index), TOO_DEEP
             self._report(index, problem)
@@ -221,7 +219,8 @@ class OwnWords:
             words = [spoken for entries in self._lists.values() for spoken in entries]
             raise UserError(f"'{target}' is not a word of any list. {did_you_mean(target, words)}")
         self._require_unused(alias)
-        home = "staticPrompt" if "staticPrompt" in homes else min(homes, key="modelAxis".__eq__)
+        # A prompt comes first, and the list of the axes' own names comes last.
+        home = min(homes, key=lambda name: (name != "staticPrompt", name == "modelAxis"))
         self._lists[OWN_PROMPTS if home == "staticPrompt" else home][alias] = self._lists[home][target]
 
     def add_pattern(self, name: str, recipe: str) -> None:
@@ -322,6 +321,5 @@ def _require_speakable(spoken: str) -> None:
 
 
 def _is_later(command: Command) -> bool:
-    return bool(
-        _LATER_WORDS.search(" ".join(part.words for part in command.parts if part.step.kind != "dictation"))
-    )
+    fixed_words = " ".join(part.words for part in command.parts if part.step.kind != "dictation")
+    return bool(_LATER_WORDS.search(fixed_words))

@@ -1,17 +1,59 @@
 """Opening a SQLite file that only the user can read, at the format this release writes."""
 
+import re
 import sqlite3
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 from talon_model.base.errors import UserError
 from talon_model.base.files import private_file
 
 _BUSY_SECONDS = 10
 _START_AFRESH = "Move it away, and a new one will be made."
+
+
+class Database:
+    """Thread-safe. The file is opened on first use, and is made by the first transaction."""
+
+    def __init__(self, path: Path, schema: Path, remedy: str) -> None:
+        """`schema` holds the SQL of each format under a line such as `-- Step 2`."""
+        self.path = path
+        self._schema, self._remedy = schema, remedy
+        self._lock = threading.RLock()
+        self._connection: sqlite3.Connection | None = None
+
+    def close(self) -> None:
+        """Gives back the memory. The next use opens the file again."""
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
+
+    def _rows(self, sql: str, *values: object) -> list[Any]:
+        if not self._connection and not self.path.exists():
+            return []
+        with self._transaction() as database:
+            return database.execute(sql, values).fetchall()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            try:
+                if not self._connection:
+                    _, *steps = re.split(r"^-- Step \d+\n", self._schema.read_text("utf-8"), flags=re.M)
+                    self._connection = open_database(self.path, steps)
+                    # What a migration deleted stays in the file until the journal is written back.
+                    self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
+                with self._connection:
+                    yield self._connection
+            except (sqlite3.Error, OSError) as error:
+                self.close()
+                raise UserError(f"{self.path} cannot be used: {error}. {self._remedy}") from error
 
 
 def open_database(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:

@@ -3,9 +3,7 @@
 import json
 import os
 import sqlite3
-import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
@@ -18,7 +16,7 @@ from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.recipe import Recipe
 from talon_model.pipeline.run import Attempt, Material, Output, Run
 from talon_model.pipeline.task import Kind
-from talon_model.store.database import open_database
+from talon_model.store.database import Database
 
 MOST_ENTRIES = 10_000
 MOST_CHARACTERS = 100_000_000
@@ -27,38 +25,8 @@ MOST_PAGES = 100
 # Quotes are dropped, and these letters have no accent that Unicode could take off.
 _PLAIN_LETTERS = str.maketrans("øłđı", "oldi", "'\"`‘’‚‛“”„«»‹›ʼ′")
 
-# Append only: the number of steps applied is the stored format's version.
-_MIGRATIONS = (
-    """
-    CREATE TABLE runs (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        characters_through INTEGER NOT NULL, -- a running total, so that the size bound needs no scan
-        started REAL NOT NULL,
-        recipe TEXT NOT NULL,
-        label TEXT NOT NULL,
-        say TEXT NOT NULL,
-        instruction TEXT NOT NULL,
-        route TEXT,
-        meta TEXT NOT NULL,
-        takeaways TEXT NOT NULL,
-        contexts TEXT NOT NULL,
-        answer TEXT NOT NULL,
-        source TEXT NOT NULL,
-        reference TEXT NOT NULL
-    );
-    CREATE INDEX runs_by_size ON runs (characters_through);
-    """,
-    """
-    ALTER TABLE runs ADD COLUMN intent TEXT;
-    ALTER TABLE runs ADD COLUMN concern TEXT NOT NULL DEFAULT '';
-    """,
-    """
-    ALTER TABLE runs ADD COLUMN shows_changes INTEGER NOT NULL DEFAULT 0;
-    ALTER TABLE runs ADD COLUMN doubted_changes TEXT; -- any others can be found again from the texts
-    CREATE TABLE pages (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, text TEXT NOT NULL, path TEXT);
-    """,
-    "ALTER TABLE runs ADD COLUMN language TEXT NOT NULL DEFAULT '';",
-)
+# Each of these is a field of `Run` that is stored as it is, in the column of its name.
+_PLAIN_FIELDS = "started label say instruction route intent concern language meta takeaways answer"
 
 _BUSY_SECONDS = 10
 _START_AFRESH = "Move it away, or say `model forget history`, and a new one will be made."
@@ -73,34 +41,22 @@ def compares_with_source(run: Run) -> bool:
     return run.shows_changes or bool(run.task and run.task.kind in (Kind.PROOFREAD, Kind.EDIT))
 
 
-class History:
+class History(Database):
     """Makes no file until there is something to keep."""
 
     def __init__(self, path: Path) -> None:
+        remedy = "Free some disk space, or say `model forget history`."
+        super().__init__(path, Path(__file__).with_suffix(".sql"), remedy)
         self.revision = 0  # rises with every change to the runs
-        self._path = path
-        self._lock = threading.RLock()
-        self._connection: sqlite3.Connection | None = None
 
     def add(self, run: Run) -> None:
         judged = run.judged or ()
         doubted = json.dumps(list(map(astuple, judged))) if any(each.doubt for each in judged) else None
-        row = {
-            "started": run.started,
+        row = {name: getattr(run, name) for name in _PLAIN_FIELDS.split()} | {
             "recipe": json.dumps(asdict(run.attempt.recipe)),
-            "label": run.label,
-            "say": run.say,
-            "instruction": run.instruction,
-            "route": run.route,
-            "intent": run.intent,
-            "concern": run.concern,
-            "language": run.language,
             "shows_changes": compares_with_source(run),
             "doubted_changes": doubted,
-            "meta": run.meta,
-            "takeaways": run.takeaways,
             "contexts": json.dumps(run.contexts),
-            "answer": run.answer,
             "source": run.source,
             "reference": run.attempt.material.reference,
         }
@@ -118,7 +74,7 @@ class History:
 
     def update(self, run: Run) -> None:
         """Stores what arrives after the answer."""
-        if run.history_id is not None and self._path.exists():
+        if run.history_id is not None and self.path.exists():
             with self._transaction() as database:
                 database.execute(
                     "UPDATE runs SET meta = ?, takeaways = ?, shows_changes = ? WHERE id = ? AND started = ?",
@@ -127,22 +83,22 @@ class History:
                 self.revision += 1
 
     def entry(self, history_id: int) -> Run | None:
-        return next(
-            (run for run in self.newest(1, before=history_id + 1) if run.history_id == history_id), None
-        )
+        found = self.newest(1, before=history_id + 1)
+        return found[0] if found and found[0].history_id == history_id else None
 
     def newest(self, count: int, containing: str = "", before: int | None = None) -> list[Run]:
-        if not self._path.exists():
+        if not self.path.exists():
             return []
         searched = "say || ' ' || meta || ' ' || takeaways || ' ' || answer || ' ' || source"
         with self._transaction() as database:
+            database.create_function("holds_all", 2, _holds_all, deterministic=True)
             cursor = database.execute(
                 f"SELECT * FROM runs WHERE id < :before AND (:words = '' OR holds_all({searched}, :words)) "
                 "ORDER BY id DESC LIMIT :count",
                 {"before": before or 2**62, "words": searchable(containing).strip(), "count": count},
             )
             names = [column[0] for column in cursor.description]
-            return [_run_from(dict(zip(names, row, strict=True))) for row in cursor]
+            return [_run_from(dict(zip(names, row, strict=True))) for row in cursor.fetchall()]
 
     def add_page(self, name: str, subject: Output | Path) -> None:
         """A note, or a text that is no run's, which was shown in the browser."""
@@ -152,43 +108,21 @@ class History:
             database.execute("DELETE FROM pages WHERE id <= last_insert_rowid() - ?", (MOST_PAGES,))
 
     def page(self, name: str) -> Output | Path | None:
-        if not self._path.exists():
-            return None
-        with self._transaction() as database:
-            row = database.execute("SELECT text, path FROM pages WHERE name = ?", (name,)).fetchone()
-        return None if row is None else Path(os.fsdecode(row[1])) if row[1] else Output(row[0])
+        for text, path in self._rows("SELECT text, path FROM pages WHERE name = ?", name):
+            return Path(os.fsdecode(path)) if path else Output(text)
+        return None
 
     def forget(self) -> None:
         """Deletes the files, which also mends a history that cannot be opened."""
         with self._lock:
             self.close()
             for suffix in ("", "-wal", "-shm", "-journal"):
-                Path(f"{self._path}{suffix}").unlink(missing_ok=True)
-
-    def close(self) -> None:
-        with self._lock:
-            if self._connection:
-                self._connection.close()
-            self._connection = None
-
-    @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._lock:
-            try:
-                if self._connection is None:
-                    self._connection = open_database(self._path, _MIGRATIONS)
-                    self._connection.create_function("holds_all", 2, _holds_all, deterministic=True)
-                with self._connection:
-                    yield self._connection
-            except (sqlite3.Error, OSError) as error:
-                raise UserError(
-                    f"The history in {self._path} cannot be used: {error}. "
-                    "Free some disk space, or say `model forget history`."
-                ) from error
+                Path(f"{self.path}{suffix}").unlink(missing_ok=True)
 
 
 def _holds_all(text: str, words: str) -> bool:
-    return all(map(searchable(text).__contains__, words.split()))
+    plain = searchable(text)
+    return all(word in plain for word in words.split())
 
 
 def _run_from(row: dict[str, Any]) -> Run:
@@ -198,14 +132,9 @@ def _run_from(row: dict[str, Any]) -> Run:
         Attempt(recipe, Material(row["source"], row["reference"]), vetted=True),
         contexts=json.loads(row["contexts"]),
         history_id=row["id"],
-        **{name: row[name] for name in ("label", "say", "instruction", "answer", "meta", "takeaways")},
-        route=row["route"],
-        intent=row["intent"],
-        concern=row["concern"],
-        language=row["language"],
         shows_changes=bool(row["shows_changes"]),
         judged=tuple(Change(*fields) for fields in doubted) or None,
-        started=row["started"],
+        **{name: row[name] for name in _PLAIN_FIELDS.split()},
     )
     run.end()
     return run

@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from operator import mul
 from pathlib import Path
 
+import tomli
 import yaml
 
 from talon_model.grammar import syntax
@@ -20,6 +21,8 @@ from talon_model.language.words import listed
 from talon_model.store.history import searchable
 
 Vector = tuple[float, ...]
+
+FIRST_STEPS = tomli.loads(Path(__file__).with_name("first_steps.toml").read_text("utf-8"))
 
 _MOST_FOUND, _MOST_ANSWERS = 6, 3
 _LONGEST_QUERY = 200
@@ -245,9 +248,8 @@ def _usage(node: syntax.Node, grammar: Grammar) -> str:
         case syntax.CaptureName(name) if name in grammar.book.captures and name not in _PLACEHOLDERS:
             return _usage(grammar.book.captures[name], grammar)
         case syntax.ListName(name) | syntax.CaptureName(name):
-            return (
-                f"<{_PLACEHOLDERS.get(name) or name.removeprefix('model').removesuffix('Modifier').lower()}>"
-            )
+            own_name = name.removeprefix("model").removesuffix("Modifier").lower()
+            return f"<{_PLACEHOLDERS.get(name, own_name)}>"
         case syntax.Maybe(item):
             inner = _usage(item, grammar)
             return f"[{inner[1:-1] if isinstance(item, syntax.Choice) else inner}]"

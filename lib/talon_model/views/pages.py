@@ -16,13 +16,12 @@ from markupsafe import Markup, escape
 
 from talon_model.base.shortening import preview
 from talon_model.grammar.vocabulary import Vocabulary
-from talon_model.notes.passage import NoteContent
 from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.run import Output, Run
 from talon_model.providers.discovery import Provider
 from talon_model.store.history import compares_with_source, searchable
-from talon_model.views.guide import Tip, guide, reference
-from talon_model.views.markup import Links, as_written, code_styles, render_note, render_reply, render_text
+from talon_model.views.guide import FIRST_STEPS, Tip, guide, reference
+from talon_model.views.markup import as_written, code_styles, render_reply, render_text
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _LANGUAGES = {"shell": "bash", "sql": "sql"}  # of the requests that have one
@@ -59,38 +58,21 @@ class TourLesson:
     say: str  # without the prefix
     remark: str
     key_word: str = ""  # of the command that ends it. With none, any command that writes does
+    only_when_listening: bool = False
 
     def is_done_by(self, heard: str, has_written: bool) -> bool:
         return self.key_word in heard if self.key_word else has_written and "undo" not in heard
-
-
-LESSONS = (
-    TourLesson(
-        "Check the microphone",
-        "can you hear me",
-        "If nothing happens, choose another microphone in your system's sound settings.",
-        "hear me",
-    ),
-    TourLesson(
-        "Dictate", "dictate hey can we meet on Tuesday about the budget", "Your words go in at the caret."
-    ),
-    TourLesson(
-        "Repair", "change Tuesday to Thursday", "You can also delete, insert and select by naming words."
-    ),
-    TourLesson(
-        "Rewrite",
-        "make this more formal",
-        "Any instruction works. The first may download a model. If the answer is held, say `paste response`.",
-    ),
-    TourLesson("Undo", "undo that", "Every change can be taken back.", "undo"),
-)
-LOGIN_LESSON = TourLesson("Listen from login on", "start at login", "You then never type to begin.", "login")
 
 
 @dataclass(frozen=True)
 class Tour:
     lessons: tuple[TourLesson, ...]
     done: int = 0
+
+    @classmethod
+    def begin(cls, is_listening: bool) -> "Tour":
+        lessons = (TourLesson(**fields) for fields in FIRST_STEPS["lessons"])
+        return cls(tuple(each for each in lessons if is_listening or not each.only_when_listening))
 
     @property
     def lesson(self) -> TourLesson | None:
@@ -115,7 +97,7 @@ class Frame:
         response = run.answer if run else output.text
         is_edit = bool(run and run.source and (compares_with_source(run) or _is_rewrite(run)))
         changes = run.changes if run and is_edit else ()
-        return self._render(
+        return self.render(
             "recap.html",
             run=run,
             entry=entry,
@@ -130,32 +112,20 @@ class Frame:
             original=run.source if run and (entry or is_edit) else "",
         )
 
-    def meta(self, run: Run, is_pending: bool) -> str:
-        return self._render("meta.html", run=run, is_pending=is_pending)
-
     def history(self, runs: Sequence[Run], query: str, has_more: bool, shows_meta: bool, is_on: bool) -> str:
         words = searchable(query).split()
         entries = [(run, list(_excerpts(run, words, shows_meta))) for run in runs]
-        return self._render("history.html", entries=entries, query=query, has_more=has_more, is_on=is_on)
+        return self.render("history.html", entries=entries, query=query, has_more=has_more, is_on=is_on)
 
     def help(self, vocabulary: Vocabulary, query: str, found: Sequence[Tip]) -> str:
         (_, first), *topics = guide(vocabulary).items()
         tables = reference(vocabulary)
-        return self._render("help.html", first=first, topics=topics, tables=tables, query=query, found=found)
-
-    def settings(self, view: SettingsView) -> str:
-        return self._render("settings.html", view=view)
-
-    def note(self, path: Path, note: NoteContent, links: Links) -> str:
-        return self._render("note.html", note=path, rendered=render_note(note, links))
-
-    def tour(self, tour: Tour) -> str:
-        return self._render("tour.html", tour=tour)
+        return self.render("help.html", first=first, topics=topics, tables=tables, query=query, found=found)
 
     def notice(self, text: str) -> str:
-        return self._render("notice.html", text=text)
+        return self.render("notice.html", text=text)
 
-    def _render(self, template: str, **values: Any) -> str:
+    def render(self, template: str, **values: Any) -> str:
         return _environment().get_template(template).render(vars(self) | values)
 
 
@@ -215,7 +185,8 @@ def _excerpt(text: str, words: Sequence[str]) -> Markup:
     start = first - _WORDS_BEFORE if first > 2 * _WORDS_BEFORE else 0
     shown = list(islice(pieces(), start, start + _WORDS_IN_EXCERPT + 1))
     marked = [Markup("<mark>{}</mark>").format(each) if is_found(each) else each for each in shown]
-    before, after = "… " if start else "", " …" if len(shown) > _WORDS_IN_EXCERPT else ""
+    before = "… " if start else ""
+    after = " …" if len(shown) > _WORDS_IN_EXCERPT else ""
     return before + Markup(" ").join(marked[:_WORDS_IN_EXCERPT]) + after
 
 

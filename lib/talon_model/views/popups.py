@@ -9,50 +9,12 @@ from talon_model.clarify.question import Question
 from talon_model.grammar.grammar import Grammar
 from talon_model.grammar.vocabulary import AXES, Vocabulary
 from talon_model.pipeline.run import Run
-from talon_model.views.guide import Table, Tip, axis_table, command_tables, meaning
+from talon_model.views.guide import FIRST_STEPS, Table, Tip, axis_table, command_tables, meaning
 from talon_model.views.panel import PANEL_TAG, Line, Panel, numbered
 
 Moment = Literal["writing", "dictating", "selection", "page"]
 
 _MOST_OF_A_PANEL = 8
-_PHRASES: dict[Moment, tuple[str, ...]] = {
-    "writing": (
-        "{prefix} dictate see you on Monday",
-        "{prefix} change Monday to Tuesday",
-        "{prefix} delete the last word",
-        "{prefix} fix grammar",
-        "{prefix} make this more formal",
-        "{prefix} undo that",
-    ),
-    "dictating": (
-        "scratch that",
-        "change Monday to Tuesday",
-        "delete the last word",
-        "new paragraph",
-        "{prefix} make that more formal",
-        "stop dictating",
-    ),
-    "selection": (
-        "{prefix} fix grammar",
-        "{prefix} make this shorter",
-        "{prefix} does this sound rude",
-        "{prefix} make that bold",
-        "{prefix} read that",
-        "{prefix} delete that",
-    ),
-    "page": (
-        "{prefix} copy answer",
-        "{prefix} copy original",
-        "{prefix} search history the lease",
-        "{prefix} open entry one",
-        "{prefix} search help translate",
-    ),
-}
-_ONLY_WHEN_LISTENING: dict[Moment, tuple[str, ...]] = {
-    "writing": ("{prefix} start dictating", "{prefix} sleep"),
-    "page": ("{prefix} scroll down", "{prefix} return"),
-}
-
 _DRAFT = "user.model_draft_open"
 _ALWAYS = ("send request", "discard request")
 
@@ -93,7 +55,9 @@ def prompt_help(vocabulary: Vocabulary, prompt: str) -> Panel:
 
 
 def phrases_for(moment: Moment, prefix: str, is_listening: bool) -> Panel:
-    phrases = (*_PHRASES[moment], *(_ONLY_WHEN_LISTENING.get(moment, ()) if is_listening else ()))
+    phrases = list(FIRST_STEPS["phrases"][moment])
+    if is_listening:
+        phrases += FIRST_STEPS["phrases_when_listening"].get(moment, ())
     return _what_to_say([Line(phrase.format(prefix=prefix)) for phrase in phrases], prefix)
 
 
@@ -158,9 +122,9 @@ def draft_panel(
         return Panel("Clarify", (Line(request, "note"),), footer=footer, buttons=_ALWAYS, tags=(_DRAFT,))
     if question:
         options = numbered([option.label for option in question.options], "choose")
-        hint = (
-            "`choose` and a number, `reply …` or `add detail …`" if options else "`reply …` or `add detail …`"
-        )
+        hint = "`reply …` or `add detail …`"
+        if options:
+            hint = f"`choose` and a number, {hint}"
         lines = (Line(question.prompt, "heading"), *options, Line(f"Say {hint}.", "note"))
         buttons: tuple[str, ...] = ("skip question", "repeat question", "go back", *_ALWAYS)
     else:

@@ -147,6 +147,5 @@ def show_suggestions(call: Call, command: Command) -> Outcome:
 
 def _phrase(vocabulary: Vocabulary, base: Recipe, words: str) -> str:
     command = vocabulary.grammar.match(words)
-    return phrase_for(
-        base.changed_by(recipe_from(command, vocabulary)) if command else base, vocabulary.grammar
-    )
+    recipe = base.changed_by(recipe_from(command, vocabulary)) if command else base
+    return phrase_for(recipe, vocabulary.grammar)

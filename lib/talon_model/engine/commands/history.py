@@ -94,7 +94,8 @@ def copy_from_recap(call: Call, command: Command) -> Outcome:
     output = _recap_in_view(call.engine.pages, call.runs)
     answer, original = output.text, ""
     if run := output.run:
-        answer, original = run.meta if output.is_meta else run.answer, run.source
+        answer = run.meta if output.is_meta else run.answer
+        original = run.source
     if command.name == "copy_original" and not original:
         raise UserError("That answer was not made from a text, so it has no original.")
     return deliver(call, Output(answer if command.name == "copy_answer" else original), Target("clipboard"))
@@ -102,10 +103,8 @@ def copy_from_recap(call: Call, command: Command) -> Outcome:
 
 @handles("open_source")
 def open_source(call: Call, command: Command) -> Outcome:
-    return browser.open_note(
-        call,
-        context=source_of(_recap_in_view(call.engine.pages, call.runs), command.value("modelNumber")),
-    )
+    recap = _recap_in_view(call.engine.pages, call.runs)
+    return browser.open_note(call, source_of(recap, command.value("modelNumber")))
 
 
 def _recap_in_view(pages: Pages, runs: Runs) -> Output:

@@ -76,9 +76,8 @@ def open_settings(call: Call, command: Command) -> Outcome:
         ("Add a notes folder", saying("add notes folder")),
     ]
     opened = browser.open_page(call, SETTINGS, "the settings")
-    menu = _menu(
-        call, "Settings", (f"Using {view.current}." if view.is_usable else view.current) + found, entries
-    )
+    in_use = f"Using {view.current}." if view.is_usable else view.current
+    menu = _menu(call, "Settings", in_use + found, entries)
     return replace(opened if opened.informs else menu, url=opened.url)
 
 
@@ -121,9 +120,8 @@ def list_note_folders(call: Call, command: Command) -> Outcome:
     if not (folders := list(dict.fromkeys(filter(None, [copied, *likely_note_folders()])))):
         raise UserError("Copy the path of the folder, and say `model add notes folder`.")
     entries = [(str(folder), partial(_add_notes, folder=folder)) for folder in folders]
-    return _menu(
-        call, "Notes folder", "For another, copy its path and say `model add notes folder`.", entries
-    )
+    remark = "For another, copy its path and say `model add notes folder`."
+    return _menu(call, "Notes folder", remark, entries)
 
 
 @handles("remove_notes_folder")
@@ -192,9 +190,9 @@ def _switch(call: Call, offer: ModelOffer, attempt: Attempt | None) -> Outcome:
     if attempt and attempt.recipe.model:
         return intake.rerun(call, replace(attempt, recipe=replace(attempt.recipe, model=offer.model)))
     make_default(offer, call.engine.files)
-    return _run_again(
-        call, offer.model, attempt and replace(attempt, recipe=replace(attempt.recipe, model=offer.name))
-    )
+    if attempt:
+        attempt = replace(attempt, recipe=replace(attempt.recipe, model=offer.name))
+    return _run_again(call, offer.model, attempt)
 
 
 def _run_again(call: Call, model: str, attempt: Attempt | None) -> Outcome:

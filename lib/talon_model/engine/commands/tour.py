@@ -13,7 +13,7 @@ from talon_model.engine.run import browser, popup
 from talon_model.engine.state.pages import TOUR
 from talon_model.engine.state.screen import Showing
 from talon_model.grammar.command import Command
-from talon_model.views.pages import LESSONS, LOGIN_LESSON, Tour
+from talon_model.views.pages import Tour
 from talon_model.views.panel import Line, Panel
 
 
@@ -34,9 +34,7 @@ def offer_tour(call: Call) -> Outcome:
 def start_tour(call: Call, command: Command) -> Outcome:
     _end(call)
     opened = browser.open_page(call, TOUR, "the tour")
-    call.engine.pages.tour = tour = Tour(
-        (*LESSONS, LOGIN_LESSON) if call.opening.host == "listen" else LESSONS
-    )
+    call.engine.pages.tour = tour = Tour.begin(is_listening=call.opening.host == "listen")
     return replace(opened, message=f"{opened.message} {tour.prompt(call.vocabulary.grammar.prefix)}")
 
 

@@ -22,6 +22,7 @@ from talon_model.settings.loading import Settings
 from talon_model.store.history import History
 
 IN_THE_BROWSER = " in the browser"
+EXPIRED = "This page has expired. Say `model history to browser`."
 _PER_PAGE = 50  # the grammar's numbers end at sixty
 
 
@@ -116,7 +117,7 @@ def subject_of(visit: Visit, pages: Pages, history: History) -> Output | Path:
     if name == NEWEST:
         raise Gone("There is no answer yet. Select some text, and say `model fix grammar`.")
     if kind not in ("run", "meta"):
-        raise Gone("This page has expired. Say `model history to browser`.")
+        raise Gone(EXPIRED)
     if (run := history.entry(_number(number))) is None:
         raise Gone("The history has no such entry. It may have made room for newer ones.")
     return Output(run.answer, run, is_meta=kind == "meta" and "recap" not in visit.query)

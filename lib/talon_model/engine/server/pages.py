@@ -14,18 +14,17 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 
 from talon_model.base.errors import UserError
 from talon_model.base.job import Job
-from talon_model.engine.run.browser import Gone, listed_runs, note_now, source_of, subject_of
+from talon_model.engine.run.browser import EXPIRED, Gone, listed_runs, note_now, source_of, subject_of
 from talon_model.engine.run.setup import SetupSteps
-from talon_model.engine.server.routes import body_within
 from talon_model.engine.state.engine import Engine
 from talon_model.engine.state.pages import HELP, NEWEST, NOTE, SCRATCH, SETTINGS, TOUR, Visit
 from talon_model.notes.opening import NoteLinks
 from talon_model.pipeline.run import Output
 from talon_model.settings.loading import Settings, load_settings
 from talon_model.views.guide import HelpSearch
+from talon_model.views.markup import render_note
 from talon_model.views.pages import Frame, content_security_policy
 
-_EXPIRED = "This page has expired. Say `model history to browser`."
 _LONGEST_FORM = 10_000  # bytes
 _META_SECONDS = 0.2  # a meta that is this close is worth waiting for, since the page would jump
 
@@ -61,13 +60,12 @@ class PageRoutes:
         if "x-in-background" not in request.headers:
             self._pages.visit(visit)
         if visit.name == SCRATCH:  # It is all our own, with a script of its own.
-            return HTMLResponse(
-                html, headers=_headers(html.partition("<script>")[2].partition("</script>")[0])
-            )
+            script = html.partition("<script>")[2].partition("</script>")[0]
+            return HTMLResponse(html, headers=_headers(script))
         return _response(html)
 
     def expired(self, request: Request) -> Response:
-        return _response(Frame().notice(_EXPIRED), 404)
+        return _response(Frame().notice(EXPIRED), 404)
 
     async def change_settings(self, request: Request) -> Response:
         if refusal := await to_thread.run_sync(self._refusal, request, SETTINGS):
@@ -75,9 +73,8 @@ class PageRoutes:
         if request.headers.get("origin") != f"http://{request.headers['host']}":
             return _response(Frame().notice("Only the settings page itself can change the settings."), 403)
         if (body := await body_within(request, _LONGEST_FORM)) is None:
-            self._pages.advance_setup(
-                news="That text is too long. Copy the key or the name alone.", failed=True
-            )
+            too_long = "That text is too long. Copy the key or the name alone."
+            self._pages.advance_setup(news=too_long, failed=True)
             return Response(status_code=413)
         form, setup = dict(parse_qsl(body.decode(errors="replace"))), self._setup()
         value = form.get("value", "")
@@ -121,9 +118,9 @@ class PageRoutes:
                 threading.Thread(target=self._learn_help, args=(settings,), daemon=True).start()
             return frame.help(settings.vocabulary, query, self._help.find(query, settings.vocabulary))
         if visit.name == SETTINGS:
-            return frame.settings(self._setup().view())
+            return frame.render("settings.html", view=self._setup().view())
         if visit.name == TOUR:
-            return frame.tour(self._pages.tour)
+            return frame.render("tour.html", tour=self._pages.tour)
         if visit.name == SCRATCH and self._pages.scratch:
             return self._pages.scratch
         if visit.lists_history:
@@ -140,7 +137,7 @@ class PageRoutes:
             return self._note(Path(source_of(subject, visit.query["source"])["path"]), frame, settings)
         is_pending = bool(subject.run and not subject.run.ended.wait(_META_SECONDS))
         if subject.run and subject.is_meta:
-            return frame.meta(subject.run, is_pending)
+            return frame.render("meta.html", run=subject.run, is_pending=is_pending)
         return frame.recap(subject, visit.query.get("entry", ""), shows_meta, is_pending)
 
     def _note(self, path: Path, frame: Frame, settings: Settings) -> str:
@@ -150,7 +147,18 @@ class PageRoutes:
             other = links.follow(path, target)
             return f"{self._pages.path(NOTE)}?{urlencode({'path': other})}" if other else ""
 
-        return frame.note(path, note_now(path, settings), address)
+        return frame.render("note.html", note=path, rendered=render_note(note_now(path, settings), address))
+
+
+async def body_within(request: Request, limit: int) -> bytes | None:
+    if int(request.headers.get("content-length", 0)) > limit:
+        return None
+    body = bytearray()
+    async for piece in request.stream():
+        body += piece
+        if len(body) > limit:
+            return None
+    return bytes(body)
 
 
 def _headers(script: str = "") -> dict[str, str]:

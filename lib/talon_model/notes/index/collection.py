@@ -2,76 +2,17 @@
 
 import hashlib
 import sqlite3
-import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import date
 from itertools import chain, repeat
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from talon_model.base.errors import UserError
 from talon_model.language.dates import Span, day_labels
 from talon_model.notes.index.searcher import Query, Searcher, stored_passage
 from talon_model.notes.index.words import indexed_form
 from talon_model.notes.passage import NoteContent, Passage, PlaceInNote
-from talon_model.store.database import erase_journal, open_database
-
-# A change to the stored format is a new script at the end.
-MIGRATIONS = (
-    """
-    CREATE TABLE documents (
-        id INTEGER PRIMARY KEY,
-        path TEXT NOT NULL UNIQUE,
-        title TEXT NOT NULL,
-        problem TEXT NOT NULL,
-        origin TEXT NOT NULL  -- a file's stamp when it was read, or the whole of a record as JSON
-    );
-    CREATE TABLE passages (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused, since vectors are held in memory by id
-        document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
-        digest BLOB NOT NULL,  -- of what is embedded
-        text TEXT NOT NULL
-    );
-    CREATE INDEX passages_by_document ON passages (document);
-    CREATE INDEX passages_by_digest ON passages (digest);
-
-    CREATE TABLE vectors (passage INTEGER PRIMARY KEY REFERENCES passages ON DELETE CASCADE, vector BLOB);
-    CREATE INDEX vectors_made ON vectors (passage) WHERE vector IS NOT NULL;
-    CREATE INDEX vectors_missing ON vectors (passage) WHERE vector IS NULL;
-
-    CREATE VIRTUAL TABLE keywords USING fts5 (
-        words, tokenize = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'"
-    );
-    CREATE TRIGGER forget_keywords AFTER DELETE ON passages BEGIN
-        DELETE FROM keywords WHERE rowid = old.id;
-    END;
-    """,
-    """
-    ALTER TABLE documents ADD COLUMN changed TEXT;  -- the day on which its file last was
-    ALTER TABLE documents ADD COLUMN withheld INTEGER NOT NULL DEFAULT 0;
-    ALTER TABLE passages ADD COLUMN page INTEGER;
-    ALTER TABLE passages ADD COLUMN heading TEXT NOT NULL DEFAULT '';
-    ALTER TABLE passages ADD COLUMN day TEXT;
-
-    -- Format 1 knew fewer kinds of tag. Every note is read again before it is shown, since its stamp is
-    -- old. Those that may bear the usual tag, and PDFs, whose keywords were not kept, leave the file now.
-    DELETE FROM documents WHERE path NOT LIKE 'record:%' AND (
-        path LIKE '%.pdf' OR id IN (
-            SELECT document FROM passages
-            WHERE id IN (SELECT rowid FROM keywords WHERE keywords MATCH 'private OR (public AND false)')
-        )
-    );
-    INSERT INTO keywords (keywords) VALUES ('optimize');
-    """,
-    """
-    -- Format 2 missed a tag that touched other text. Those that may bear the usual one leave the file now.
-    DELETE FROM documents WHERE path NOT LIKE 'record:%' AND id IN (
-        SELECT document FROM passages WHERE id IN (SELECT rowid FROM keywords WHERE keywords MATCH 'private')
-    );
-    INSERT INTO keywords (keywords) VALUES ('optimize');
-    """,
-)
+from talon_model.store.database import Database, erase_journal
 
 
 class IndexEntry(NamedTuple):
@@ -81,25 +22,21 @@ class IndexEntry(NamedTuple):
     withheld: bool
 
 
-class Collection:
-    """Thread-safe. Its file is made by the first `put`."""
-
+class Collection(Database):
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self._lock = threading.RLock()
-        self._connection: sqlite3.Connection | None = None
+        remedy = "Check the free space on its disk. If it is damaged, move it away."
+        super().__init__(path, Path(__file__).with_suffix(".sql"), remedy)
         self._searcher = Searcher()
         self._holds_traces = False  # of text that has become private
 
     def put(self, path: str, origin: str, document: NoteContent) -> None:
         """Replaces what was under `path`. A passage that the collection has already keeps its vector."""
+        places = chain(document.places, repeat(PlaceInNote()))
         rows = [
             (_digest(document.title, text), text, place, _words(document, text, place))
-            for text, place in zip(
-                document.passages, chain(document.places, repeat(PlaceInNote())), strict=False
-            )
+            for text, place in zip(document.passages, places, strict=False)
         ]
-        with self._database() as database:
+        with self._transaction() as database:
             vectors = [_known_vector(database, digest) for digest, *_ in rows]
             replaced = database.execute("DELETE FROM documents WHERE path = ?", (path,)).rowcount
             self._holds_traces |= bool(replaced) and document.withheld
@@ -119,7 +56,7 @@ class Collection:
 
     def remove(self, paths: Iterable[str]) -> None:
         if rows := [(path,) for path in paths]:
-            with self._database() as database:
+            with self._transaction() as database:
                 database.executemany("DELETE FROM documents WHERE path = ?", rows)
                 self._holds_traces = True
 
@@ -127,7 +64,7 @@ class Collection:
         """Removes everything, and leaves no trace of it in the files."""
         if not self.path.exists():
             return
-        with self._database() as database:
+        with self._transaction() as database:
             database.execute("DELETE FROM documents")
             # FTS5 only marks a row as deleted, and keeps its words.
             database.execute("INSERT INTO keywords (keywords) VALUES ('rebuild')")
@@ -137,7 +74,7 @@ class Collection:
     def scrub(self) -> None:
         """Clears the files of what has become private, which the keywords and the journal would keep."""
         if self._holds_traces:
-            with self._database() as database:
+            with self._transaction() as database:
                 self._holds_traces = False
                 database.execute("INSERT INTO keywords (keywords) VALUES ('optimize')")
                 database.commit()
@@ -178,11 +115,11 @@ class Collection:
         return {passage: _embedded_form(title, text) for passage, title, text in rows}
 
     def set_vector(self, passage: int, vector: bytes) -> None:
-        with self._database() as database:
+        with self._transaction() as database:
             database.execute("UPDATE vectors SET vector = ? WHERE passage = ?", (vector, passage))
 
     def search(self, query: Query, limit: int) -> list[Passage]:
-        with self._database() as database:
+        with self._transaction() as database:
             database.execute("BEGIN")  # one view throughout, whatever another process writes
             return self._searcher.search(database, query, limit)
 
@@ -198,38 +135,13 @@ class Collection:
         return [passage for (passage,) in rows]
 
     def passages(self, ids: Iterable[int]) -> list[Passage]:
-        with self._database() as database:
+        with self._transaction() as database:
             return [passage for each in ids if (passage := stored_passage(database, each, 0.0))]
 
     def close(self) -> None:
-        """Gives back the memory. The next use opens the file again."""
         with self._lock:
-            if self._connection:
-                self._connection.close()
-            self._connection, self._searcher = None, Searcher()
-
-    def _rows(self, sql: str, *values: object) -> list[Any]:
-        if not self._connection and not self.path.exists():
-            return []
-        with self._database() as database:
-            return database.execute(sql, values).fetchall()
-
-    @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
-        with self._lock:
-            if not self._connection:
-                self._connection = open_database(self.path, MIGRATIONS)
-                # What a migration deleted stays in the file until the journal is written back.
-                self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
-            try:
-                with self._connection:
-                    yield self._connection
-            except sqlite3.DatabaseError as error:
-                self.close()
-                raise UserError(
-                    f"{self.path} cannot be used: {error}. "
-                    "Check the free space on its disk. If it is damaged, move it away."
-                ) from error
+            super().close()
+            self._searcher = Searcher()
 
 
 def _iso(day: date | None) -> str | None:
@@ -237,9 +149,8 @@ def _iso(day: date | None) -> str | None:
 
 
 def _words(document: NoteContent, text: str, place: PlaceInNote) -> str:
-    return indexed_form(
-        f"{document.title} {document.labels} {day_labels(place.day) if place.day else ''} {text}"
-    )
+    day = day_labels(place.day) if place.day else ""
+    return indexed_form(f"{document.title} {document.labels} {day} {text}")
 
 
 def _embedded_form(title: str, text: str) -> str:

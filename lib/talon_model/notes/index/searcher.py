@@ -16,6 +16,9 @@ from talon_model.notes.index.embedder import Embedding
 from talon_model.notes.index.words import search_terms, stem
 from talon_model.notes.passage import Passage
 
+if TYPE_CHECKING:
+    from talon_model.notes.index.vectors import Vectors
+
 # The model cuts nonsense and most other languages into crumbs, and finds all crumbs alike.
 _LEAST_CHARACTERS_PER_TOKEN = 2.3
 
@@ -32,10 +35,6 @@ _FEEDBACK_WEIGHT = 0.4
 # Each further passage of one note counts for less, so that a long note does not crowd out the others.
 _REPEAT_DISCOUNT = 0.7
 _COVERAGE_WITHOUT_MEANING = 0.3
-
-if TYPE_CHECKING:
-    from talon_model.notes.index.vectors import Vectors
-
 _CANDIDATES = 100  # from each half of the search
 _MOST_MATCHES = 15_000
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
@@ -218,7 +217,6 @@ def stored_passage(database: sqlite3.Connection, passage: int, score: float) -> 
     ).fetchone()
     if row is None:
         return None
-    path, text, title, page, heading, day = row
-    return Passage(
-        path, text, round(score, 4), title, page, heading, date.fromisoformat(day) if day else None
-    )
+    path, text, title, page, heading, written_day = row
+    day = date.fromisoformat(written_day) if written_day else None
+    return Passage(path, text, round(score, 4), title, page, heading, day)

@@ -36,9 +36,9 @@ class Vectors:
         cosines = np.einsum("ij,j->i", self._matrix, np.frombuffer(vector, "<f2").astype(np.float32))
         chosen = np.isin(self._ids, list(also))
         rows = np.arange(len(cosines)) if among is None else np.flatnonzero(np.isin(self._ids, among))
-        chosen[
-            rows if len(rows) <= nearest else rows[np.argpartition(cosines[rows], -nearest)[-nearest:]]
-        ] = True
+        if len(rows) > nearest:
+            rows = rows[np.argpartition(cosines[rows], -nearest)[-nearest:]]
+        chosen[rows] = True
         return dict(zip(self._ids[chosen].tolist(), cosines[chosen].tolist(), strict=True))
 
     def likeness(self, ids: list[int], weights: dict[int, float]) -> dict[int, float]:

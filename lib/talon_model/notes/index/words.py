@@ -45,11 +45,8 @@ def telling_words(text: str) -> list[str]:
     terms = _terms(_UNSPACED_STOP_WORDS.sub(" ", _fold(text)))
     idle = listed("function", "en").union(_ASKING_WORDS.split())
     for language in LANGUAGES:
-        # One alone may be English, as "son" and "war" are.
-        if (
-            len(theirs := {_fold(word) for word in listed("function", language)}.intersection(terms) - idle)
-            > 1
-        ):
+        theirs = {_fold(word) for word in listed("function", language)}.intersection(terms) - idle
+        if len(theirs) > 1:  # one alone may be English, as "son" and "war" are
             idle |= theirs
     return [term for term in terms if term not in idle]
 

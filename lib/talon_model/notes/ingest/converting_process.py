@@ -216,11 +216,8 @@ def _from_html(source: bytes | str) -> tuple[str, list[tuple[str, str]]]:
     properties += [("comment", str(text)) for text in page.descendants if isinstance(text, Comment)]
     for unseen in page.find_all(["title", "script", "style", "template", "svg", "nav"]):
         unseen.extract()
-    converter = MarkdownConverter(
-        heading_style="atx",
-        strip=["a", "img", "b", "strong", "i", "em"],
-        escape_misc=True,
-    )
+    formatting = ["a", "img", "b", "strong", "i", "em"]
+    converter = MarkdownConverter(heading_style="atx", strip=formatting, escape_misc=True)
     return converter.convert_soup(page), properties
 
 

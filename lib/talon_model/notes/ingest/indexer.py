@@ -137,10 +137,8 @@ class Indexer:
         self._linked = scan.linked
         self._watch(folders + self._linked)
         has_readers = has_extra("documents")
-        # Text comes first, since it is read in a moment.
-        notes = sorted(
-            (path for path in scan.notes if has_readers or not _needs_extra(path)), key=_needs_extra
-        )
+        notes = [path for path in scan.notes if has_readers or not _needs_extra(path)]
+        notes.sort(key=_needs_extra)  # text comes first, since it is read in a moment
         waiting = dict.fromkeys(map(str, set(scan.notes) - set(notes)), "its reader is not installed yet")
         self.skipped, self.others = scan.skipped | waiting, scan.others
         # What `model remember` writes is read at once, and needs neither a reader nor a watch.

@@ -76,9 +76,8 @@ def _file_system_tags(path: Path) -> list[str]:
     if sys.platform == "darwin":
         from Foundation import NSURL, NSURLTagNamesKey
 
-        _, tags, _ = NSURL.fileURLWithPath_(str(path)).getResourceValue_forKey_error_(
-            None, NSURLTagNamesKey, None
-        )
+        address = NSURL.fileURLWithPath_(str(path))
+        _, tags, _ = address.getResourceValue_forKey_error_(None, NSURLTagNamesKey, None)
         return list(tags or ())
     if sys.platform == "linux":
         with suppress(OSError):  # it has none, or its file system keeps none
@@ -113,13 +112,7 @@ def _canvas(text: str) -> Note:
     try:
         canvas = json.loads(text.strip() or "{}")
         nodes = sorted(canvas.get("nodes", ()), key=lambda node: (node.get("y", 0), node.get("x", 0)))
-        cards = [
-            f"[[{each['file']}]]"
-            if "file" in each
-            else each.get("text") or each.get("label") or each.get("url")
-            for each in [*nodes, *canvas.get("edges", ())]
-        ]
-        cards = [_printable(card) for card in cards if card]
+        cards = [_printable(card) for card in map(_card_text, [*nodes, *canvas.get("edges", ())]) if card]
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise Unreadable("it is damaged, or is not a canvas") from error
     notes, written = [markup.read_markdown(card) for card in cards], "\n\n".join(cards)
@@ -128,6 +121,12 @@ def _canvas(text: str) -> Note:
     return Note(
         markup.sections_of(written), [], tags, unreadable=unreadable, written=written, layout="markdown"
     )
+
+
+def _card_text(card: dict[str, str]) -> str | None:
+    if "file" in card:
+        return f"[[{card['file']}]]"
+    return card.get("text") or card.get("label") or card.get("url")
 
 
 def table_rows(text: str) -> list[list[str]]:
@@ -180,18 +179,15 @@ def _converted(path: Path, reader: str, worker: Child) -> Note:
         text = _printable(part["text"])
         if "heading" in part:  # a message, which has a day and labels of its own
             own_tags = markup.tags_in(part["properties"]) | markup.hashtags(text)
-            sections.append(
-                Section(text, _printable(part["heading"]), None, _day(part["properties"]), own_tags)
-            )
+            heading, day = _printable(part["heading"]), _day(part["properties"])
+            sections.append(Section(text, heading, day=day, tags=own_tags))
         elif "page" in part:
             sections.append(Section(text, page=part["page"]))
             tags |= markup.hashtags(text)
         else:
             written = text
             for section in markup.sections_of(text):
-                sections.append(
-                    replace(section, text=unescaped(section.text), heading=unescaped(section.heading))
-                )
+                sections.append(Section(unescaped(section.text), unescaped(section.heading), day=section.day))
                 if path.suffix.lower() in _SPREADSHEETS:
                     tags = tags.union(*(row.tags for row in _rows(section.text)))
             tags |= markup.hashtags(unescaped(text))
@@ -211,9 +207,8 @@ def _document(path: Path, note: Note, private_tags: frozenset[str]) -> NoteConte
     in_name = markup.tags_in([("tags", (named[1] or named[2].replace("_", " ")) if named else "")])
     sections = [section for section in note.sections if not is_private(section.tags)]
     withheld = len(sections) < len(note.sections)
-    if is_private(note.tags | in_name | markup.hashtags(path.stem)) or (
-        withheld and not any(section.text.strip() for section in sections)
-    ):
+    has_nothing_left = withheld and not any(section.text.strip() for section in sections)
+    if has_nothing_left or is_private(note.tags | in_name | markup.hashtags(path.stem)):
         return NoteContent(problem=PRIVATE, withheld=True)
 
     day = day_in("/".join(path.with_suffix("").parts[-3:])) or _day(note.properties)

@@ -9,18 +9,8 @@ import AppKit
 import Quartz
 from PyObjCTools import AppHelper
 
-from talon_model.hosts.desktop.screen.card import (
-    BACKGROUND,
-    BORDER,
-    TEXT,
-    Appearance,
-    Caption,
-    Card,
-    Face,
-    Plate,
-    Surface,
-    Work,
-)
+from talon_model.hosts.desktop.screen import card
+from talon_model.hosts.desktop.screen.card import Appearance, Caption, Card, Face, Plate, Surface, Work
 from talon_model.hosts.os.desktop import Area
 from talon_model.hosts.os.macos.desktop import area_of
 
@@ -81,7 +71,7 @@ class TalonModelCardView(AppKit.NSView):  # type: ignore[misc]
         self.card.hover(-1, -1)
 
     def drawRect_(self, dirty: Any) -> None:
-        _colour(self.card.themed(BACKGROUND)).set()
+        _colour(self.card.themed(card.BACKGROUND)).set()
         AppKit.NSRectFill(self.bounds())
         for shape in self.shapes:
             if isinstance(shape, Caption):
@@ -93,7 +83,7 @@ class TalonModelCardView(AppKit.NSView):  # type: ignore[misc]
                 AppKit.NSBezierPath.bezierPathWithRoundedRect_xRadius_yRadius_(
                     AppKit.NSMakeRect(*shape.box), shape.radius, shape.radius
                 ).fill()
-        _colour(self.card.themed(BORDER)).set()
+        _colour(self.card.themed(card.BORDER)).set()
         AppKit.NSFrameRect(self.bounds())
 
 
@@ -125,9 +115,8 @@ class _CocoaCard(Card):
 
     def size_of(self, text: str, face: Face, wrap: int = 0) -> tuple[int, int]:
         room = wrap or _ENDLESS, _ENDLESS
-        width, height = (
-            _styled(self, text, face, TEXT).boundingRectWithSize_options_(room, _FROM_THE_TOP).size
-        )
+        styled = _styled(self, text, face, card.TEXT)
+        width, height = styled.boundingRectWithSize_options_(room, _FROM_THE_TOP).size
         return math.ceil(width), math.ceil(height)
 
     def name(self, title: str) -> None:
@@ -151,13 +140,13 @@ class _CocoaCard(Card):
         self._panel.orderFrontRegardless()
 
 
-def _styled(card: Card, text: str, face: Face, colour: str) -> Any:
+def _styled(drawn_on: Card, text: str, face: Face, colour: str) -> Any:
     fonts = AppKit.NSFont
     family = fonts.monospacedSystemFontOfSize_weight_ if face.fixed else fonts.systemFontOfSize_weight_
     weight = AppKit.NSFontWeightBold if face.bold else AppKit.NSFontWeightRegular
     attributes = {
-        AppKit.NSFontAttributeName: family(card.appearance.points + face.larger_by, weight),
-        AppKit.NSForegroundColorAttributeName: _colour(card.themed(colour)),
+        AppKit.NSFontAttributeName: family(drawn_on.appearance.points + face.larger_by, weight),
+        AppKit.NSForegroundColorAttributeName: _colour(drawn_on.themed(colour)),
         AppKit.NSStrikethroughStyleAttributeName: int(face.struck),
         AppKit.NSUnderlineStyleAttributeName: int(face.underlined),
     }

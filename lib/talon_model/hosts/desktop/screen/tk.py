@@ -14,19 +14,8 @@ from tkinter import font
 from typing import Any
 
 from talon_model.base.errors import HostError
-from talon_model.hosts.desktop.screen.card import (
-    BACKGROUND,
-    BORDER,
-    FIXED,
-    TEXT,
-    Appearance,
-    Caption,
-    Card,
-    Face,
-    Plate,
-    Surface,
-    Work,
-)
+from talon_model.hosts.desktop.screen import card
+from talon_model.hosts.desktop.screen.card import Appearance, Caption, Card, Face, Plate, Surface, Work
 from talon_model.hosts.os.desktop import Area
 
 _USUAL_POINTS = 10
@@ -79,9 +68,8 @@ class _TkCard(Card):
     def size_of(self, text: str, face: Face, wrap: int = 0) -> tuple[int, int]:
         if not wrap:
             return self._font(face).measure(text), self._font(face).metrics("linespace")
-        _, _, right, bottom = self._canvas.bbox(
-            trial := self._draw_label(Caption(0, 0, text, face, TEXT, wrap))
-        )
+        trial = self._draw_label(Caption(0, 0, text, face, card.TEXT, wrap))
+        _, _, right, bottom = self._canvas.bbox(trial)
         self._canvas.delete(trial)
         return right, bottom
 
@@ -105,7 +93,8 @@ class _TkCard(Card):
 
     def _paint(self, shapes: Sequence[Caption | Plate]) -> None:
         self._canvas.delete("all")
-        self._canvas.configure(background=self.themed(BACKGROUND), highlightbackground=self.themed(BORDER))
+        background, border = self.themed(card.BACKGROUND), self.themed(card.BORDER)
+        self._canvas.configure(background=background, highlightbackground=border)
         for shape in shapes:
             if isinstance(shape, Caption):
                 self._draw_label(shape)
@@ -178,7 +167,7 @@ else:
         theme = os.environ.get("GTK_THEME") or f"{chosen.get('color-scheme')} {chosen.get('gtk-theme')}"
         size = re.search(r"\d+(\.\d+)?$", chosen.get("font-name", ""))
         # A desktop that scales text by raising the screen's density has had Tk scale it already.
-        density = _font(root, FIXED, 72).measure("0") / _USUAL_INCH_DIGIT
+        density = _font(root, card.FIXED, 72).measure("0") / _USUAL_INCH_DIGIT
         scale = max(1, float(chosen.get("text-scaling-factor", 1)) / density)
         return Appearance((float(size[0]) if size else _USUAL_POINTS) * scale, "dark" in theme.lower())
 
