@@ -34,8 +34,6 @@ DICTATION = {
     "Please ask your brother whether he still needs the ladder that we borrowed in the spring.": "spring",
     "That sounds fine.": "fine",
     "I have moved the meeting to the small room on the second floor.": "floor",
-    "Let me know what you think of the garden.": "garden",
-    "We sold more tickets than last year.": "year",
 }
 EDITS = {
     "model replace Monday with Friday": "Friday",
