@@ -30,7 +30,6 @@ _SURE, _LIKELY, _CLEAN = 0.6, 0.35, 0.005
 # A doubt is the chance of a change that is not made. A text with this much doubt for each word is rough.
 _ROUGH = 0.017
 _WORTH_REWRITING = 0.08  # the doubt in a sentence of a rough text
-_DOUBT_PER_MEND = 0.03  # a slip may hide another beside it
 _MOST_DROPPED = 2  # words. An answer that loses more has abridged the sentence.
 _ALIKE = 60  # percent
 _REMEMBERED = 2000  # sentences
@@ -148,12 +147,12 @@ def corrections(
     least = _SURE if is_clean else _LIKELY
     mends = [[change for change, chance in chances.items() if chance >= least] for chances in screened]
     doubts = [sum(chance for chance in chances.values() if chance < _LIKELY) for chances in screened]
-    # Whoever selects a single sentence has seen something wrong with it.
-    needs_closer_look = len(sentences) == 1 or sum(doubts) > _ROUGH * words
+    is_rough = sum(doubts) > _ROUGH * words
     changes: list[Change] = []
     for done, (start, sentence) in enumerate(sentences):
         corrected = applied(sentence.text, mends[done])
-        if needs_closer_look and doubts[done] + _DOUBT_PER_MEND * len(mends[done]) >= _WORTH_REWRITING:
+        # Whoever selects a single sentence has seen something wrong with it.
+        if len(sentences) == 1 or (is_rough and doubts[done] >= _WORTH_REWRITING):
             job.report(Progress("Looking closer", done, len(sentences), "sentences"))
             corrected = applied(sentence.text, _with_rewriting(sentence, mends[done], rewrite(sentence.text)))
         found = changes_between(sentence.text, corrected)
