@@ -485,7 +485,7 @@ def _typed_beside(step: Step, before: str, now: str) -> bool:
     beside_result, beside_original = difference(step.made_in(before), now), difference(before, now)
     return (
         not beside_result.old
-        and bool(beside_result.new.strip("\n"))
+        and bool(beside_result.new.strip(f"\n{OBJECT}"))
         and beside_result.size < beside_original.size
     )
 

@@ -4,7 +4,7 @@ import os
 
 from talon_model.base.job import Job
 from talon_model.hosts.desktop.borrowed_clipboard import Desk
-from talon_model.hosts.desktop.effects import Caller, Effects
+from talon_model.hosts.desktop.effects import CommandOrigin, Effects
 from talon_model.hosts.os.current_desktop import open_desktop
 
 
@@ -15,7 +15,7 @@ class Hands:
         self._effects = Effects(Desk(self.desktop), {})
 
     def do(self, effect, window=None, **fields):
-        caller = Caller(window or self.desktop.focused(), os.environ, self.job)
+        caller = CommandOrigin(window or self.desktop.focused(), os.environ, self.job)
         return self._effects.carry_out({"effect": effect, **fields}, caller)
 
     def read(self, source="selection"):

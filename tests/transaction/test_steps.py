@@ -68,6 +68,13 @@ def test_formatting_stays_with_its_words_through_undo(start, before, answer, aft
     assert (author.undo(), str(field)) == ("Restored the original.", before)
 
 
+def test_a_copy_that_lacks_some_of_its_words_is_not_pasted(start):
+    author, field = start("Hello <b>wrold</b> again", **RICH)
+    field.copy_html = lambda: "<b>wrold</b> a"
+    author.rewrite("Hello world again", "field")
+    assert str(field) == "Hello <b>world</b> again"
+
+
 def test_nothing_is_copied_from_the_document_unless_formatting_needs_it(start):
     author, _ = start("We recieved teh parcel from <b>Sam</b>.", **RICH)
     author.rewrite("We received the parcel from Sam.", "field")

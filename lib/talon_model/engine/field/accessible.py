@@ -197,11 +197,14 @@ class AccessibleField(Field):
             zip(copied, self._change(Apply(document.snapshot, copied, command="copy")).texts, strict=True)
         )
         with suppress(WouldLose):
-            if all(copies.values()):
-                return steps, tuple(
-                    carried_through(_BLOCK_TAG.sub("", copies[whole]), whole.old, parts) if is_copied else ""
-                    for whole, parts, is_copied in plan
-                )
+            htmls = {
+                whole: carried_through(_BLOCK_TAG.sub("", copies[whole]), whole.old, parts)
+                for whole, parts, is_copied in plan
+                if is_copied
+            }
+            # A copy that lacks some of its words must not take their place.
+            if all(CopiedHtml(html).text.split() == step.new.split() for step, html in htmls.items()):
+                return steps, tuple(htmls.get(step, "") for step in steps)
         return tuple(step.whole for step in Planner(document, may_copy=False).steps(changes)), ()
 
     def _checked(self, edit: Edit) -> Edit:
