@@ -15,7 +15,7 @@ from talon_model.engine.call import Call, Step, carry_out, handles, say
 from talon_model.engine.effects import Control, Copy, Press, Read, Speak
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import intake, popup
-from talon_model.engine.run.editor import MovedOn
+from talon_model.engine.run.editor import MovedOn, Revised
 from talon_model.engine.run.popup import Dilemma, HeldAnswer
 from talon_model.engine.state.undo import Checkpoint
 from talon_model.grammar.command import Command
@@ -389,7 +389,7 @@ def undo(call: Call, command: Command) -> Outcome:
 
 
 def take_back(call: Call, count: int = 1) -> Outcome:
-    revisions = []
+    revisions: list[Revised] = []
     try:
         while len(revisions) < count:
             revisions.append(call.editor.take_back())
