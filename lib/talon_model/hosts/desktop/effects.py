@@ -36,9 +36,6 @@ class CommandOrigin:
     await_phrase_end: Callable[[], bool] = lambda: True
 
 
-Caller = CommandOrigin
-
-
 class Effects:
     def __init__(self, desk: Desk, controls: Mapping[str, Callable[[], object]]) -> None:
         self._desk, self._in_place = desk, InPlace(desk)
