@@ -96,11 +96,19 @@ def test_colour_code_superscripts_and_mentions_are_gone_around_or_held(programs,
     editor = programs.showing("chromium", before := page.format("So teh", "realy", chip, "adn"))
     editor.select("is", caret=True)
     reading(author, "realy")
+
+    def looks():
+        """The red letters, which Chromium may spread over several elements, and all else."""
+        red = editor.run("[...field.querySelectorAll('span[style], font')].map(each => each.textContent)")
+        return ["".join(red), re.sub("</?font>", "", outline(editor.content()))]
+
     with pytest.raises(Loss, match=r"superscript.*colour.*code.*mention"):
         author.rewrite("Nothing at all.")
     author.rewrite(lambda text: corrected(text).replace("realy", "really"))
-    assert editor.content() == page.format("So the", "really", chip, "and")
-    assert (author.undo(), editor.content()) == (RESTORED, before)
+    assert editor.content().endswith(f"{chip} and me.</p>")
+    assert looks() == ["really", "<p>So the x<sup>2</sup> is really in <code>f</code> for @Sam and me.</p>"]
+    assert (author.undo(), looks()) == (RESTORED, ["realy", outline(before)])
+    before = editor.content()
     author.rewrite("Nothing at all.", accepts_loss=True)
     assert (author.undo(), editor.content()) == (RESTORED, before)
 

@@ -29,12 +29,16 @@ def counted(method):
 if __name__ == "__main__":
     Bus.ask_all, Keyboard.press = counted(Bus.ask_all), counted(Keyboard.press)
     hands = Hands()
+    window = hands.desktop.focused()
     for message in map(json.loads, sys.stdin):
+        if message == "here":  # as a command keeps to the window in which it began
+            window = hands.desktop.focused()
+            continue
         if isinstance(message, int):
             moves_left = message
             continue
         try:
-            reply = hands.do(**message)
+            reply = hands.do(window=window, **message)
         except UserError as error:
             reply = {"error": str(error)}
         print(json.dumps(reply), flush=True)

@@ -46,6 +46,7 @@ class RealStage(Stage):
         self._program = self._programs.showing(self.name, content)
         self._desktop.press("ctrl+Home", "Right", "Right")
         self._terminal_had = len(self._terminal.read_text())
+        self._send("here")
         time.sleep(0.4)
 
     def carry_out(self, effect):

@@ -57,7 +57,8 @@ class Planner:
             is_copied = self._can_copy(start, end)
         old, parts = self._text[start:end], shifted(group, -start)
         whole = Change(start, old, applied(old, parts))
-        if not (is_copied or has_lines) and self._has_edge(start - 1, end + 1):
+        margin = 1 if self._document.spans == "formatted" else 0  # A browser minds a space at an edge too.
+        if not (is_copied or has_lines) and self._has_edge(start - margin, end + margin):
             whole = _differing_letters(whole)
         return PlannedStep(whole, parts, is_copied)
 
