@@ -24,7 +24,8 @@ _READ_SECONDS = 4
 _LATE_READ_SECONDS = 60
 # Some programs read a paste more than once.
 _REREAD_SECONDS, _MOST_REREADS = 0.15, 10
-_CODE_REREAD_SECONDS = 0.5  # VS Code is a browser too, but may have a terminal that keys would disturb
+# A busy browser reads a paste in parts, and pastes nothing if the clipboard has changed between them.
+_BROWSER_REREAD_SECONDS = 1.0
 _WATCH_SECONDS = 0.05
 _CHORDS: dict[Move, str] = {
     "left": "Left",
@@ -121,8 +122,7 @@ class Field:
         if not self._desktop.clipboard.holds_many_formats and self._desk.rich_window != self.window:
             html = ""  # A plain field would show its tags.
         watches = self.send_paste(text, html)
-        # A busy browser reads a paste in parts, with pauses, and pastes nothing if the clipboard has changed.
-        if not watches or (self.kind == "browser" and caret_steps(text) >= 2):
+        if not watches:
             try:
                 return self._ends_at_caret(text, html)
             except Refusal:
@@ -149,7 +149,7 @@ class Field:
     def _repay_once_read(self, text: str, watches: list[ReadWatch], seconds: float) -> bool:
         if not self._was_read(watches, seconds):
             return False
-        pause = _CODE_REREAD_SECONDS if self.kind == "workbench" else _REREAD_SECONDS
+        pause = _BROWSER_REREAD_SECONDS if self.kind in ("browser", "workbench") else _REREAD_SECONDS
         for _ in range(_MOST_REREADS):
             if not self._was_read(watches, pause):
                 break
