@@ -75,6 +75,8 @@ class AtspiField(TextField):
     @property
     def spans(self) -> Literal["nothing", "plain", "formatted"]:
         """A text view may have styles, of which it says only that they differ."""
+        if self.secret:
+            return "nothing"
         element = self._layout.pieces[0].element
         run = self._bus.ask_all([element.node.call("Text.GetAttributeRun", "ib", 0, False)])[0]
         return "nothing" if run and 0 < element.index(run[2]) < len(element.text) else "plain"
