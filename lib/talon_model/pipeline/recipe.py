@@ -22,6 +22,8 @@ Axes = tuple[tuple[str, str], ...]  # axis and word
 
 @dataclass(frozen=True)
 class Recipe:
+    """The request that words become: its action, its range, its destination and what may change."""
+
     prompt: str = ""
     request: str = ""  # how `text` is meant: please, ask, notes, shell, sql, correct or analyze
     text: str = ""

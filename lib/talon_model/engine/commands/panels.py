@@ -5,7 +5,7 @@ from dataclasses import replace
 from urllib.parse import quote_plus
 
 from talon_model.engine.call import Call, Step, handles
-from talon_model.engine.commands.recipes import Unfinished
+from talon_model.engine.commands.recipes import Begun
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import browser
 from talon_model.engine.run.answers import WebOffer
@@ -18,11 +18,7 @@ from talon_model.pipeline.review import Review
 @handles("cancel")
 def cancel(call: Call, command: Command) -> Outcome:
     was_running = call.runs.cancel(but=call.job)
-    if (
-        waiting := call.screen.subject(Draft)
-        or call.screen.subject(Unfinished)
-        or call.screen.subject(Dilemma)
-    ):
+    if waiting := call.screen.subject(Draft) or call.screen.subject(Begun) or call.screen.subject(Dilemma):
         call.screen.close(waiting)
     return Outcome("Cancelled." if was_running or waiting else "Nothing is running.")
 

@@ -21,7 +21,7 @@ from talon_model.views.panel import Line, Panel
 
 
 @dataclass(frozen=True)
-class Unfinished:
+class Begun:
     """A command that waits for its instruction."""
 
     words: str
@@ -67,15 +67,15 @@ def _run_as_prompt(call: Call, recipe: Recipe, instruction: str) -> Outcome:
 def await_request(call: Call, command: Command) -> Outcome:
     question = f"Go on: {command.heard} …"
     panel = Panel("Waiting for your request", (Line(question),), tags=("user.model_dictation_open",))
-    call.screen.show(call.host, Showing(panel, Unfinished(command.heard, call.opening.selection)))
+    call.screen.show(call.host, Showing(panel, Begun(command.heard, call.opening.selection)))
     return Outcome(f"{question} What is the request?", "waiting", in_panel=True)
 
 
 @handles("finish_request")
 def finish_request(call: Call, command: Command) -> Outcome:
-    call.screen.take(unfinished := call.screen.require(Unfinished))
-    call.opening.selection = call.opening.selection or unfinished.selection
-    return say(call, f"{unfinished.words} {command.text}")
+    call.screen.take(begun := call.screen.require(Begun))
+    call.opening.selection = call.opening.selection or begun.selection
+    return say(call, f"{begun.words} {command.text}")
 
 
 @handles("apply_clip", "apply_clip_cursorless", rehearses=True)

@@ -44,13 +44,13 @@ def gather(call: Call, recipe: Recipe, needs_text: bool = False, origin: Excerpt
     if call.is_early and (is_elsewhere or not call.editor.document):
         call.await_phrase_end()  # reading takes keys or the clipboard
     recipe = _with_implied_range(call, recipe)
-    if origin is None and recipe.range:
-        if page := _page(call, recipe, recipe.range):
-            recipe = replace(recipe, range=Range("page", said=recipe.range.said))
+    if origin is None and (wanted := recipe.range):
+        if page := _page(call, recipe, wanted):
+            recipe = replace(recipe, range=Range("page", said=wanted.said))
             return Attempt(recipe, Material(page), source="page")
-        if recipe.range.is_only_read:  # the window has little but the field, so that is what the user means
-            is_all = recipe.range.said or recipe.otherwise == DOCUMENT
-            recipe = replace(recipe, range=Range("all", said=recipe.range.said) if is_all else None)
+        if wanted.is_only_read:  # the window has little but the field, so that is what the user means
+            is_all = wanted.said or recipe.otherwise == DOCUMENT
+            recipe = replace(recipe, range=Range("all", said=wanted.said) if is_all else None)
         origin = _located(call, recipe.range) if recipe.range else None
     if origin is not None:
         require_text(origin.text)

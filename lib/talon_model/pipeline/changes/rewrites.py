@@ -253,7 +253,7 @@ def _counterparts(old: Terms, new: Terms) -> Iterator[tuple[Stretch, Stretch]]:
     for i, j in sorted(links):
         became[i].append(j)
         came_from[j].append(i)
-    groups = {}
+    groups: dict[tuple[tuple[int, ...], tuple[int, ...]], None] = {}
     for i in range(len(olds)):
         for start in range(0, len(became[i]) or 1, _MOST_JOINED):
             some = tuple(became[i][start : start + _MOST_JOINED])
