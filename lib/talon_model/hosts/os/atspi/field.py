@@ -8,7 +8,7 @@ from talon_model.base.caret import caret_steps
 from talon_model.hosts.os.atspi.bus import Bus, Node, Question, Refused, Role, State
 from talon_model.hosts.os.atspi.layout import ASTRAL, Element, Layout, objects_in
 from talon_model.hosts.shared.steps import Refusal, Steps
-from talon_model.hosts.shared.text_field import OBJECT, Hands, Mark, Range, TextField
+from talon_model.hosts.shared.text_field import OBJECT, Hands, Key, Mark, Range, TextField
 
 LINE_START = 5
 _MOST_STEPS = 4000
@@ -112,7 +112,7 @@ class AtspiField(TextField):
         if self.whole and self.editable and end == len(self._layout.text):
             self._hands.press("extend_file_end")
         elif (steps := caret_steps(self._layout.text[reached:end])) <= _MOST_STEPS:
-            self._hands.press(*["extend_right"] * steps)
+            self._repeat("extend_right", steps)
         else:
             raise Refusal("The text is too long to select.")
 
@@ -233,6 +233,9 @@ class AtspiField(TextField):
             start, end, caret = (element.index(at) if at > 0 else at for at in natives)
             found.append(((start, end), caret))
         return found
+
+    def _repeat(self, key: Key, times: int) -> None:
+        self._hands.press(*[key] * times)
 
     def _place_caret(self, offset: int) -> None:
         piece = self._layout.piece_at(offset)

@@ -144,7 +144,8 @@ class WebField(AtspiField):
             # Chromium puts a position after an image before it, so the last steps are taken by keys.
             reached = len(self._layout.text[:end].rstrip(OBJECT))
             super().select(min(start, reached), reached)
-            self._hands.press(*["right"] * (start - reached), *["extend_right"] * (end - max(start, reached)))
+            self._repeat("right", start - reached)
+            self._repeat("extend_right", end - max(start, reached))
         else:
             super().select(start, end)
 

@@ -75,7 +75,7 @@ class Keyboard:
         """Counts the presses of keys and buttons, without looking at which they are."""
         if self._can_watch:
             mask = xinput.RawKeyPressMask | xinput.RawButtonPressMask if is_on else 0
-            xinput.select_events(self._connection.root, [(xinput.AllMasterDevices, mask)])
+            xinput.select_events(self._connection.root, [(xinput.AllMasterDevices, [mask])])
         self._read_events()
         self._unexplained, self._known_rows = 0, {}
 
