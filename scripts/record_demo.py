@@ -26,21 +26,18 @@ body { margin: 0; background: #e9edf4; font: 18px/1.55 'Nimbus Sans', Arial, san
 #letter { padding: 6px 26px; outline: none }
 """
 PAGE = f"""<div id=mail><header><i>To</i>Sam Okafor</header><header><i>Subject</i>Spring launch</header>
-<div id=letter contenteditable spellcheck=false><p>Hi Sam,</p><p>I think <b>teh new catalogue</b>
-is ready, and it's all in <a href="http://127.0.0.1/plan">this documnet</a>. We was hoping
-to recieve your notes <i>by Friday</i>.</p>
+<div id=letter contenteditable spellcheck=false><p>Hi Sam,</p><p>The <b>new catalogue</b>
+is in <a href="http://127.0.0.1/plan">this document</a>.</p>
 <ul><li>Print run: 2,000 copies</li><li>Launch: 14 April</li></ul>
 <p>Thanks,<br>Ana</p></div></div><div id=said></div><style>{STYLE}</style>"""
-REPLY = (
-    "I think the new catalog is ready, and it's all in this document. We were hoping to receive your notes "
-    "by Friday.\n--- META ---\nCorrected four spellings and a verb."
-)
+REPLY = "Could you send me your notes by Friday?\n--- META ---\nTurned the order into a request."
 # What is said, a remark, and the seconds for which it shows.
 SCENES = [
-    ("", "Nothing is selected. (Real commands in Chromium, with a scripted model.)", 3),
-    ("model fix grammar", "bold, link and list stay", 4),
-    ("model show changes", "", 4),
-    ("reject two", "only that word goes back", 4),
+    ("", "Real commands in Chromium, with a scripted model.", 2),
+    ("model dictate send me your notes by Tuesday period", "", 3),
+    ("model change Tuesday to Friday", "exact, with no model", 3),
+    ("model make the sentence about notes more polite", "", 4),
+    ("model show changes", "bold, link and list stay", 4),
     ("model undo", "", 3),
 ]
 
@@ -52,13 +49,13 @@ def record(folder: Path, programs: Any, home: Any) -> None:
     browser = programs.chromium
     desktop.xdotool("windowmove", browser.window, 0, 0, "windowsize", browser.window, 1280, 800)
     browser.show(PAGE.replace("\n", " ")).run("(field = letter).focus()")
-    browser.select("is ready", caret=True)
+    browser.select("this document.", caret=True)
     left, top = browser.run("[screenX + (outerWidth - innerWidth) / 2, screenY + outerHeight - innerHeight]")
     top += 120  # where the caption begins
     crop = f"{1280 - 2 * round(left)}x{770 - top}+{round(left)}+{top}"
     frames: list[object] = []
     for number, (phrase, remark, seconds) in enumerate(SCENES):
-        caption = f"“{phrase}”   " * bool(phrase) + f"<small>{remark}</small>"
+        caption = (f"“{phrase}”   " if phrase else "") + f"<small>{remark}</small>"
         browser.run(f"said.innerHTML = `{caption}`")
         if phrase and (result := home.say(phrase, None, "--desktop"))["status"] not in ("done", "waiting"):
             sys.exit(f"'{phrase}' failed: {result['message']}")
@@ -66,7 +63,7 @@ def record(folder: Path, programs: Any, home: Any) -> None:
         desktop.output("import", "-window", "root", "-crop", crop, "+repage", folder / f"{number}.png")
         frames += ["-delay", 100 * seconds, folder / f"{number}.png"]
     convert(*frames, "+dither", "-colors", 128, "-layers", "optimize", "-loop", 0, IMAGES / "demo.gif")
-    convert(folder / "2.png", "+dither", "-colors", 128, "-strip", IMAGES / "popup.png")
+    convert(folder / "4.png", "+dither", "-colors", 128, "-strip", IMAGES / "popup.png")
 
 
 def convert(*arguments: object) -> None:

@@ -119,7 +119,7 @@ def test_undo_in_another_field_can_still_be_said_in_the_right_one(rig):
     rig.field.set(LETTER)
     say(rig, "fix grammar", FIXED)
     rig.field.traits = {"field": "subject"}
-    assert say(rig, "undo")["status"] == "waiting"
+    assert say(rig, "undo")["status"] == "failed"
     rig.field.traits = {}
     say(rig, "undo")
     assert rig.field.shown == LETTER
