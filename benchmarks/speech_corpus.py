@@ -14,7 +14,7 @@ import yaml
 from support import noises, voices
 from talon_model.base.locations import cache_folder
 from talon_model.grammar.grammar import Grammar
-from talon_model.grammar.syntax import CaptureName, Choice, ListName, Maybe, Node, Repeat, Sequence, Word
+from talon_model.grammar.syntax import CaptureName, Choice, Keyword, ListName, Maybe, Node, Repeat, Sequence
 from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.speech.audio import Samples
 
@@ -81,7 +81,7 @@ def _drawn_commands(grammar: Grammar, chance: random.Random) -> Iterator[str]:
 def _draw(node: Node, grammar: Grammar, chance: random.Random) -> list[str]:
     """Gives "?" for dictation and for an empty list."""
     match node:
-        case Word(text):
+        case Keyword(text):
             return [text]
         case ListName(name):
             return [chance.choice(list(grammar.lists[name]) or ["?"])]

@@ -12,12 +12,12 @@ from talon_model.grammar.rules import DICTATING_TAG, DICTATION, LISTENING_TAG, P
 from talon_model.grammar.syntax import (
     CaptureName,
     Choice,
+    Keyword,
     ListName,
     Maybe,
     Node,
     Repeat,
     Sequence,
-    Word,
     parse_rule,
 )
 from talon_model.grammar.vocabulary import built_in_vocabulary
@@ -104,7 +104,7 @@ def _parse(rule: str) -> Node:
 
 def _phrases(node: Node, words_of: Callable[[str], list[Phrase]]) -> list[Phrase]:
     match node:
-        case Word(text):
+        case Keyword(text):
             return [(text.lower(),)]
         case ListName(name) | CaptureName(name):
             return words_of(name)

@@ -13,7 +13,7 @@ from typing import Any
 
 from talon_model.ask.routing import QUESTIONS
 from talon_model.base.job import Job
-from talon_model.intent.classifier import Embed, Weights, classifier_for, weights_file
+from talon_model.intent.classifier import Embed, LinearWeights, classifier_for, weights_file
 from talon_model.intent.examples import Label, read_examples, spoken
 from talon_model.intent.reader import REQUESTS
 from talon_model.intent.wording import features, stems
@@ -44,14 +44,14 @@ def main() -> None:
     embedder.unload()
 
 
-def write(path: Path, weights: Weights) -> None:
+def write(path: Path, weights: LinearWeights) -> None:
     text = json.dumps(vars(weights), separators=(",", ":"), sort_keys=True)
     weights_file(path).write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
-def learn(examples: Mapping[Label, Sequence[str]], embed: Embed) -> Weights:
+def learn(examples: Mapping[Label, Sequence[str]], embed: Embed) -> LinearWeights:
     import numpy as np
-    from sklearn.feature_extraction import DictVectorizer  # type: ignore[import-not-found,unused-ignore]
+    from sklearn.feature_extraction import DictVectorizer
 
     learnt_from, examples = digest(examples), _with_frames(examples)
     labels = [label for label, lines in examples.items() for _ in lines]
@@ -71,7 +71,7 @@ def learn(examples: Mapping[Label, Sequence[str]], embed: Embed) -> Weights:
         for outcome, count in Counter(label.outcome for label in examples).items()
         if count > 1
     ]
-    weights = Weights(
+    weights = LinearWeights(
         {}, {}, {word: count for word, count in words.items() if not re.match(r"x\d", word)}, learnt_from
     )
     for choice in choices:
@@ -117,7 +117,7 @@ def _seen(
 
 def _fit(inputs: Any, choice: dict[int, str], strictness: float) -> dict[str, list[int]]:
     """A linear support vector machine for each column against the others."""
-    from sklearn.svm import LinearSVC  # type: ignore[import-not-found,unused-ignore]
+    from sklearn.svm import LinearSVC
 
     machine = LinearSVC(C=strictness, dual=True, fit_intercept=False, random_state=0, max_iter=5000)
     machine.fit(inputs[[*choice]], [*choice.values()])

@@ -15,7 +15,7 @@ from support.waiting import wait_until
 from talon_model.hosts.desktop import field
 from talon_model.hosts.os import read_clipboard
 from talon_model.hosts.os.x11 import transfer
-from talon_model.hosts.os.x11.connection import Connection
+from talon_model.hosts.os.x11.connection import XConnection
 from talon_model.hosts.os.x11.transfer import Format, Offer, text_formats
 
 PNG = b"\x89PNG\r\n\x1a\n" + random.Random(1).randbytes(1_500_000)
@@ -134,7 +134,7 @@ def test_a_long_paste_ends_whole_although_something_else_is_copied_meanwhile(des
             time.sleep(0.5)  # Long enough for a keeper that does not wait to have gone.
         return take(*arguments)
 
-    with closing(Connection()) as connection:
+    with closing(XConnection()) as connection:
         monkeypatch.setattr(transfer, "_take", take_after_a_newer_copy)
         assert transfer.fetch(connection, "CLIPBOARD", "UTF8_STRING").data == text.encode()
     assert desktop.clipboard() == b"NEWER"

@@ -11,7 +11,7 @@ from talon_model.pipeline.changes.change import applied
 from talon_model.pipeline.document import Document
 from talon_model.pipeline.ranges import RANGE_WORDINGS, Range
 from talon_model.pipeline.ranges.resolving import Outline
-from talon_model.pipeline.ranges.wordings import Phrase, load_rules
+from talon_model.pipeline.ranges.wordings import SaidWords, load_rules
 
 CASES = Path(__file__).parents[1] / "cases"
 ALPHABET = {"sun": "s", "trap": "t", "each": "e", "fine": "f", "air": "a", "near": "n"}
@@ -28,7 +28,7 @@ def document(marked, **fields):
 
 def read_range(words):
     """The reading that quotes least."""
-    readings = Phrase(words, load_rules(RANGE_WORDINGS)).readings("range")
+    readings = SaidWords(words, load_rules(RANGE_WORDINGS)).readings("range")
     return min(map(Range.from_json, readings), key=lambda each: len(" ".join(each.quotations)))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from talon_model.speech.passage import Passage
+from talon_model.speech.passage import Breaths
 from talon_model.speech.transcription import Word, text_of
 from talon_model.speech.utterances import FRAME, Utterance
 
@@ -40,13 +40,13 @@ class Hears:
     ids=["a word cut in half", "a word missed", "no word in common", "nothing heard"],
 )
 def test_a_draft_goes_on_from_a_word_that_both_hearings_have_and_loses_none(new, joined):
-    draft = Passage(sound(3), timed("We all went to the sh."))
+    draft = Breaths(sound(3), timed("We all went to the sh."))
     assert text_of(draft.reheard(sound(4), 1.05, Hears(new), None).words) == joined
 
 
 def test_only_the_last_sentence_is_heard_again_and_it_is_mended():
     passage, hears = (
-        Passage(sound(3), timed("It is late. |We went too.")),
+        Breaths(sound(3), timed("It is late. |We went too.")),
         Hears(timed("We went to bed.", 0.3)),
     )
     assert text_of(passage.followed_by(sound(1), hears, None).words) == "It is late. We went to bed."
@@ -55,5 +55,5 @@ def test_only_the_last_sentence_is_heard_again_and_it_is_mended():
 
 def test_a_sentence_without_end_is_not_heard_again_from_its_start():
     hears = Hears(())
-    Passage(sound(60), timed("on " * 120)).followed_by(sound(2), hears, None)
+    Breaths(sound(60), timed("on " * 120)).followed_by(sound(2), hears, None)
     assert hears.seconds < 15

@@ -9,7 +9,7 @@ import sys
 from support.hands import Hands
 from talon_model.base.errors import UserError
 from talon_model.hosts.os.atspi.bus import Bus
-from talon_model.hosts.os.x11.keyboard import Keyboard
+from talon_model.hosts.os.x11.keyboard import XKeyboard
 
 moves_left = -1
 
@@ -27,7 +27,7 @@ def counted(method):
 
 
 if __name__ == "__main__":
-    Bus.ask_all, Keyboard.press = counted(Bus.ask_all), counted(Keyboard.press)
+    Bus.ask_all, XKeyboard.press = counted(Bus.ask_all), counted(XKeyboard.press)
     hands = Hands()
     window = hands.desktop.focused()
     for message in map(json.loads, sys.stdin):

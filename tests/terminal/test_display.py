@@ -1,6 +1,6 @@
 import pytest
 
-from talon_model.hosts.terminal.display import Display
+from talon_model.hosts.terminal.display import TerminalDisplay
 
 SPANS = [("They ", "body"), ("is", "removed"), ("are", "added"), ("\x1b!", "doubt")]
 LINE = {"text": "They isare\x1b!", "style": "body", "spans": [{"text": t, "style": s} for t, s in SPANS]}
@@ -15,7 +15,7 @@ LINE = {"text": "They isare\x1b!", "style": "body", "spans": [{"text": t, "style
 )
 def test_spans_are_coloured_only_in_a_live_terminal(capsys, monkeypatch, is_live, row):
     monkeypatch.delenv("NO_COLOR", raising=False)
-    display = Display()
+    display = TerminalDisplay()
     display.is_live = is_live
     display.panel({"title": "Changes", "lines": [LINE], "buttons": []})
     assert capsys.readouterr().err.splitlines()[1] == row

@@ -10,7 +10,7 @@ import yaml
 from talon_model.language.text import words_of
 from talon_model.language.words import class_of, key_of, listed
 from talon_model.pipeline.ranges import RANGE_WORDINGS, Range
-from talon_model.pipeline.ranges.wordings import Fields, Phrase, load_rules
+from talon_model.pipeline.ranges.wordings import Fields, SaidWords, load_rules
 
 _WORDINGS = Path(__file__).with_name("edits.yaml")
 _VALUES = ("number", "day", "month")
@@ -99,7 +99,7 @@ def read_edit(words: str) -> ExactEdit | None:
     if _QUESTION.search(said[:25]):
         said = said.rstrip("?")
     bare = _CLOSING_COURTESY.sub("", said)
-    phrase = Phrase(bare if " " in bare else said, load_rules(RANGE_WORDINGS, _WORDINGS))
+    phrase = SaidWords(bare if " " in bare else said, load_rules(RANGE_WORDINGS, _WORDINGS))
     found = [] if phrase.readings("idiom") else map(_operation, phrase.readings("phrase"))
     operations = sorted((each for each in found if _is_well_formed(each, said)), key=_unlikeliness)
     if phrase.readings("cut_short") and not any(each.new for each in operations):
@@ -159,7 +159,8 @@ def _operation(fields: Fields) -> Operation:
         new = _key_named(new)
     fields.pop("fallback", None)
     fields.pop("scope", None)
-    return Operation(**fields | {"range": first, "other": other, "new": new})
+    fields.update(range=first, other=other, new=new)
+    return Operation(**fields)
 
 
 def _key_named(words: str) -> str:
@@ -238,7 +239,7 @@ def _needs_judgement(operation: Operation, said: str) -> bool:
         case "copy" | "read" | "select" | "delete" | "move":
             return any(_describes(words, said, "ours") and len(words.split()) < 4 for words in named)
         case "correct":
-            return bool(Phrase(new, load_rules(RANGE_WORDINGS)).readings("unquoted"))
+            return bool(SaidWords(new, load_rules(RANGE_WORDINGS)).readings("unquoted"))
         case "replace" if not named:
             is_manner = len(new.split()) < 5 and (_has(new, "manners") or _has(new, "qualities"))
             return is_manner or bool(_cues()["description"].match(new) or _cues()["form"].match(new))

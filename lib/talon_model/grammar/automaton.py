@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from talon_model.grammar.grammar import Grammar
-from talon_model.grammar.rules import Step
+from talon_model.grammar.rules import RuleStep
 
 # Each member is a step and those of its words that are still to be said.
-State = frozenset[tuple[Step, tuple[str, ...]]]
+State = frozenset[tuple[RuleStep, tuple[str, ...]]]
 
 
 class Automaton:
@@ -19,13 +19,13 @@ class Automaton:
         self._grammar = grammar
         self._edges: dict[State, dict[str, State]] = {}
         first = [step for rule in grammar.live_rules(tags) for step in rule.first]
-        self.start: State = frozenset({(Step("word", "", (), first), ())})
+        self.start: State = frozenset({(RuleStep("word", "", (), first), ())})
 
     def next_words(self, state: State) -> Mapping[str, State]:
         if state not in self._edges:
             unfinished = [(step, words) for step, words in state if words]
             begun = [(step, words) for step in self._next_steps(state) for words in self._forms(step)]
-            targets: dict[str, set[tuple[Step, tuple[str, ...]]]] = {}
+            targets: dict[str, set[tuple[RuleStep, tuple[str, ...]]]] = {}
             for step, words in unfinished + begun:
                 targets.setdefault(words[0], set()).add((step, words[1:]))
             self._edges[state] = {word: frozenset(targets[word]) for word in sorted(targets)}
@@ -47,10 +47,10 @@ class Automaton:
         return state
 
     @staticmethod
-    def _next_steps(state: State) -> set[Step]:
+    def _next_steps(state: State) -> set[RuleStep]:
         return {following for step, words in state if not words for following in step.following}
 
-    def _forms(self, step: Step) -> list[tuple[str, ...]]:
+    def _forms(self, step: RuleStep) -> list[tuple[str, ...]]:
         if step.kind == "list":
             return [tuple(spoken.lower().split()) for spoken in self._grammar.lists[step.name]]
         return [(step.name,)] if step.kind == "word" else []

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from talon_model.grammar.rules import DICTATION, PREFIX, Step
+from talon_model.grammar.rules import DICTATION, PREFIX, RuleStep
 
 
 @dataclass(frozen=True)
 class Part:
-    step: Step
+    step: RuleStep
     value: str  # a list entry's value, the dictated text, or Talon's handle for a foreign capture
     words: str  # as the grammar spells them
 

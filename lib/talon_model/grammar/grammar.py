@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from talon_model.grammar.command import Command, Part
 from talon_model.grammar.precedence import is_allowed, rank
-from talon_model.grammar.rules import PREFIX, Rule, Step, rule_book
+from talon_model.grammar.rules import PREFIX, Rule, RuleStep, rule_book
 
 Lists = Mapping[str, Mapping[str, str]]  # list name to spoken form to value
 
@@ -98,7 +98,7 @@ class Grammar:
             and len(pieces := found.text.split(None, 1)) == 2
             and word_key(pieces[0]) in self.lists["modelThread"]
         ):
-            thread = Part(Step("list", "modelThread", ()), pieces[0].lower(), pieces[0].lower())
+            thread = Part(RuleStep("list", "modelThread", ()), pieces[0].lower(), pieces[0].lower())
             return Command(
                 found.name, (found.parts[0], thread, Part(found.parts[1].step, pieces[1], pieces[1]))
             )
@@ -120,7 +120,7 @@ class Grammar:
                     yield command
 
     def _paths(
-        self, steps: Iterable[Step], tokens: Sequence[Token], start: int, parts: tuple[Part, ...]
+        self, steps: Iterable[RuleStep], tokens: Sequence[Token], start: int, parts: tuple[Part, ...]
     ) -> Iterator[tuple[Part, ...]]:
         # What follows dictation must be bare: in "summarise this." the last word belongs to the sentence.
         after_dictation = any(part.step.kind == "dictation" for part in parts)
@@ -133,7 +133,7 @@ class Grammar:
                 elif step.ends_rule:
                     yield (*parts, part)
 
-    def _matches(self, step: Step, tokens: Sequence[Token], start: int) -> Iterator[tuple[Part, int]]:
+    def _matches(self, step: RuleStep, tokens: Sequence[Token], start: int) -> Iterator[tuple[Part, int]]:
         token = tokens[start]
         if token.bound_to:
             if step.kind != "word" and step.name == token.bound_to:

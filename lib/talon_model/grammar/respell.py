@@ -6,7 +6,7 @@ from typing import Any
 from talon_model.grammar.command import Command
 from talon_model.grammar.grammar import Grammar, Token, tokenize
 from talon_model.grammar.rules import DICTATION, PREFIX
-from talon_model.grammar.syntax import CaptureName, Choice, ListName, Maybe, Node, Repeat, Sequence, Word
+from talon_model.grammar.syntax import CaptureName, Choice, Keyword, ListName, Maybe, Node, Repeat, Sequence
 
 # What a capture gives: each list or capture that was spoken in it, with its values in order.
 Captured = Mapping[str, list[Any]]
@@ -32,7 +32,7 @@ def read_talon_call(
 
 def _spell(grammar: Grammar, node: Node, captured: Captured) -> _Spelling | None:
     match node:
-        case Word(text):
+        case Keyword(text):
             return tokenize(f"{text} "), captured
         case ListName(name) | CaptureName(name):
             if not captured.get(name):

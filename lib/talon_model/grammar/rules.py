@@ -12,12 +12,12 @@ from talon_model.base.locations import shipped_folder
 from talon_model.grammar.syntax import (
     CaptureName,
     Choice,
+    Keyword,
     ListName,
     Maybe,
     Node,
     Repeat,
     Sequence,
-    Word,
     parse_rule,
 )
 
@@ -34,13 +34,13 @@ _RULE_LINE = re.compile(
 
 
 @dataclass(eq=False)
-class Step:
+class RuleStep:
     """One place in a rule. A foreign step is another plugin's capture, which only Talon can match."""
 
     kind: Literal["word", "list", "dictation", "foreign"]
     name: str
     captures: tuple[str, ...]  # those that enclose it, outermost first
-    following: list["Step"] = field(default_factory=list, repr=False)
+    following: list["RuleStep"] = field(default_factory=list, repr=False)
     ends_rule: bool = False
 
 
@@ -52,7 +52,7 @@ class Rule:
     tag: str | None
     section: str
     description: str
-    first: tuple[Step, ...]
+    first: tuple[RuleStep, ...]
 
     @property
     def prefixed(self) -> bool:
@@ -107,17 +107,17 @@ def _read_rules(path: Path, captures: Mapping[str, Node]) -> list[Rule]:
 
 def _link(
     node: Node, captures: Mapping[str, Node], within: tuple[str, ...]
-) -> tuple[list[Step], list[Step], bool]:
+) -> tuple[list[RuleStep], list[RuleStep], bool]:
     """Glushkov's construction: the steps that can begin and end `node`, and whether it can be left out."""
     match node:
-        case Word(text):
-            step = Step("word", text.lower(), within)
+        case Keyword(text):
+            step = RuleStep("word", text.lower(), within)
         case ListName(name):
-            step = Step("list", name, within)
+            step = RuleStep("list", name, within)
         case CaptureName(name) if name in captures:
             return _link(captures[name], captures, (*within, name))
         case CaptureName(name):
-            step = Step("dictation" if name == DICTATION else "foreign", name, within)
+            step = RuleStep("dictation" if name == DICTATION else "foreign", name, within)
         case Maybe(item):
             first, last, _ = _link(item, captures, within)
             return first, last, True

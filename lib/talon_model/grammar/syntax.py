@@ -7,7 +7,7 @@ from lark import Lark, Token, Transformer
 
 
 @dataclass(frozen=True)
-class Word:
+class Keyword:
     text: str
 
 
@@ -41,7 +41,7 @@ class Repeat:
     item: "Node"
 
 
-Node = Word | ListName | CaptureName | Sequence | Choice | Maybe | Repeat
+Node = Keyword | ListName | CaptureName | Sequence | Choice | Maybe | Repeat
 
 # The engine always matches a whole utterance, so anchors are read and dropped.
 _SYNTAX = r"""
@@ -61,7 +61,7 @@ WORD: /\w+/
 
 class _Nodes(Transformer[Token, Node]):
     def word(self, tokens: list[Token]) -> Node:
-        return Word(str(tokens[0]))
+        return Keyword(str(tokens[0]))
 
     def list_name(self, tokens: list[Token]) -> Node:
         return ListName(str(tokens[0]))

@@ -27,7 +27,7 @@ _DECISIVE = 0.998  # no embedding is asked for then, since its process may have 
 
 
 @dataclass(frozen=True)
-class Weights:
+class LinearWeights:
     """A column is an outcome, or a label among those of its outcome. Weights are in thousandths."""
 
     wording: dict[str, dict[str, int]]  # feature, to column, to weight
@@ -37,7 +37,7 @@ class Weights:
 
 
 class Classifier:
-    def __init__(self, examples: Mapping[Label, Sequence[str]], weights: Weights) -> None:
+    def __init__(self, examples: Mapping[Label, Sequence[str]], weights: LinearWeights) -> None:
         self.examples, self.weights = examples, weights
         self._exact = {spoken(line).lower(): label for label, lines in examples.items() for line in lines}
         self._outcomes: dict[str, list[Label]] = defaultdict(list)
@@ -86,5 +86,5 @@ def weights_file(examples: Path) -> Path:
 
 @cache
 def classifier_for(examples: Path) -> Classifier:
-    weights = Weights(**json.loads(gzip.decompress(weights_file(examples).read_bytes())))
+    weights = LinearWeights(**json.loads(gzip.decompress(weights_file(examples).read_bytes())))
     return Classifier(read_examples(examples), weights)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from talon_model.grammar.rules import DICTATING_TAG
 from talon_model.speech.audio import Samples
-from talon_model.speech.passage import Passage
+from talon_model.speech.passage import Breaths
 from talon_model.speech.recogniser import (
     GLANCE_WIDTH,
     Recogniser,
@@ -47,7 +47,7 @@ class Phrase:
 @dataclass(frozen=True)
 class _Held:
     heard: Recognition
-    passage: Passage  # its first word is the lead, if it has one
+    passage: Breaths  # its first word is the lead, if it has one
     has_lost_words: bool = False
 
 
@@ -56,7 +56,7 @@ class _Glance:
     """At the utterance that is under way."""
 
     heard: Recognition
-    draft: Passage
+    draft: Breaths
     situation: Situation
     voiced_seconds: float
     is_at_pause: bool
@@ -76,7 +76,7 @@ class Hearing:
         self._cutter = UtteranceCutter()
         self._glance: _Glance | None = None
         self._held: _Held | None = None
-        self._prose: Passage | None = None  # that the next phrase may go on from
+        self._prose: Breaths | None = None  # that the next phrase may go on from
 
     @property
     def words_so_far(self) -> str | None:
@@ -126,7 +126,7 @@ class Hearing:
         heard = Recognition()
         if is_wanted and utterance.seconds < _LONGEST_GLANCED:
             heard = self._recogniser.recognise(utterance, situation, GLANCE_WIDTH)
-        return _Glance(heard, Passage(utterance, heard.words), situation, voiced, is_at_pause)
+        return _Glance(heard, Breaths(utterance, heard.words), situation, voiced, is_at_pause)
 
     def _hear(self, utterance: Utterance) -> Iterator[Phrase]:
         glance, self._glance, situation = self._glance, None, self._situation()
@@ -152,7 +152,7 @@ class Hearing:
 
     def _dictated(self, utterance: Utterance, alone: tuple[Word, ...], situation: Situation) -> Phrase:
         """`alone` are its words as they were heard without what came before."""
-        before, self._prose = self._prose, Passage(utterance, alone)
+        before, self._prose = self._prose, Breaths(utterance, alone)
         earlier: tuple[Word, ...] = ()
         if before:
             both = before.followed_by(utterance, self._recogniser, situation)
@@ -162,7 +162,7 @@ class Hearing:
             else:  # Now and then Parakeet passes over a whole stretch.
                 earlier = before.words
                 later = tuple(word._replace(start=word.start + before.seconds) for word in alone)
-                self._prose = Passage(utterance, earlier + later, before.seconds)
+                self._prose = Breaths(utterance, earlier + later, before.seconds)
         words = self._prose.words[len(earlier) :]
         if len(self._prose.words) > _LONGEST_PASSAGE and words and words[-1].text.endswith((".", "?", "!")):
             self._prose = self._prose if utterance.is_cut_short else None
@@ -209,4 +209,4 @@ class Hearing:
 
 def _held(heard: Recognition, utterance: Utterance) -> _Held:
     lead = (Word(heard.lead, 0),) if heard.lead else ()
-    return _Held(heard, Passage(utterance, (*lead, *heard.words), fixed=len(lead)))
+    return _Held(heard, Breaths(utterance, (*lead, *heard.words), fixed=len(lead)))

@@ -13,7 +13,7 @@ _JITTER_SECONDS = 0.25  # between two hearings of one word
 
 
 @dataclass(frozen=True)
-class Passage:
+class Breaths:
     sound: Utterance  # its latest part
     words: tuple[Word, ...] = ()
     offset: float = 0.0  # the second at which that part begins
@@ -23,7 +23,7 @@ class Passage:
     def seconds(self) -> float:
         return self.offset + self.sound.seconds
 
-    def followed_by(self, later: Utterance, recogniser: Recogniser, situation: Situation) -> "Passage":
+    def followed_by(self, later: Utterance, recogniser: Recogniser, situation: Situation) -> "Breaths":
         """The last sentence is heard again, together with what follows it."""
         starts = [word.start for at, word in enumerate(self.words) if _begins_sentence(self.words, at)]
         sentence = starts[-1] - _ONSET_SECONDS if starts else 0
@@ -32,7 +32,7 @@ class Passage:
 
     def reheard(
         self, sound: Utterance, cut: float, recogniser: Recogniser, situation: Situation
-    ) -> "Passage":
+    ) -> "Breaths":
         """`sound` is this one's, and more. What comes after the second `cut` is heard anew."""
         passed, rest = sound.split(cut - self.offset)
         cut = self.offset + passed.seconds
@@ -41,7 +41,7 @@ class Passage:
         old_end, new_start = self._seam(kept, new)
         if old_end < len(self.words) and new_start < len(new):
             new[new_start] = new[new_start]._replace(after_pause=self.words[old_end].after_pause)
-        return Passage(rest, (*self.words[:old_end], *new[new_start:]), cut, self.fixed)
+        return Breaths(rest, (*self.words[:old_end], *new[new_start:]), cut, self.fixed)
 
     def _seam(self, kept: int, new: list[Word]) -> tuple[int, int]:
         """Where the old words give way to the new: at a sentence's start, or at a word that both have."""

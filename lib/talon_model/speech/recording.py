@@ -13,7 +13,7 @@ from talon_model.base.errors import UserError
 from talon_model.base.job import Job, Progress
 from talon_model.speech.audio import FAINTEST_PEAK, SAMPLE_RATE, USUAL_PEAK, Samples
 from talon_model.speech.hearing import Hearing, Phrase
-from talon_model.speech.passage import Passage
+from talon_model.speech.passage import Breaths
 from talon_model.speech.recogniser import Recogniser, Recognition, Situation
 from talon_model.speech.transcription import text_of
 from talon_model.speech.utterances import Utterance, UtteranceCutter
@@ -100,7 +100,7 @@ def write_out(recording: Recording, recogniser: Recogniser, situation: Situation
         if passage:
             passage = passage.followed_by(stretch, recogniser, situation)
         else:
-            passage = Passage(stretch, recogniser.words(stretch, situation))
+            passage = Breaths(stretch, recogniser.words(stretch, situation))
         has_lost_words |= len(passage.words) <= count and stretch.surely_has_words
     if not (passage and passage.words):
         return Phrase(Recognition())

@@ -238,7 +238,7 @@ def meaning(prompt: Prompt) -> str:
 
 def _usage(node: syntax.Node, grammar: Grammar) -> str:
     match node:
-        case syntax.Word(text):
+        case syntax.Keyword(text):
             return text
         case syntax.ListName(name) if name == PREFIX:
             return grammar.prefix

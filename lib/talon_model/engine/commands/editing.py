@@ -37,7 +37,7 @@ _MARKDOWN = re.compile(r"^#{1,6} |^```|\*\*\w|\]\(", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Moment(Checkpoint):
+class BeforeCommand(Checkpoint):
     time: float = 0
 
 
@@ -122,7 +122,7 @@ def _is_in_hand(call: Call, held: HeldAnswer, edit: ExactEdit) -> bool:
     run, document, point = held.output.run, call.editor.document, call.editor.undo.checkpoint
     selected = document.text[document.start : document.end] if document else ""
     has_moved_on = run and (
-        selected not in ("", run.source) or (isinstance(point, Moment) and point.time > run.started)
+        selected not in ("", run.source) or (isinstance(point, BeforeCommand) and point.time > run.started)
     )
     return not has_moved_on and (held.waits_for_user or edit.action != "delete")
 
@@ -380,7 +380,7 @@ def names_at_hand(call: Call) -> list[str]:
 def checkpoint(call: Call, command: str = "") -> Checkpoint:
     document = call.editor.document
     selection = call.editor.excerpt_in(document, range(document.start, document.end)) if document else None
-    return Moment(call.editor.undo.edits, selection, call.opening.window, command, time.time())
+    return BeforeCommand(call.editor.undo.edits, selection, call.opening.window, command, time.time())
 
 
 @handles("undo")

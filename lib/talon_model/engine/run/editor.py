@@ -321,6 +321,7 @@ class Editor:
         entry, logged = self._entry, self._entry.edit
         if logged:
             edit = replace(edit, window=logged.window, run=logged.run, spoken=logged.spoken)
+            edit = replace(edit, begun=edit.begun or logged.begun)
             self.undo.move(logged, done=edit)
         elif edit.changes or not self.opening.has_editor:
             run = entry.run

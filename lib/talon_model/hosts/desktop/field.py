@@ -40,8 +40,8 @@ _CHORDS: dict[Move, str] = {
 
 
 @contextmanager
-def field_of(desk: Desk, window: Window, job: Job) -> Iterator["Field"]:
-    field = Field(desk, window, job)
+def field_of(desk: Desk, window: Window, job: Job) -> Iterator["KeyedField"]:
+    field = KeyedField(desk, window, job)
     with desk.turn:
         try:
             desk.desktop.free_keyboard()
@@ -55,7 +55,7 @@ def field_of(desk: Desk, window: Window, job: Job) -> Iterator["Field"]:
                 loan.repay()
 
 
-class Field:
+class KeyedField:
     """The `PasteTarget` of GPT/shared/pasting.py."""
 
     reading_seconds = 0  # `paste` itself waits until the text has been read

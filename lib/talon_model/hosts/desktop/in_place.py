@@ -6,7 +6,7 @@ from typing import Any
 from talon_model.base.errors import HostError
 from talon_model.base.job import Job
 from talon_model.hosts.desktop.borrowed_clipboard import Desk
-from talon_model.hosts.desktop.field import Field, field_of
+from talon_model.hosts.desktop.field import KeyedField, field_of
 from talon_model.hosts.os.clipboard import ReadWatch
 from talon_model.hosts.os.desktop import Window
 from talon_model.hosts.os.keys import chord_of
@@ -47,7 +47,7 @@ class InPlace:
             if window.kind == "terminal":
                 return None
             self._hands.job = Job()
-            self._hands.field = Field(self._desk, window, self._hands.job)
+            self._hands.field = KeyedField(self._desk, window, self._hands.job)
             for whole in (True, False) if reach == "all" else (False,):
                 # What cannot be read whole may be read in part, and otherwise keys may still work.
                 with suppress(Refusal):
@@ -74,7 +74,7 @@ class InPlace:
 class _Hands:
     """The fields of earlier readings keep this object, so each effect points it at its own window."""
 
-    field: Field
+    field: KeyedField
     job: Job
 
     def __init__(self, desk: Desk) -> None:

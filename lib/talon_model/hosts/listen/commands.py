@@ -18,7 +18,7 @@ _SETTLING_SECONDS, _MODE_SECONDS = 1, 20
 
 
 @dataclass(eq=False)
-class Spoken:
+class SpokenCommand:
     """A command. An early one begins during a pause, and is then either confirmed or withdrawn."""
 
     name: str
@@ -52,13 +52,13 @@ class Commands:
     """One thread hands commands in, and each runs on a thread of its own."""
 
     def __init__(self) -> None:
-        self._spoken: list[Spoken] = []
+        self._spoken: list[SpokenCommand] = []
 
     @property
     def under_way(self) -> list[str]:
         return [each.words for each in self._unfinished() if each.settled.is_set()]
 
-    def start(self, spoken: Spoken, work: Callable[[], None]) -> None:
+    def start(self, spoken: SpokenCommand, work: Callable[[], None]) -> None:
         earlier = self._unfinished()
         self._spoken = [*earlier, spoken]
         if not spoken.is_early:
@@ -84,11 +84,11 @@ class Commands:
         for each in self._unfinished():
             each.ended.wait(seconds)
 
-    def _unfinished(self) -> list[Spoken]:
+    def _unfinished(self) -> list[SpokenCommand]:
         return [each for each in self._spoken if not each.ended.is_set()]
 
     @staticmethod
-    def _run(spoken: Spoken, earlier: list[Spoken], work: Callable[[], None]) -> None:
+    def _run(spoken: SpokenCommand, earlier: list[SpokenCommand], work: Callable[[], None]) -> None:
         def make_way_soon() -> None:
             spoken.settled.wait()
             spoken.ended.wait(_HEAD_START_SECONDS)

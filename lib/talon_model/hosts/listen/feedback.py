@@ -12,7 +12,7 @@ from talon_model.hosts.desktop.screen import card
 from talon_model.hosts.link import Message
 from talon_model.hosts.listen import portaudio
 from talon_model.hosts.os.desktop import Area
-from talon_model.hosts.terminal.display import Display
+from talon_model.hosts.terminal.display import TerminalDisplay
 from talon_model.models.child import Child
 from talon_model.settings.loading import load_settings
 
@@ -38,7 +38,7 @@ _AMPLITUDE = 6000
 class Feedback:
     """Any thread may use it. With `is_logged`, standard error is a system log, so it gets no dictation."""
 
-    def __init__(self, host: DesktopHost, terminal: Display, is_logged: bool) -> None:
+    def __init__(self, host: DesktopHost, terminal: TerminalDisplay, is_logged: bool) -> None:
         self._host, self._terminal, self._is_logged = host, terminal, is_logged
         self._lock = threading.Lock()
         self._shown: tuple[State, str] | None = None

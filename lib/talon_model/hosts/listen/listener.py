@@ -12,12 +12,12 @@ from talon_model.hosts import os as system
 from talon_model.hosts.desktop.host import DesktopHost
 from talon_model.hosts.install import autostart
 from talon_model.hosts.link import Message
-from talon_model.hosts.listen.commands import Commands, Spoken
+from talon_model.hosts.listen.commands import Commands, SpokenCommand
 from talon_model.hosts.listen.feedback import Feedback, State
 from talon_model.hosts.listen.own_voice import OwnVoice
 from talon_model.hosts.listen.readings import NAMES, TAKE_BACK, Drafts, opening_for, situation_now
 from talon_model.hosts.listen.reception import Reception, Stream
-from talon_model.hosts.terminal.display import Display
+from talon_model.hosts.terminal.display import TerminalDisplay
 from talon_model.language.text import words_of
 from talon_model.settings.loading import load_settings
 from talon_model.speech.hearing import Phrase
@@ -32,7 +32,7 @@ _LONGEST_SO_FAR = 120  # characters
 class Listener:
     """Make it on the main thread, which then serves `host`. `hear` and `stream.run` need a thread each."""
 
-    def __init__(self, terminal: Display, at_login: bool) -> None:
+    def __init__(self, terminal: TerminalDisplay, at_login: bool) -> None:
         self._own_voice, self._commands = OwnVoice(), Commands()
         # Done here and now, so that they hold for the very next utterance, and work without the engine.
         self._controls = {"sleep": self._sleep, "wake": self._wake, "stop_speaking": system.stop_speaking}
@@ -42,7 +42,7 @@ class Listener:
         self._asleep = self._dictating = False
         self._situation = situation_now()  # of the last utterance
         self._field: Message = {}  # what the engine last said of the text at the caret
-        self._early: Spoken | None = None
+        self._early: SpokenCommand | None = None
         self._drafts, self._has_written_draft = Drafts(), False
         self._reception = Reception(self._own_voice, self._next_situation)
         self.stream = Stream(self._reception.record, self._microphone_opened, self._microphone_lost)
@@ -125,14 +125,14 @@ class Listener:
             return
         if self._drafts.drafted:
             self._drafts.take_back()
-            self._commands.start(Spoken("dictate", words), self._take_back_draft)
+            self._commands.start(SpokenCommand("dictate", words), self._take_back_draft)
         if words and not phrase.is_early:
-            self._obey(heard, Spoken(name, words))
+            self._obey(heard, SpokenCommand(name, words))
         elif (words and heard.kind in ("everyday", "edit")) or (name and heard.may_continue):
-            self._early = Spoken(name, words, is_early=True)
+            self._early = SpokenCommand(name, words, is_early=True)
             self._commands.start(self._early, partial(self._run, heard, self._early, self._dictating))
 
-    def _obey(self, heard: Recognition, spoken: Spoken) -> None:
+    def _obey(self, heard: Recognition, spoken: SpokenCommand) -> None:
         if heard.kind == "unclear":
             self._feedback.alert("That was not made out. Say it again.")
             return
@@ -157,7 +157,7 @@ class Listener:
             return "edit"
         return command.name if command else ""
 
-    def _run(self, heard: Recognition, spoken: Spoken, dictating: bool) -> None:
+    def _run(self, heard: Recognition, spoken: SpokenCommand, dictating: bool) -> None:
         details = {"dictating": dictating, "is_early": not spoken.settled.is_set()}
         result = self._send(opening_for(heard) | details, spoken)
         if not spoken.stands():
@@ -179,7 +179,7 @@ class Listener:
             return
         mending = self._drafts.opening_for(phrase)
         opening = mending if is_mendable else opening_for(phrase.heard)
-        spoken = Spoken("dictate", text_of(phrase.heard.words))
+        spoken = SpokenCommand("dictate", text_of(phrase.heard.words))
 
         def write() -> None:
             result = self._send(opening | {"dictating": True}, spoken)
@@ -194,7 +194,7 @@ class Listener:
             self._has_written_draft = False
             self.host.run(TAKE_BACK)
 
-    def _send(self, opening: Message, spoken: Spoken) -> Message:
+    def _send(self, opening: Message, spoken: SpokenCommand) -> Message:
         return self.host.run(opening, self._feedback.progress, job=spoken.job, await_phrase_end=spoken.stands)
 
     def _report(self, words: str, result: Message) -> None:

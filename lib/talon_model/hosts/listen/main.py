@@ -15,14 +15,14 @@ from talon_model.hosts.listen.instance import only_listener
 from talon_model.hosts.listen.listener import Listener
 from talon_model.hosts.listen.microphone import Microphone, wanted_microphone
 from talon_model.hosts.os.desktop import Desktop
-from talon_model.hosts.terminal.display import Display
+from talon_model.hosts.terminal.display import TerminalDisplay
 
 # Tk's Xlib would call C's `exit`, which tears the speech model down under its running threads. The crash
 # would greet the user as a report at the next login.
 _ON_LOST_CONNECTION = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(lambda connection: os._exit(0))
 
 
-def listen(display: Display) -> None:
+def listen(display: TerminalDisplay) -> None:
     """Until Ctrl+C, SIGTERM or the end of the desktop session."""
     at_login = bool(os.environ.get(AT_LOGIN_VARIABLE))
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -15,7 +15,7 @@ def printable(text: str) -> str:
     return text.translate(_CONTROL_CHARACTERS)
 
 
-class Display:
+class TerminalDisplay:
     def __init__(self) -> None:
         self.is_live = sys.stderr.isatty()
         self._passing_rows = 0

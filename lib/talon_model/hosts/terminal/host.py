@@ -8,7 +8,7 @@ import sys
 from talon_model.base.errors import HostError
 from talon_model.hosts.arguments import Arguments
 from talon_model.hosts.link import EngineGone, Message, open_link
-from talon_model.hosts.terminal.display import Display, printable
+from talon_model.hosts.terminal.display import TerminalDisplay, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _NEEDS_TALON = ("dictation", "cursorless", "draft")
 
 class TerminalHost:
     def __init__(self, arguments: Arguments) -> None:
-        self.display = Display()
+        self.display = TerminalDisplay()
         self.informs = False
         self.address: Message = {}
         self._arguments = arguments

@@ -262,10 +262,10 @@ def _counterparts(old: Terms, new: Terms) -> Iterator[tuple[Stretch, Stretch]]:
                 {*some, *(j for other in near if other != i for j in became[other][:_MOST_JOINED])}
             )
             groups[tuple(near), tuple(all_new)] = None
-    for near, some in groups:
+    for old_group, new_group in groups:
         yield (
-            Stretch(old, [at for i in near for at in olds[i].places]),
-            Stretch(new, [at for j in some for at in news[j].places]),
+            Stretch(old, [at for i in old_group for at in olds[i].places]),
+            Stretch(new, [at for j in new_group for at in news[j].places]),
         )
 
 

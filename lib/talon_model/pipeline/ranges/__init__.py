@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from talon_model.pipeline.ranges.wordings import Fields, Phrase, load_rules
+from talon_model.pipeline.ranges.wordings import Fields, SaidWords, load_rules
 
 RANGE_WORDINGS = Path(__file__).with_name("ranges.yaml")
 
@@ -68,7 +68,7 @@ class Range:
 
 def range_in(request: str) -> tuple[Range, str] | None:
     """The range that a request for a model names, and the request with "this" in its place."""
-    phrase = Phrase(request, load_rules(RANGE_WORDINGS))
+    phrase = SaidWords(request, load_rules(RANGE_WORDINGS))
     named: list[tuple[Range, int, int]] = []
     for start, word in enumerate(phrase.words):
         if named and start < named[-1][2]:
@@ -88,7 +88,7 @@ def range_in(request: str) -> tuple[Range, str] | None:
     return found_range, f"{before}this{closing}{after}"
 
 
-def _range_at(phrase: Phrase, start: int, rule: str = "in_request") -> tuple[Range, int] | None:
+def _range_at(phrase: SaidWords, start: int, rule: str = "in_request") -> tuple[Range, int] | None:
     words, previous = phrase.words, phrase.words[start - 1] if start else ""
     if previous in ("a", "an", "one", "another", "every", "each", "me", "per", "with", "add"):
         return None

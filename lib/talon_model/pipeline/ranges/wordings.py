@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from talon_model.grammar.syntax import CaptureName, Choice, Maybe, Node, Sequence, Word, parse_rule
+from talon_model.grammar.syntax import CaptureName, Choice, Keyword, Maybe, Node, Sequence, parse_rule
 from talon_model.language.numbers import ORDINAL, number_at, read_ordinal
 
 Fields = dict[str, Any]
@@ -37,7 +37,7 @@ class _Match:
     value: Any  # the fields of a rule, or the text or number that was said
 
 
-class Phrase:
+class SaidWords:
     """What was said, to be matched whatever capitals and punctuation the recogniser gave it."""
 
     def __init__(self, said: str, rules: Rules) -> None:
@@ -81,7 +81,7 @@ class Phrase:
 
     def _node(self, node: Node, start: int) -> list[_Match]:
         match node:
-            case Word(word):
+            case Keyword(word):
                 return [_Match(start + 1, {})] if self.words[start : start + 1] == [word] else []
             case Maybe(item):
                 return [*self._node(item, start), _Match(start, {})]

@@ -54,7 +54,7 @@ class DesktopHands(Hands, Protocol):
         """The primary selection, where there is one."""
 
 
-class Run(NamedTuple):
+class StyleRun(NamedTuple):
     """Characters of an element that look alike, by their indices."""
 
     first: int
@@ -163,10 +163,10 @@ class AtspiField(TextField):
             if kind := _KINDS_OF_ROLE.get(element.role):
                 yield Mark(*extent, kind)
 
-    def _runs(self, elements: Sequence[Element]) -> dict[Element, list[Run]]:
+    def _runs(self, elements: Sequence[Element]) -> dict[Element, list[StyleRun]]:
         """Of each one's own text. One run of every element is asked for at a time."""
         with_defaults = self._toolkit == "Gecko"  # to which all of a <strong> is bold by default
-        runs: dict[Element, list[Run]] = {element: [] for element in elements}
+        runs: dict[Element, list[StyleRun]] = {element: [] for element in elements}
         waiting = [(element, element.first) for element in elements]
         while waiting := [
             (each, at) for each, start in waiting if (at := _own_text_from(each, start)) is not None
@@ -178,7 +178,7 @@ class AtspiField(TextField):
             asked, waiting = waiting, []
             for (element, at), answer in zip(asked, answers, strict=True):
                 if answer and (last := min(element.index(answer[2]), len(element.text))) > at:
-                    runs[element].append(Run(at, last, answer[0]))
+                    runs[element].append(StyleRun(at, last, answer[0]))
                     waiting.append((element, last))
         return runs
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal, get_args
 
 from talon_model.hosts.os.atspi.bus import Bus, Node, Refused, Role, State
-from talon_model.hosts.os.atspi.field import AtspiField, DesktopHands, Run
+from talon_model.hosts.os.atspi.field import AtspiField, DesktopHands, StyleRun
 from talon_model.hosts.os.atspi.layout import Element, Layout, objects_in
 from talon_model.hosts.shared.edits import can_cut
 from talon_model.hosts.shared.steps import Steps
@@ -33,7 +33,7 @@ class WriterField(AtspiField):
         self._fences: dict[int, str] = {}  # by direction, the text of the first paragraph that is left out
         self._edited: Node | None = None
         self._may_have_split = self._is_selected = False
-        self._known_runs: dict[tuple[Node, str], list[Run]] = {}  # by a paragraph and its text
+        self._known_runs: dict[tuple[Node, str], list[StyleRun]] = {}  # by a paragraph and its text
         self._anchors: list[tuple[Element, int, str]] = []  # of footnotes, with their numbers
         middle = self._element(focus)
         margin = _MOST_PARAGRAPHS if whole else _NEIGHBOURS
@@ -108,7 +108,7 @@ class WriterField(AtspiField):
             self._hide_what_is_no_text(paragraph, runs)
         return Layout(self._paragraphs)
 
-    def _hide_what_is_no_text(self, paragraph: Element, runs: list[Run]) -> None:
+    def _hide_what_is_no_text(self, paragraph: Element, runs: list[StyleRun]) -> None:
         """A footnote's anchor reads as a number that has a run to itself, right after a word."""
         for first, last, attributes in runs:
             own = paragraph.text[first:last]
@@ -124,7 +124,7 @@ class WriterField(AtspiField):
                 paragraph.unseen.update(range(first + 1, last))
                 self._anchors.append((paragraph, first, own))
 
-    def _runs(self, elements: Sequence[Element]) -> dict[Element, list[Run]]:
+    def _runs(self, elements: Sequence[Element]) -> dict[Element, list[StyleRun]]:
         return self._own_runs
 
     def _refresh(self) -> None:

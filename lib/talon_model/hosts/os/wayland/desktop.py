@@ -22,7 +22,7 @@ from talon_model.hosts.os.programs import output_of
 from talon_model.hosts.os.wayland.clipboard import RemoteClipboard, WaylandClipboard
 from talon_model.hosts.os.wayland.remote import MutterRemote, Stroke, open_remote
 from talon_model.hosts.os.x11.clipboard import X11Clipboard
-from talon_model.hosts.os.x11.connection import Connection
+from talon_model.hosts.os.x11.connection import XConnection
 from talon_model.hosts.shared.applications import kind_of
 from talon_model.hosts.shared.steps import Refusal
 
@@ -116,9 +116,9 @@ class WaylandDesktop(Desktop):
                 compositor.recv(1)
 
     @cached_property
-    def _xwayland(self) -> Connection | None:
+    def _xwayland(self) -> XConnection | None:
         with suppress(HostError):
-            return Connection()
+            return XConnection()
         return None
 
     def _strokes(self, chord: str) -> list[Stroke]:

@@ -8,7 +8,7 @@ from talon_model.base.errors import HostError
 from talon_model.base.locations import PACKAGE
 from talon_model.hosts.os.clipboard import FORMATTED_TYPES, IMAGE_TYPES, Clipboard, ReadWatch
 from talon_model.hosts.os.programs import launch
-from talon_model.hosts.os.x11.connection import Connection
+from talon_model.hosts.os.x11.connection import XConnection
 from talon_model.hosts.os.x11.transfer import (
     TEXT_TARGETS,
     Format,
@@ -31,9 +31,9 @@ _HANDOVER_SECONDS = 15
 class X11Clipboard(Clipboard[Formats]):
     def __init__(self, selection: str = "CLIPBOARD") -> None:
         self._selection = selection
-        self._connection = Connection()
+        self._connection = XConnection()
         self._offer: Offer | None = None
-        self._idle: list[Connection] = []
+        self._idle: list[XConnection] = []
 
     def owner_process(self) -> int | None:
         return self._connection.process_of(self._connection.owner_of(self._selection))

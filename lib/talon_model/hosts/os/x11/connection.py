@@ -20,7 +20,7 @@ from talon_model.base.errors import HostError
 _connecting = Lock()
 
 
-class Connection:
+class XConnection:
     def __init__(self) -> None:
         try:
             # python-xlib prints its warnings, and standard output may be the user's document.

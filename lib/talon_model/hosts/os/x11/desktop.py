@@ -15,8 +15,8 @@ from talon_model.hosts.os.atspi.focus import Atspi
 from talon_model.hosts.os.desktop import Area, Desktop, Window
 from talon_model.hosts.os.keys import kind_of_process
 from talon_model.hosts.os.x11.clipboard import X11Clipboard
-from talon_model.hosts.os.x11.connection import Connection
-from talon_model.hosts.os.x11.keyboard import Keyboard
+from talon_model.hosts.os.x11.connection import XConnection
+from talon_model.hosts.os.x11.keyboard import XKeyboard
 from talon_model.hosts.shared.steps import Interrupted, UserActed
 
 _BUSY_SECONDS = 6
@@ -29,10 +29,10 @@ class X11Desktop(Desktop):
 
     def __init__(self) -> None:
         self.clipboard, self.primary = X11Clipboard(), X11Clipboard("PRIMARY")
-        self._connection, self._lock = Connection(), threading.Lock()
+        self._connection, self._lock = XConnection(), threading.Lock()
         self._highlighted_in: str | None = None
         self._watched: int | None = None  # the X window that had the focus when the watch began
-        self._watcher = threading.Thread(target=self._watch_highlights, args=[Connection()], daemon=True)
+        self._watcher = threading.Thread(target=self._watch_highlights, args=[XConnection()], daemon=True)
         self._watcher.start()
 
     def accessibility(self) -> Atspi:
@@ -87,7 +87,7 @@ class X11Desktop(Desktop):
         self._keyboard.press(text, True, self._check_watch)
 
     def check_keys(self) -> str:
-        Keyboard().close()
+        XKeyboard().close()
         return "sent through XTEST"
 
     def free_keyboard(self) -> None:
@@ -97,7 +97,7 @@ class X11Desktop(Desktop):
         """A program answers a ping in its turn, after the keys that came before it."""
         if not window.id:
             return False
-        connection, window_id = Connection(), int(window.id)
+        connection, window_id = XConnection(), int(window.id)
         target, ping = connection.display.create_resource_object("window", window_id), "_NET_WM_PING"
         try:
             if connection.atom(ping) not in (target.get_wm_protocols() or ()):
@@ -145,8 +145,8 @@ class X11Desktop(Desktop):
             super().close()
 
     @cached_property
-    def _keyboard(self) -> Keyboard:
-        return Keyboard()
+    def _keyboard(self) -> XKeyboard:
+        return XKeyboard()
 
     def _check_watch(self) -> None:
         if self._watched is None:
@@ -160,7 +160,7 @@ class X11Desktop(Desktop):
         """Chromium may miss a key's change of meaning, but knows a shortcut by its place on the keyboard."""
         return self.focused().kind not in ("browser", "workbench")
 
-    def _watch_highlights(self, connection: Connection) -> None:
+    def _watch_highlights(self, connection: XConnection) -> None:
         """One process may show many windows, and owns PRIMARY in the same way for all of them."""
         with suppress(error.ConnectionClosedError):
             if connection.display.has_extension(xfixes.extname):
@@ -175,7 +175,7 @@ class X11Desktop(Desktop):
                         self._highlighted_in = str(window.id) if window else None
 
 
-def _focused_window(connection: Connection) -> Any:
+def _focused_window(connection: XConnection) -> Any:
     """The application's own top window, or None. Without a window manager, keys follow the pointer."""
     window = connection.display.get_input_focus().focus
     if window == X.PointerRoot:
@@ -187,7 +187,7 @@ def _focused_window(connection: Connection) -> Any:
     return None
 
 
-def _message(connection: Connection, window_id: int, name: str, *fields: int) -> ClientMessage:
+def _message(connection: XConnection, window_id: int, name: str, *fields: int) -> ClientMessage:
     data = [*fields, 0, 0, 0, 0][:5]
     return ClientMessage(window=window_id, client_type=connection.atom(name), data=(32, data))
 

@@ -10,7 +10,7 @@ from Xlib.ext import ge, xinput
 from Xlib.protocol import rq
 
 from talon_model.base.errors import HostError
-from talon_model.hosts.os.x11.connection import Connection
+from talon_model.hosts.os.x11.connection import XConnection
 
 _MODIFIERS = {"ctrl": "Control_L", "shift": "Shift_L", "alt": "Alt_L", "super": "Super_L"}
 _QWERTY_CODES = {"a": 38, "b": 56, "c": 54, "i": 31, "u": 30, "v": 55, "y": 29, "z": 52}
@@ -55,9 +55,9 @@ class _LatchLockState(rq.Request):
     )
 
 
-class Keyboard:
+class XKeyboard:
     def __init__(self) -> None:
-        self._connection = Connection()
+        self._connection = XConnection()
         self._display = self._connection.display
         xkb = self._display.query_extension("XKEYBOARD")
         if not xkb or not self._display.has_extension("XTEST"):

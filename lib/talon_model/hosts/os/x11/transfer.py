@@ -11,7 +11,7 @@ from Xlib.xobject.drawable import Window
 
 from talon_model.base.errors import HostError
 from talon_model.hosts.os.clipboard import IN_UTF8
-from talon_model.hosts.os.x11.connection import Connection
+from talon_model.hosts.os.x11.connection import XConnection
 
 TEXT_TARGETS = ("UTF8_STRING", "text/plain;charset=utf-8", "STRING", "TEXT", "text/plain")
 # In items. A request holds at most 256 kB, and an item up to four bytes.
@@ -50,10 +50,10 @@ def text_formats(text: str, html: str = "") -> Formats:
 class Offer:
     """Takes the selection at once, and serves it from a thread until someone else takes it."""
 
-    def __init__(self, selection: str, formats: Formats, idle: list[Connection]) -> None:
+    def __init__(self, selection: str, formats: Formats, idle: list[XConnection]) -> None:
         """Connecting takes longer than a paste, so a connection is taken from `idle`, and goes back there."""
         self.formats, self._idle = formats, idle
-        self._connection = idle.pop() if idle else Connection()
+        self._connection = idle.pop() if idle else XConnection()
         self._window = self._connection.new_window()
         self._transfers: dict[tuple[int, int], tuple[str, int]] = {}  # (window, property): (target, sent)
         self._readers: set[int | None] = set()
@@ -142,7 +142,7 @@ class Offer:
                 self._has_readers.notify_all()
 
 
-def fetch(connection: Connection, selection: str, target: str) -> Format | None:
+def fetch(connection: XConnection, selection: str, target: str) -> Format | None:
     """None when the owner refuses."""
     # A window for each transfer keeps a late reply from being taken for the next one's.
     window, slot = connection.new_window(), connection.atom("TALON_MODEL_TRANSFER")
@@ -163,14 +163,14 @@ def fetch(connection: Connection, selection: str, target: str) -> Format | None:
         window.destroy()
 
 
-def _is_granted(connection: Connection, window: Window) -> bool:
+def _is_granted(connection: XConnection, window: Window) -> bool:
     for event in connection.events(_SILENCE_SECONDS):
         if event.type == X.SelectionNotify and event.requestor == window:
             return bool(event.property)
     raise Silent()
 
 
-def _next_piece(connection: Connection, window: Window, slot: int) -> Format:
+def _next_piece(connection: XConnection, window: Window, slot: int) -> Format:
     for event in connection.events(_SILENCE_SECONDS):
         has_arrived = event.type == X.PropertyNotify and event.state == X.PropertyNewValue
         if has_arrived and (piece := _take(connection, window, slot)):
@@ -178,7 +178,7 @@ def _next_piece(connection: Connection, window: Window, slot: int) -> Format:
     raise Silent()
 
 
-def _take(connection: Connection, window: Window, slot: int) -> Format | None:
+def _take(connection: XConnection, window: Window, slot: int) -> Format | None:
     """Deleting the property asks the owner for the next piece."""
     found = window.get_property(slot, X.AnyPropertyType, 0, _WHOLE_PROPERTY, delete=True)
     if found is None:
