@@ -14,7 +14,7 @@ import yaml
 from support import noises, voices
 from talon_model.base.locations import cache_folder
 from talon_model.grammar.grammar import Grammar
-from talon_model.grammar.syntax import CaptureName, Choice, Keyword, ListName, Maybe, Node, Repeat, Sequence
+from talon_model.grammar.rules import CaptureName, Choice, Keyword, ListName, Maybe, Node, Repeat, Sequence
 from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.speech.audio import Samples
 

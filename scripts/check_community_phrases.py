@@ -8,8 +8,11 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
-from talon_model.grammar.rules import DICTATING_TAG, DICTATION, LISTENING_TAG, PREFIX, rule_book
-from talon_model.grammar.syntax import (
+from talon_model.grammar.rules import (
+    DICTATING_TAG,
+    DICTATION,
+    LISTENING_TAG,
+    PREFIX,
     CaptureName,
     Choice,
     Keyword,
@@ -19,6 +22,7 @@ from talon_model.grammar.syntax import (
     Repeat,
     Sequence,
     parse_rule,
+    rule_book,
 )
 from talon_model.grammar.vocabulary import built_in_vocabulary
 

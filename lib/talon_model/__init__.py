@@ -10,8 +10,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 # `typing` is not imported, and the exports load on first use, so that the `model` command starts fast.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from talon_model.clarify.asking import store_qa_in_rag
-    from talon_model.clarify.question import ask_clarifying_questions
+    from talon_model.clarify.asking import ask_clarifying_questions, store_qa_in_rag
     from talon_model.clarify.verdict import validate_actionability
     from talon_model.notes.answer import AnswerSynthesizer
     from talon_model.pipeline.chat import ModelTraits

@@ -5,8 +5,7 @@ import pytest
 from support.scripted_chat import ScriptedChat
 from talon_model.base.errors import ModelError, TooLongError
 from talon_model.base.job import Job
-from talon_model.clarify.asking import Background, find_questions
-from talon_model.clarify.question import with_clarifications
+from talon_model.clarify.asking import Background, find_questions, with_clarifications
 from talon_model.pipeline.chat import Message, estimate_tokens
 
 FORMAT = {

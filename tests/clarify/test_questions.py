@@ -1,7 +1,7 @@
 import pytest
 
 from talon_model.base.errors import UserError
-from talon_model.clarify.question import Question, ask_clarifying_questions, with_clarifications
+from talon_model.clarify.asking import Question, ask_clarifying_questions, with_clarifications
 
 
 def test_answers_are_appended_with_numbering_that_restarts_each_round():

@@ -4,8 +4,7 @@ import random
 from dataclasses import replace
 
 from talon_model.grammar.automaton import Automaton
-from talon_model.grammar.grammar import Grammar, tokenize
-from talon_model.grammar.precedence import rank
+from talon_model.grammar.grammar import Grammar, rank, tokenize
 from talon_model.grammar.vocabulary import AXES, PERSONA, built_in_vocabulary
 from talon_model.pipeline.phrasing import phrase_for, recipe_from
 from talon_model.pipeline.recipe import Recipe

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from support.home import fetch
 from support.talon_rig import running_talon
-from talon_model.engine.run.model_names import is_named, is_partly_named
+from talon_model.engine.run.setup import is_named, is_partly_named
 
 GONE = {"status": 404, "body": {"error": {"message": "The model mock-1 does not exist"}}}
 

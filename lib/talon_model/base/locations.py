@@ -1,4 +1,4 @@
-"""Where our files are.
+"""Our own names, and where our files are.
 
 Every `model` command imports this, so it deals in strings: `pathlib` and `platformdirs` together take
 longer to import than a whole command takes to run.
@@ -6,6 +6,10 @@ longer to import than a whole command takes to run.
 
 import os
 import sys
+
+# Words that the `model` command takes for itself, so that no phrase may begin with one.
+SUBCOMMANDS = ("listen", "index", "install", "uninstall", "doctor", "status", "quit", "mcp")
+
 
 APPLICATION = "talon-model"
 HOME_VARIABLE = "TALON_MODEL_HOME"

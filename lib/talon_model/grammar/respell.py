@@ -5,8 +5,18 @@ from typing import Any
 
 from talon_model.grammar.command import Command
 from talon_model.grammar.grammar import Grammar, Token, tokenize
-from talon_model.grammar.rules import DICTATION, PREFIX
-from talon_model.grammar.syntax import CaptureName, Choice, Keyword, ListName, Maybe, Node, Repeat, Sequence
+from talon_model.grammar.rules import (
+    DICTATION,
+    PREFIX,
+    CaptureName,
+    Choice,
+    Keyword,
+    ListName,
+    Maybe,
+    Node,
+    Repeat,
+    Sequence,
+)
 
 # What a capture gives: each list or capture that was spoken in it, with its values in order.
 Captured = Mapping[str, list[Any]]

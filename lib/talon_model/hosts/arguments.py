@@ -1,7 +1,7 @@
 """The command line. `argparse` is slow to import, and would take a dictated `--all` for an option."""
 
 from talon_model.base.errors import UserError
-from talon_model.base.subcommands import SUBCOMMANDS
+from talon_model.base.locations import SUBCOMMANDS
 
 NOT_PHRASES = (*SUBCOMMANDS, "--help", "--version", "--completion", "--complete")
 RESIDENT = ("listen", "mcp")

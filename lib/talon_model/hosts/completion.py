@@ -1,6 +1,6 @@
 """Shell completion: the next words of the grammar."""
 
-from talon_model.base.subcommands import SUBCOMMANDS
+from talon_model.base.locations import SUBCOMMANDS
 from talon_model.grammar.automaton import Automaton
 from talon_model.hosts.arguments import UsageError
 from talon_model.hosts.link import model_variables, try_link

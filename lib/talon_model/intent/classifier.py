@@ -14,8 +14,7 @@ from functools import cache
 from operator import mul
 from pathlib import Path
 
-from talon_model.intent.examples import Label, read_examples, spoken
-from talon_model.intent.wording import features, word_kinds
+from talon_model.intent.wording import Label, features, read_examples, spoken, word_kinds
 from talon_model.language.words import without_courtesies
 
 # Gives a unit vector for each text, or None at once while its model is not there.

@@ -11,8 +11,7 @@ from typing import Literal, cast
 from talon_model.grammar.command import Command
 from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.intent.classifier import Embed, classifier_for
-from talon_model.intent.examples import Label
-from talon_model.intent.wording import is_kind, stems, word_kinds
+from talon_model.intent.wording import Label, is_kind, stems, word_kinds
 from talon_model.language.numbers import SMALL
 from talon_model.language.words import without_courtesies
 from talon_model.pipeline.ranges import Range

@@ -94,3 +94,8 @@ def _line_ends(text: str) -> Iterator[int]:
         if not is_wrapped:
             yield found.end()
         start = found.end()
+
+
+def caret_steps(text: str) -> int:
+    """An emoji with its modifiers, or a CRLF, is one step."""
+    return len(regex.findall(r"\X", text))

@@ -6,8 +6,7 @@ from typing import Any
 
 from talon_model.notes.passage import fingerprint
 from talon_model.pipeline.run import Run
-from talon_model.pipeline.state import Marks, Memory
-from talon_model.pipeline.thread import Turn
+from talon_model.pipeline.state import Marks, Memory, Turn
 
 _LATEST = 50  # texts that a question about what was shown can still reach
 

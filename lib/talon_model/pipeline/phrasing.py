@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from talon_model.base.shortening import preview
+from talon_model.base.messages import preview
 from talon_model.grammar.command import Command, Part
 from talon_model.grammar.grammar import Grammar
 from talon_model.grammar.rules import PREFIX

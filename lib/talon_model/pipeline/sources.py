@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from talon_model.base.errors import UserError
-from talon_model.base.nearest import did_you_mean
+from talon_model.base.messages import did_you_mean
 from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.pipeline.recipe import CURSORLESS, DICTATION, SELECTION, STACK, UNITS, WHOLE
 from talon_model.pipeline.run import Material

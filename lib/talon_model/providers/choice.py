@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from talon_model.base.errors import UserError
 from talon_model.base.files import read_text
 from talon_model.base.locations import config_folder
-from talon_model.base.nearest import nearest
+from talon_model.base.messages import nearest
 from talon_model.providers.client.body import USUAL_MODEL, ChosenModel
 from talon_model.providers.client.endpoint import OPENAI, Address, ApiKey, Endpoint, Route, stored_key
 from talon_model.settings.config import EMBEDDED, Config, ModelConfig

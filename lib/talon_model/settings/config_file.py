@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from talon_model.base.errors import UserError
 from talon_model.base.files import STRAY_SPACES, read_text
-from talon_model.base.nearest import did_you_mean, nearest
+from talon_model.base.messages import did_you_mean, nearest
 from talon_model.settings.config import Config, ConfigTable, ListenConfig, ModelConfig, ShowMeta
 
 Key = tuple[str, ...]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from talon_model.base.errors import UserError
 from talon_model.base.locations import config_folder
-from talon_model.base.nearest import did_you_mean
+from talon_model.base.messages import did_you_mean
 from talon_model.grammar.vocabulary import Vocabulary
 from talon_model.settings.config import EMBEDDED, Config
 from talon_model.settings.config_file import ConfigFile, Key, read_config

@@ -10,8 +10,8 @@ import yaml
 
 from talon_model.base.errors import UserError
 from talon_model.base.files import read_text
-from talon_model.base.nearest import did_you_mean
-from talon_model.base.subcommands import SUBCOMMANDS
+from talon_model.base.locations import SUBCOMMANDS
+from talon_model.base.messages import did_you_mean
 from talon_model.grammar.command import Command
 from talon_model.grammar.grammar import Grammar
 from talon_model.grammar.rules import PREFIX

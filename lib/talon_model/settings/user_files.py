@@ -13,8 +13,7 @@ from pydantic import ValidationError
 from talon_model.base.errors import UserError
 from talon_model.base.files import STRAY_SPACES, cannot_write, private_folder, read_text, rewrite
 from talon_model.base.locations import config_folder
-from talon_model.base.nearest import did_you_mean
-from talon_model.base.shortening import preview
+from talon_model.base.messages import did_you_mean, preview
 from talon_model.grammar.vocabulary import Prompt
 from talon_model.settings.config import Config
 from talon_model.settings.loading import CONFIG_FILE, SAVED_FILE, WORDS_FILE, load_settings

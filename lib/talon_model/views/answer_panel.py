@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from talon_model.base.shortening import preview
+from talon_model.base.messages import preview
 from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.review import Review
 from talon_model.pipeline.run import Output, Run

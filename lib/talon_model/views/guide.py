@@ -13,7 +13,7 @@ from pathlib import Path
 import tomli
 import yaml
 
-from talon_model.grammar import syntax
+from talon_model.grammar import rules
 from talon_model.grammar.grammar import Grammar
 from talon_model.grammar.rules import PREFIX, Rule
 from talon_model.grammar.vocabulary import AXES, PERSONA, PROMPT_LISTS, Prompt, Vocabulary
@@ -236,26 +236,26 @@ def meaning(prompt: Prompt) -> str:
     return f"{prompt.text} Its own axes: {prompt.axes}." if prompt.axes else prompt.text
 
 
-def _usage(node: syntax.Node, grammar: Grammar) -> str:
+def _usage(node: rules.Node, grammar: Grammar) -> str:
     match node:
-        case syntax.Keyword(text):
+        case rules.Keyword(text):
             return text
-        case syntax.ListName(name) if name == PREFIX:
+        case rules.ListName(name) if name == PREFIX:
             return grammar.prefix
-        case syntax.ListName(name) if name in _SPELT_OUT:
+        case rules.ListName(name) if name in _SPELT_OUT:
             words = list(grammar.lists[name])
             return words[0] if len(words) == 1 else f"({' | '.join(words)})"
-        case syntax.CaptureName(name) if name in grammar.book.captures and name not in _PLACEHOLDERS:
+        case rules.CaptureName(name) if name in grammar.book.captures and name not in _PLACEHOLDERS:
             return _usage(grammar.book.captures[name], grammar)
-        case syntax.ListName(name) | syntax.CaptureName(name):
+        case rules.ListName(name) | rules.CaptureName(name):
             own_name = name.removeprefix("model").removesuffix("Modifier").lower()
             return f"<{_PLACEHOLDERS.get(name, own_name)}>"
-        case syntax.Maybe(item):
+        case rules.Maybe(item):
             inner = _usage(item, grammar)
-            return f"[{inner[1:-1] if isinstance(item, syntax.Choice) else inner}]"
-        case syntax.Repeat(item):
+            return f"[{inner[1:-1] if isinstance(item, rules.Choice) else inner}]"
+        case rules.Repeat(item):
             return f"{_usage(item, grammar)}…"
-        case syntax.Choice(options):
+        case rules.Choice(options):
             return f"({' | '.join(_usage(option, grammar) for option in options)})"
-        case syntax.Sequence(items):
+        case rules.Sequence(items):
             return " ".join(_usage(item, grammar) for item in items)

@@ -14,7 +14,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from talon_model.base.shortening import preview
+from talon_model.base.messages import preview
 from talon_model.grammar.vocabulary import Vocabulary
 from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.run import Output, Run

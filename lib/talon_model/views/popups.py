@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from talon_model.base.shortening import preview
-from talon_model.clarify.question import Question
+from talon_model.base.messages import preview
+from talon_model.clarify.asking import Question
 from talon_model.grammar.grammar import Grammar
 from talon_model.grammar.vocabulary import AXES, Vocabulary
 from talon_model.pipeline.run import Run

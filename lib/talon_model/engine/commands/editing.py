@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from talon_model.base.errors import UserError
-from talon_model.base.shortening import preview
+from talon_model.base.messages import preview
 from talon_model.dictation.spelling import alternatives, is_worth_keeping, names_near, spelt
 from talon_model.editing.changes import Placed, changes_for, place
 from talon_model.editing.reading import ExactEdit, read_edit

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 from functools import partial
 
-from talon_model.base.shortening import preview
+from talon_model.base.messages import preview
 from talon_model.engine.call import Call, carry_out, handles, say
 from talon_model.engine.commands import editing
 from talon_model.engine.report import Outcome
@@ -12,8 +12,8 @@ from talon_model.engine.run import intake, popup
 from talon_model.engine.run.placement import is_in_hand, place
 from talon_model.engine.run.popup import HeldAnswer, Menu
 from talon_model.engine.run.sources import FRESH_SECONDS
+from talon_model.grammar.automaton import TYPO, near_phrases
 from talon_model.grammar.command import Command
-from talon_model.grammar.near_phrases import TYPO, near_phrases
 from talon_model.grammar.rules import PREFIX
 from talon_model.intent.panel_answers import read_panel_answer
 from talon_model.intent.reader import Reading, has_unknown_word

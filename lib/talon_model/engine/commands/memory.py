@@ -14,8 +14,7 @@ from talon_model.engine.state.engine import log
 from talon_model.engine.state.screen import Showing
 from talon_model.grammar.command import Command
 from talon_model.grammar.vocabulary import AXES, PERSONA
-from talon_model.pipeline.state import Memory
-from talon_model.pipeline.thread import Thread
+from talon_model.pipeline.state import Memory, Thread
 from talon_model.views.panel import Line, Panel, numbered
 
 _SWITCHES: dict[str, tuple[str, Callable[[Memory], Memory]]] = {

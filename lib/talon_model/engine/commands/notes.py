@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from talon_model.base.shortening import preview
+from talon_model.base.messages import preview
 from talon_model.engine.call import Call, action, handles
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import browser, popup

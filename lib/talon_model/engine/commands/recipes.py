@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from talon_model.base.errors import UserError
-from talon_model.base.nearest import did_you_mean
+from talon_model.base.messages import did_you_mean
 from talon_model.engine.call import Call, action, handles, say
 from talon_model.engine.commands import editing, everyday
 from talon_model.engine.report import Outcome

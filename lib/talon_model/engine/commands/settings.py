@@ -7,20 +7,22 @@ from functools import partial
 from pathlib import Path
 
 from talon_model.base.errors import HostError, UserError
-from talon_model.base.shortening import preview
+from talon_model.base.messages import preview
 from talon_model.engine.call import Call, Step, carry_out, handles
 from talon_model.engine.commands import everyday
 from talon_model.engine.effects import Read
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import browser, intake, popup
-from talon_model.engine.run.model_names import is_named, is_partly_named, names_a_family
 from talon_model.engine.run.popup import CHOICE_BUTTONS, saying
 from talon_model.engine.run.setup import (
     ModelOffer,
     SetupSteps,
     folder_named,
+    is_named,
+    is_partly_named,
     likely_note_folders,
     make_default,
+    names_a_family,
     offer_beside,
     offer_from,
     providers_in_force,

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import regex
 
-from talon_model.base.caret import caret_steps
 from talon_model.base.errors import HostError
 from talon_model.engine.effects import Deselect, Paste, Read, SelectBack
 from talon_model.engine.field import Field, Span, selection_after, unit_at
 from talon_model.engine.run.target import BESIDE, Loss, Target, TextChanged, Unfinished, rich_form
+from talon_model.language.text import caret_steps
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
 from talon_model.pipeline.changes.formatting import WouldLose, carried_through, is_formatted, rtf_is_formatted
 from talon_model.pipeline.document import Document, Edit, Excerpt, accepted

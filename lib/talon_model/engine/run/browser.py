@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from talon_model.base.errors import HostError, UserError
-from talon_model.base.shortening import preview
+from talon_model.base.messages import preview
 from talon_model.engine.call import Call, Step
 from talon_model.engine.effects import Browse
 from talon_model.engine.report import Outcome

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from talon_model.base.errors import HostError, UserError
-from talon_model.base.nearest import did_you_mean
+from talon_model.base.messages import did_you_mean
 from talon_model.engine.call import Call
 from talon_model.engine.effects import Copy, Effect, Paste, Read, Speak
 from talon_model.engine.host import Host
@@ -13,8 +13,7 @@ from talon_model.engine.run import browser, popup
 from talon_model.engine.run.target import Loss, Target
 from talon_model.pipeline.recipe import STACK
 from talon_model.pipeline.run import Output
-from talon_model.pipeline.state import Memory
-from talon_model.pipeline.thread import Thread, Turn
+from talon_model.pipeline.state import Memory, Thread, Turn
 from talon_model.views.answer_panel import AnswerView
 
 Destination = Callable[[Call, Output, Target], Outcome]

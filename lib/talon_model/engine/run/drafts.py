@@ -5,8 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from talon_model.base.errors import Cancelled, HostError, UserError
 from talon_model.base.job import Job
-from talon_model.clarify.asking import MOST_PASSAGES, Background, find_questions
-from talon_model.clarify.question import Question, with_clarifications
+from talon_model.clarify.asking import (
+    MOST_PASSAGES,
+    Background,
+    Question,
+    find_questions,
+    with_clarifications,
+)
 from talon_model.engine.call import Call
 from talon_model.engine.effects import Speak
 from talon_model.engine.report import Outcome
@@ -15,7 +20,7 @@ from talon_model.engine.run.target import Target
 from talon_model.engine.state.engine import Engine, log
 from talon_model.pipeline.prompt.secrets import find_secret
 from talon_model.pipeline.run import Attempt
-from talon_model.pipeline.thread import Thread, messages_of
+from talon_model.pipeline.state import Thread, messages_of
 from talon_model.views.popups import draft_panel
 
 Round = list[tuple[str, str]]  # questions with their answers

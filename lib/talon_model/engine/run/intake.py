@@ -5,7 +5,7 @@ from functools import partial
 
 from talon_model.ask.routing import NeedsLiveData
 from talon_model.base.errors import UserError
-from talon_model.base.shortening import preview
+from talon_model.base.messages import preview
 from talon_model.clarify.verdict import split_clarify_token, split_override, validate_actionability
 from talon_model.engine.call import Call, Step
 from talon_model.engine.report import Outcome

@@ -29,8 +29,8 @@ from talon_model.pipeline.prompt.instructions import (
 )
 from talon_model.pipeline.run import Attempt, Output, Run
 from talon_model.pipeline.session import Answer, EditedPiece, Ended, PromptResult, PromptSession, TextSoFar
+from talon_model.pipeline.state import Thread, Turn, messages_of
 from talon_model.pipeline.task import Kind, Task
-from talon_model.pipeline.thread import Thread, Turn, messages_of
 from talon_model.views.answer_panel import AnswerView, source_lines, what_changed
 from talon_model.views.panel import Line, Panel
 

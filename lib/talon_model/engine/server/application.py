@@ -36,7 +36,7 @@ from talon_model.engine.state.engine import Engine, log
 from talon_model.notes.answer import AnswerSynthesizer
 from talon_model.pipeline.chat import Chat
 from talon_model.pipeline.sources import require_text
-from talon_model.pipeline.thread import Thread
+from talon_model.pipeline.state import Thread
 from talon_model.settings.loading import Settings, load_settings
 
 _CONVERSATIONS = ("/command", "/status")

@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from talon_model.base.caret import caret_steps
 from talon_model.base.errors import HostError
 from talon_model.base.job import Job
 from talon_model.hosts.desktop.borrowed_clipboard import Desk
@@ -14,6 +13,7 @@ from talon_model.hosts.os.desktop import Window
 from talon_model.hosts.os.keys import keys_for
 from talon_model.hosts.shared.selection import Move
 from talon_model.hosts.shared.steps import Refusal
+from talon_model.language.text import caret_steps
 
 # Keys go out in bursts, between which the focus is checked and a cancel is heard.
 _BURST = 100

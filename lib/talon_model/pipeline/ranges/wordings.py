@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from talon_model.grammar.syntax import CaptureName, Choice, Keyword, Maybe, Node, Sequence, parse_rule
+from talon_model.grammar.rules import CaptureName, Choice, Keyword, Maybe, Node, Sequence, parse_rule
 from talon_model.language.numbers import ORDINAL, number_at, read_ordinal
 
 Fields = dict[str, Any]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import httpx2
 
 from talon_model.base.errors import ModelError, TooLongError
-from talon_model.base.shortening import shortened
+from talon_model.base.messages import shortened
 from talon_model.providers.client.endpoint import Endpoint, hide
 
 AGAIN = "Say `model again` to retry."

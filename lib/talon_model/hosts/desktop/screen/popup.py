@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from talon_model.base.shortening import shortened
+from talon_model.base.messages import shortened
 from talon_model.hosts.desktop.screen import card
 from talon_model.hosts.desktop.screen.card import Surface
 from talon_model.hosts.os.desktop import Area

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, Protocol
 
-from talon_model.base.caret import caret_steps
 from talon_model.hosts.os.atspi.bus import Bus, Node, Question, Refused, Role, State
 from talon_model.hosts.os.atspi.layout import ASTRAL, Element, Layout, objects_in
 from talon_model.hosts.shared.steps import Refusal, Steps
 from talon_model.hosts.shared.text_field import OBJECT, Hands, Key, Mark, Range, TextField
+from talon_model.language.text import caret_steps
 
 LINE_START = 5
 _MOST_STEPS = 4000

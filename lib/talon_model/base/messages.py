@@ -1,7 +1,16 @@
-"""The likely fix for a misspelt name."""
+"""Parts of messages: a shortened text, and the name that was probably meant."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def preview(text: str, length: int = 160) -> str:
+    """On one line."""
+    return shortened(" ".join(text[: 4 * length].split()), length)
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
