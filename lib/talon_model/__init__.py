@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from talon_model.notes.answer import AnswerSynthesizer
     from talon_model.pipeline.chat import ModelTraits
     from talon_model.pipeline.reply.meta import split_answer_and_meta
-    from talon_model.pipeline.reply.presentation import ResponsePresentation
+    from talon_model.pipeline.run import ResponsePresentation
     from talon_model.pipeline.session import PromptResult, PromptSession
     from talon_model.pipeline.sources import Meta, create_model_source
     from talon_model.pipeline.state import GPTState
@@ -29,9 +29,9 @@ _MODULES = {
     "ModelTraits": "pipeline.chat",
     "PromptResult": "pipeline.session",
     "PromptSession": "pipeline.session",
-    "ResponsePresentation": "pipeline.reply.presentation",
+    "ResponsePresentation": "pipeline.run",
     "Task": "pipeline.task",
-    "ask_clarifying_questions": "clarify.question",
+    "ask_clarifying_questions": "clarify.asking",
     "create_model_source": "pipeline.sources",
     "split_answer_and_meta": "pipeline.reply.meta",
     "store_qa_in_rag": "clarify.asking",

@@ -89,4 +89,4 @@ def test_say_reproduces_any_recipe():
         )
     for recipe in recipes:
         read = recipe_from(GRAMMAR.match(phrase_for(recipe, GRAMMAR)), VOCABULARY)
-        assert recipe in (read, replace(read, sources=())), phrase_for(recipe, GRAMMAR)
+        assert recipe.asking(recipe.text) in (read, replace(read, sources=())), phrase_for(recipe, GRAMMAR)

@@ -1,6 +1,6 @@
 import pytest
 
-from talon_model.pipeline.reply.presentation import present
+from talon_model.pipeline.run import present
 
 
 @pytest.mark.parametrize(

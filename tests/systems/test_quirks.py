@@ -70,7 +70,8 @@ def test_what_is_offered_as_a_document_is_the_true_text_and_caret(user, quirk):
         if found := document(user):
             assert (found["text"], [found["start"], found["end"]]) == (window.text, window.span), marked
     window = user.screen.open_quirky(quirk, "One line«»")
-    assert (document(user) is None) == (window.role == "web area")
+    # A field whose offsets nothing confirms is left to keys, however short it is.
+    assert (document(user) is None) == (window.role == "web area" or not window.tells_words)
 
 
 @ON_MAC

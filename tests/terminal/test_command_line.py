@@ -36,7 +36,12 @@ def test_a_piped_selection_comes_back_when_nothing_is_pasted(warm, words, given,
 def test_a_megabyte_goes_through_unchanged(warm):
     text = "".join(f"Sentence number {number} is fine.\n\n" for number in range(35_000))
     warm.configure("takeaways = false")
-    warm.server.script({"content": text, "piece": 100_000})
+
+    def echo(body):  # a long text is sent in pieces
+        piece = body["messages"][-1]["content"].partition("<source>\n")[2].rpartition("\n</source>")[0]
+        return {"content": piece, "piece": 100_000}
+
+    warm.server.script(echo)
     assert warm.run("fix grammar", stdin=text.encode()).stdout == text.encode()
 
 

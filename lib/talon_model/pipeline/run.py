@@ -8,9 +8,26 @@ from typing import Any
 from talon_model.pipeline.changes.change import Change, changes_between
 from talon_model.pipeline.document import Excerpt
 from talon_model.pipeline.recipe import IN_FIELD, Intent, Recipe
-from talon_model.pipeline.reply.presentation import ResponsePresentation, present
-from talon_model.pipeline.reply.whitespace import fit_to_source
+from talon_model.pipeline.reply.whitespace import fit_to_source, with_unix_endings
 from talon_model.pipeline.task import Task
+
+
+@dataclass(frozen=True)
+class ResponsePresentation:
+    paste_text: str  # fitted to the source that it replaces
+    display_text: str
+    browser_lines: list[str]
+    meta_text: str = ""
+
+
+def present(answer: str, meta: str, source: str = "") -> ResponsePresentation:
+    shown = with_unix_endings(answer)
+    return ResponsePresentation(
+        paste_text=fit_to_source(answer, source),
+        display_text=shown,
+        browser_lines=shown.split("\n") if shown else [],
+        meta_text=meta,
+    )
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ from talon_model.pipeline.exchange import RoundTrip, next_preview_at
 from talon_model.pipeline.prompt.fitting import most_relevant, request_tokens, split_to_fit
 from talon_model.pipeline.prompt.messages import NOTES_ON_A_PART, build_request, skill_for
 from talon_model.pipeline.prose import Markup, protected_spans, touched
-from talon_model.pipeline.reply.presentation import ResponsePresentation, present
 from talon_model.pipeline.reply.reading import CheckedReply
 from talon_model.pipeline.reply.whitespace import trimmed, with_unix_endings
+from talon_model.pipeline.run import ResponsePresentation, present
 from talon_model.pipeline.task import Kind, Task
 
 _SHORTEST_REPLY = 100  # tokens, for a brief answer or for the meta after an edit
