@@ -22,6 +22,7 @@ from talon_model.language.lexicon import is_english, is_verb
 from talon_model.language.sounds import sound_of_phrase
 from talon_model.language.text import words_of
 from talon_model.language.words import class_of
+from talon_model.pipeline.ranges import range_in
 from talon_model.speech.transcription import Transcript, Word, text_of
 
 WEIGHTS = Path(__file__).with_name("confidence.json")
@@ -113,7 +114,9 @@ def intent_chances(words: str) -> dict[str, float]:
     if read_edit(words):
         found["edit"] = 1
         return found
-    for labels in classifier_for(REQUESTS).rank(words[:600], None):
+    # As the engine reads them: "proofread the whole document" is "proofread this", with a range.
+    named = range_in(words[:600])
+    for labels in classifier_for(REQUESTS).rank(named[1] if named else words[:600], None):
         for label, chance in labels.items():
             found[label.name] += chance
     return found
