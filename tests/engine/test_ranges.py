@@ -55,6 +55,7 @@ def test_the_named_range_is_the_one_that_is_sent_and_changed(report, words):
         "proofread the whole document",
         "proofread the whole thing",
         "proofread everything",
+        "Proof read, the whole document.",
         "fix all the typos in this document",
     ],
 )

@@ -49,7 +49,8 @@ class Classifier:
     def rank(self, words: str, embed: Embed | None = None) -> list[dict[Label, float]]:
         """The chance of each label, grouped by outcome, with the likeliest outcome first."""
         text = without_courtesies(words) or words
-        if label := self._exact.get(text.lower()):
+        # A recogniser puts a comma wherever the speaker takes a breath.
+        if label := self._exact.get(text.lower()) or self._exact.get(text.lower().replace(",", "")):
             return [{label: 1.0}]
         margins: dict[str, float] = defaultdict(float)
         for feature, strength in features(words, self.weights.words).items():

@@ -38,7 +38,7 @@ class Findings:
         origin = run.attempt.origin
         is_in_place = origin and target.excerpt == origin and target.destination == "paste"
         is_long = len(run.source) > _SHORTEST_REVIEWED
-        if origin and origin.field and is_in_place and is_long and not target.objection:
+        if origin and origin.field and is_in_place and is_long:
             return cls(call, run, origin)
         return None
 
@@ -65,7 +65,8 @@ class Findings:
         call, trouble = self._call, ""
         with call.editor.turn():
             review = call.engine.reviews.review
-            if review.current is None and not (review.made or review.rejected):
+            has_begun = review.current is not None or review.made or review.rejected
+            if not (has_begun or self._run.attempt.recipe.is_unsure):
                 sure = [index for index, finding in enumerate(review.findings) if not finding.doubt]
                 try:
                     revise(call, make=sure)
