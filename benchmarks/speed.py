@@ -161,7 +161,10 @@ def long_history() -> None:
 def large_selection() -> None:
     def edit(home: Home, sentences: int) -> Callable[[], object]:
         text = "".join(f"We ships order {number} to teh depot on Monday.\n" for number in range(sentences))
-        reply = {"content": text.replace("ships", "ship").replace("teh", "the"), "piece": 400}
+
+        def reply(body: dict[str, list[dict[str, str]]]) -> dict[str, object]:
+            piece = body["messages"][-1]["content"].partition("<source>\n")[2].rpartition("\n</source>")[0]
+            return {"content": piece.replace("ships", "ship").replace("teh", "the"), "piece": 400}
 
         def run() -> float:
             home.server.script(reply)

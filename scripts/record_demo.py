@@ -56,6 +56,8 @@ def record(folder: Path, programs: Any, home: Any) -> None:
     frames: list[object] = []
     for number, (phrase, remark, seconds) in enumerate(SCENES):
         caption = (f"“{phrase}”   " if phrase else "") + f"<small>{remark}</small>"
+        if phrase == "model show changes":  # the popup keeps clear of the caret, and must be in the picture
+            browser.select("Hi", caret=True)
         browser.run(f"said.innerHTML = `{caption}`")
         if phrase and (result := home.say(phrase, None, "--desktop"))["status"] not in ("done", "waiting"):
             sys.exit(f"'{phrase}' failed: {result['message']}")
