@@ -57,6 +57,8 @@ def test_the_models_correction_is_followed(wrong, right):
     ("text", "old", "new"),
     [
         ("My neighbour's dog is here.", "neighbour", "neighbor"),
+        ("Hi Noor,", "Hi ", ""),
+        ("Send it please by Friday.", "please ", ""),
         ("We organize it every year.", "organize", "organise"),
         ("They travelled to the coast.", "travelled", "traveled"),
         ("I spoke to Priya about it.", "Priya", "Pica"),

@@ -13,6 +13,7 @@ from talon_model.base.errors import UserError
 from talon_model.base.extras import require_extra
 from talon_model.base.job import Job, Progress
 from talon_model.language.text import word_spans, words_of
+from talon_model.language.words import class_of
 from talon_model.models.child import Child
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
 from talon_model.pipeline.prompt.sentences import (
@@ -29,6 +30,7 @@ from talon_model.providers.embedded.catalog import SCREEN
 _SURE, _LIKELY, _CLEAN = 0.6, 0.35, 0.005
 # A doubt is the chance of a change that is not made. A text with this much doubt for each word is rough.
 _ROUGH = 0.017
+_SMALL_WORDS = ("determiner", "preposition", "pronoun", "verb", "conjunction")
 _WORTH_REWRITING = 0.08  # the doubt in a sentence of a rough text
 _MOST_DROPPED = 2  # words. An answer that loses more has abridged the sentence.
 _ALIKE = 60  # percent
@@ -172,10 +174,17 @@ def _with_rewriting(sentence: Sentence, mends: list[Change], answer: str) -> lis
     answer = " ".join(answer.split())
     if fuzz.ratio(answer.lower(), sentence.text.lower()) < _ALIKE:
         return mends  # it has answered the sentence, or obeyed it
-    changes = list(filter(sentence.allows, changes_between(sentence.text, answer)))
+    proposed = changes_between(sentence.text, answer)
+    changes = [each for each in proposed if sentence.allows(each) and not _only_drops_a_word(each)]
     if len(words_of(sentence.text)) - len(words_of(answer)) > _MOST_DROPPED:
         changes = [each for each in changes if len(words_of(each.new)) >= len(words_of(each.old))]
     return with_those_apart(changes, mends)
+
+
+def _only_drops_a_word(change: Change) -> bool:
+    """A small word may be one too many. Any other, such as a greeting, is the writer's to take out."""
+    old, new = (set(words_of(text.lower())) for text in (change.old, change.new))
+    return new < old and not all(class_of(word) in _SMALL_WORDS for word in old - new)
 
 
 def _respelt(sentence: Sentence, changes: tuple[Change, ...], dialect: str) -> str:
