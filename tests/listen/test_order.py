@@ -17,7 +17,7 @@ class Speaker:
 
     def say(self, name, is_early=False):
         gate = self.gates[name] = threading.Event()
-        self.latest = commands.Spoken(name, name, is_early)
+        self.latest = commands.SpokenCommand(name, name, is_early)
         job = self.latest.job
 
         def work():
