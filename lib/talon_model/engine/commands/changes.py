@@ -269,7 +269,7 @@ def _go_to(call: Call, index: int) -> Outcome:
         if not (excerpt and excerpt.field):
             return outcome  # by keys, and in a terminal, it is only marked in the list
         document = call.editor.whole()
-        original, start = reviews.as_known(call, document, excerpt, held.original)
+        original, start = reviews.as_known(document, excerpt, held.original)
         numbered = replace(numbered, original=original, findings=shifted(numbered.findings, start))
     if (place := numbered.places(document.text).get(index)) is None:
         raise UserError(f"The words of change {index + 1} have changed since. Say `next change` to go on.")

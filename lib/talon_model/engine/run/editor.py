@@ -226,11 +226,6 @@ class Editor:
         """A range of what `whole` gave, for an answer to replace later."""
         return Excerpt.of(document.text, span.start, span.stop, document.field)
 
-    def span_of(self, excerpt: Excerpt) -> range | None:
-        """Where it now stands in `whole`."""
-        start = excerpt.find(self.whole().text)
-        return None if start is None else range(start, start + len(excerpt.text))
-
     def recent(self, document: Document) -> range | None:
         """What was last dictated or changed."""
         if (edit := self.undo.last) is None or not self.has_field_of(edit):

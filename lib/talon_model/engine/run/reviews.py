@@ -26,7 +26,7 @@ class Findings:
 
     def __init__(self, call: Call, run: Run, origin: Excerpt) -> None:
         document = call.editor.whole()
-        original, self._start = as_known(call, document, origin, run.source)
+        original, self._start = as_known(document, origin, run.source)
         self.caret = min(max(document.start - self._start, 0), len(run.source))  # in the source
         self._call, self._run, self._has_begun = call, run, False
         named = run.attempt.recipe.range
@@ -83,11 +83,11 @@ class Findings:
         )
 
 
-def as_known(call: Call, document: Document, excerpt: Excerpt, original: str) -> tuple[str, int]:
+def as_known(document: Document, excerpt: Excerpt, original: str) -> tuple[str, int]:
     """The field's text with `original` in the excerpt's place, and where that starts."""
-    if (span := call.editor.span_of(excerpt)) is None:
+    if (start := excerpt.find(document.text)) is None:
         raise HostError("That text is no longer in the field.")
-    return document.text[: span.start] + original + document.text[span.stop :], span.start
+    return document.text[:start] + original + document.text[start + len(excerpt.text) :], start
 
 
 def document_under_review(call: Call) -> Document:

@@ -143,8 +143,7 @@ def _located(call: Call, wanted: Range) -> Excerpt:
     # A model takes one text, so several matches are taken with what lies between them.
     start, end = min(span.start for span in found.spans), max(span.stop for span in found.spans)
     if wanted.unit == "that":  # what was changed may be a few letters
-        whole = [span for span in sentence_spans(document.text) if span[0] < end and start < span[1]]
-        start, end = (whole[0][0], whole[-1][1]) if whole else (start, end)
+        start, end = _whole_sentences(document.text, start, end)
     return _excerpt(call, document, range(start, end))
 
 
@@ -158,16 +157,16 @@ def _excerpt(call: Call, document: Document, span: range) -> Excerpt:
 
 def _labelled(call: Call, origin: Excerpt) -> str:
     """For a question, the text with its headings, tables, footnotes and comments named as such."""
-    document, span = call.editor.whole(), call.editor.span_of(origin)
-    if span is None:
+    document = call.editor.whole()
+    if (start := origin.find(document.text)) is None:
         return origin.words
     labels = []
     for mark in document.marks:
-        if mark.kind in _LABELS and span.start <= mark.start and mark.end <= span.stop:
+        if mark.kind in _LABELS and start <= mark.start and mark.end <= start + len(origin.text):
             opening, closing = _LABELS[mark.kind]
             labels += [Change(mark.start, "", opening + mark.text), Change(mark.end, "", closing)]
     labels.sort(key=lambda label: label.start)
-    return applied(origin.text, shifted(labels, -span.start)).replace(IMAGE, "")
+    return applied(origin.text, shifted(labels, -start)).replace(IMAGE, "")
 
 
 def _sentence_around(origin: Excerpt) -> tuple[str, ...]:
@@ -179,13 +178,19 @@ def _sentence_around(origin: Excerpt) -> tuple[str, ...]:
     if "\n" in origin.text or len(origin.text) > _LONGEST_FRAGMENT:
         return ()
     text, start, end = before + origin.text + after, len(before), len(before + origin.text)
-    around = [span for span in sentence_spans(text) if span[0] < end and start < span[1]]
-    if not around or (start <= around[0][0] and around[-1][1] - 1 <= end):
+    first, last = _whole_sentences(text, start, end)
+    if start <= first and last - 1 <= end:
         return ()
-    sentence = f"{text[around[0][0] : start]}[{origin.text}]{text[end : around[-1][1]]}"
+    sentence = f"{text[first:start]}[{origin.text}]{text[end:last]}"
     return (
         f"The text is the bracketed part of this sentence. Give only what replaces that part: {sentence}",
     )
+
+
+def _whole_sentences(text: str, start: int, end: int) -> tuple[int, int]:
+    """The start and end of the sentences that a range touches, or its own if it touches none."""
+    touched = [span for span in sentence_spans(text) if span[0] < end and start < span[1]]
+    return (touched[0][0], touched[-1][1]) if touched else (start, end)
 
 
 def _names(call: Call, recipe: Recipe) -> tuple[str, ...]:
