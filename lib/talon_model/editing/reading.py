@@ -274,3 +274,9 @@ def _has(words: str, kind: str) -> bool:
 def _cues() -> dict[str, re.Pattern[str]]:
     lists = yaml.safe_load(Path(__file__).with_name("judgement.yaml").read_text(encoding="utf-8"))
     return {name: re.compile("|".join(each.split()).replace("_", " "), re.I) for name, each in lists.items()}
+
+
+def operations_in(words: str) -> tuple[Operation, ...]:
+    """The ways to read the words as an exact edit, the likeliest first."""
+    edit = read_edit(words)
+    return edit.readings if edit else ()
