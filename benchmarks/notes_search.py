@@ -21,7 +21,6 @@ from xml.etree import ElementTree
 
 from talon_model.base.job import Job
 from talon_model.base.locations import HOME_VARIABLE
-from talon_model.notes.index.searcher import Query
 from talon_model.notes.library import NotesLibrary
 from talon_model.notes.passage import Passage
 
@@ -85,7 +84,7 @@ def ndcg_at_10(found: list[Passage], relevant: set[str]) -> float:
 
 def measure_quality(library: NotesLibrary, queries: list[str], relevant: dict[int, set[str]]) -> None:
     searches = {
-        "keywords alone": lambda query: library.index.notes.search(Query.of(query, None), 10),
+        "keywords alone": lambda query: library.index.notes.search(query, 10),
         "keywords and meaning": library.search,
     }
     for name, search in searches.items():

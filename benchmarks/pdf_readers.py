@@ -40,7 +40,7 @@ def rejoined(text: str) -> str:
 
 
 READERS = {
-    "PDFium, as we use it": lambda path: "\n".join(part["text"] for part in read_pdf(path)["parts"]),
+    "PDFium, as we use it": lambda path: "\n".join(page.text for page in read_pdf(path).sections),
     "pypdf": lambda path: "\n".join(page.extract_text() for page in pypdf.PdfReader(path).pages),
     "pdfminer.six": extract_text,
 }

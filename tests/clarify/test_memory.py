@@ -12,7 +12,7 @@ from talon_model.notes.index.search_index import NotesIndex
 @pytest.fixture
 def index(tmp_path, monkeypatch):
     monkeypatch.setenv("TALON_MODEL_HOME", str(tmp_path))
-    with closing(NotesIndex.open()) as index:
+    with closing(NotesIndex()) as index:
         yield index
 
 

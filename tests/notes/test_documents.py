@@ -30,7 +30,8 @@ def test_a_fact_is_found_in_every_kind_of_document_with_its_place(vault):
 def test_a_document_keeps_its_own_asterisks_and_brackets(vault):
     lines = ["2*3 is six", "2*3*4 and **this**, a_b_c [1] <ok> C:\\Users\\*"]
     paragraphs = "</w:t></w:r></w:p><w:p><w:r><w:t>".join(map(escape, lines))
-    assert read_note(vault.write("n.docx", docx(paragraphs)), frozenset()).passages == ("\n\n".join(lines),)
+    (passage,) = read_note(vault.write("n.docx", docx(paragraphs)), frozenset()).passages
+    assert passage.text == "\n\n".join(lines)
 
 
 def test_an_email_is_read_in_its_own_character_set_and_has_its_day(vault):
@@ -54,8 +55,8 @@ def test_an_email_is_read_in_its_own_character_set_and_has_its_day(vault):
     ],
 )
 def test_each_row_of_a_table_names_its_columns(vault, table):
-    (text,) = read_note(vault.write("fees.csv", table), frozenset()).passages
-    assert text.endswith("Name: Okafor; Fee: 8,50\n\nName: Rex; Fee: 9")
+    (passage,) = read_note(vault.write("fees.csv", table), frozenset()).passages
+    assert passage.text.endswith("Name: Okafor; Fee: 8,50\n\nName: Rex; Fee: 9")
 
 
 def test_words_that_a_pdf_hyphenates_are_whole_again(vault):

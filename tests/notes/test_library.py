@@ -87,7 +87,7 @@ from talon_model.notes.library import Config, NotesLibrary
 
 library = NotesLibrary()
 library.configure(Config())
-library.index.add_record("Which language? Haskell", {}, [])
+library.index.add_record("Which language? Haskell", {})
 print([each.text for each in library.index.search("in what language", scope="records")])
 print(library.search("a lease"), library.embed(["a lease"]), asked)
 print(library.add_folder(Path(sys.argv[1]), Job()).summary)
@@ -197,7 +197,6 @@ def test_a_folder_that_cannot_be_watched_is_scanned_at_each_search(vault, monkey
     vault.index({"a.md": "quokka"})
     vault.write("b.md", "wombat")
     assert vault.find("wombat") == ["b.md"]
-    assert "watch limit" in vault.library.findings()[-1].detail
 
 
 def test_cancelling_ends_the_wait_and_indexing_goes_on(vault, monkeypatch):
@@ -223,7 +222,7 @@ def test_remembering_never_overwrites(vault, notes_home):
 
 
 def test_a_damaged_index_is_named_and_can_be_rebuilt(vault, notes_home):
-    vault.library.index.add_record("a wombat", {}, [])
+    vault.library.index.add_record("a wombat", {})
     vault.index({"a.md": "quokka"})
     vault.library.index.close()
     (notes_home / "notes.db").write_text("not a database " * 100)

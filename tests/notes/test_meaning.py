@@ -34,7 +34,7 @@ def model_in_the_cache():
 
 @pytest.fixture
 def index(notes_home):
-    with closing(NotesIndex.open()) as index:
+    with closing(NotesIndex()) as index:
         yield index
 
 
@@ -113,7 +113,7 @@ def test_the_model_ends_when_idle_and_comes_back_however_it_ended(vault):
 def test_a_record_is_found_by_meaning_in_its_own_scope(vault):
     vault.index(NOTES)
     index = vault.library.index
-    index.add_record("write a blog post about AI", {"timestamp": 5}, ("qa",))
+    index.add_record("write a blog post about AI", {"timestamp": 5, "tags": ["qa"]})
     query = "draft an article on machine learning"
     found = {scope: [p.text for p in index.search(query, scope=scope)] for scope in ("notes", "records")}
     assert found == {
@@ -125,7 +125,7 @@ def test_a_record_is_found_by_meaning_in_its_own_scope(vault):
 
 def test_forgotten_records_leave_no_trace(index, notes_home):
     for number in range(40):
-        index.add_record(f"zanzibar {number} " * 50, {"answer": "zanzibar"}, ["qa"])
+        index.add_record(f"zanzibar {number} " * 50, {"answer": "zanzibar"})
     assert index.search("zanzibar", scope="records")
     index.forget_records()
     assert not any(b"anzibar" in file.read_bytes() for file in notes_home.iterdir())
@@ -135,10 +135,10 @@ def test_forgotten_records_leave_no_trace(index, notes_home):
 def test_two_openings_and_many_threads_see_each_others_writes(index):
     def add_and_find(number):
         writer, reader = (index, other) if number % 2 else (other, index)
-        writer.add_record(f"parcel p{number}", {}, [])
+        writer.add_record(f"parcel p{number}", {})
         return reader.search(f"parcel p{number}", 1, "records")[0].text
 
-    with closing(NotesIndex.open()) as other, ThreadPoolExecutor(4) as pool:
+    with closing(NotesIndex()) as other, ThreadPoolExecutor(4) as pool:
         assert list(pool.map(add_and_find, range(20))) == [f"parcel p{number}" for number in range(20)]
         other.forget_records()
     assert index.search("parcel", scope="records") == []

@@ -15,7 +15,7 @@ from support.note_files import SAVED, docx, mail, pdf, spreadsheet
 from talon_model.notes.ingest.indexer import Indexer
 from talon_model.notes.ingest.reading import converter, read_note
 from talon_model.notes.ingest.watching import Watcher
-from talon_model.notes.passage import NoteContent, fingerprint
+from talon_model.notes.passage import NoteContent, Section, fingerprint
 from talon_model.settings.config import Config
 
 pytestmark = pytest.mark.usefixtures("offline", "deaf_watcher")
@@ -195,7 +195,7 @@ def test_each_format_is_tagged_in_its_own_way(read, name, content):
     ids=short,
 )
 def test_what_its_own_tool_takes_for_no_tag_is_read(read, name, content):
-    assert "quokka" in "".join(read(name, content).passages)
+    assert "quokka" in "".join(each.text for each in read(name, content).passages)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it sets a tag as Linux's file managers do")
@@ -305,7 +305,7 @@ def test_an_old_index_has_every_open_note_again_once_it_is_scanned(upgraded, not
 def test_a_note_that_format_2_took_for_open_leaves_the_file(vault, notes_home):
     vault.index(OPEN)
     notes = vault.library.index.notes
-    notes.put(str(vault.write("n.md", "x")), "2", NoteContent("n", ("很顺利#private zanzibar",)))
+    notes.put(str(vault.write("n.md", "x")), "2", NoteContent("n", (Section("很顺利#private zanzibar"),)))
     notes.close()
     with closing(sqlite3.connect(notes.path)) as database:
         database.execute("PRAGMA user_version = 2")

@@ -46,7 +46,7 @@ def test_the_history(version_1):
 @pytest.mark.parametrize("version", ["1", "2"])
 def test_the_clarifications(tmp_path, version):
     shutil.copytree(Path(__file__).parent / version, tmp_path / "home")
-    index = NotesIndex.open()
+    index = NotesIndex()
     [record] = records_in(index)
     index.close()
     assert record["original_input"] == "write a function that parses dates"

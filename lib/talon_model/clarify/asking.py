@@ -299,13 +299,14 @@ def store_qa_in_rag(
         "final_context": final_context,
         "timestamp": time.time(),
     }
-    record = (with_clarifications(original_input, [pairs]), fields, TAGS)
+    fields["tags"] = list(TAGS)
+    record = (with_clarifications(original_input, [pairs]), fields)
     if index is not None:
         index.add_record(*record)
     elif load_settings().config.history:
-        with closing(NotesIndex.open()) as home_index:
+        with closing(NotesIndex()) as home_index:
             home_index.add_record(*record)
-    return fields | {"tags": list(TAGS)}
+    return fields
 
 
 def _as_pair(pair: object) -> tuple[str, str]:

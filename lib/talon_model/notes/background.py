@@ -1,10 +1,9 @@
-"""Background work whose threads exist only while there is something to do."""
+"""Background work that is asked for often, and need only be done once after the last request."""
 
 import logging
 import threading
-import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from talon_model.base.job import Job
 
@@ -12,44 +11,31 @@ log = logging.getLogger(__name__)
 
 
 class Chore:
-    """Runs `work` when asked. Requests made during a run share the one run that follows it."""
+    """Requests made during a run of `work` share the one run that follows it."""
 
     def __init__(self, work: Callable[[], None]) -> None:
         self._work = work
         self._lock = threading.Lock()
-        self._running: Future[None] | None = None
-        self._next: Future[None] | None = None
+        self._worker = ThreadPoolExecutor(1, work.__qualname__)
+        self._latest: Future[None] | None = None
 
     @property
     def unfinished(self) -> list[Future[None]]:
-        with self._lock:
-            return [run for run in (self._running, self._next) if run]
+        """The last run that was asked for, if it has not ended."""
+        return [self._latest] if self._latest and not self._latest.done() else []
 
     def request(self) -> Future[None]:
         with self._lock:
-            if self._running:
-                self._next = self._next or Future()
-                return self._next
-            self._running = Future()
-            threading.Thread(target=self._run, name=self._work.__qualname__, daemon=True).start()
-            return self._running
+            if self._latest is None or self._latest.running() or self._latest.done():
+                self._latest = self._worker.submit(self._run)
+            return self._latest
 
     def _run(self) -> None:
-        run = self._running
-        while run:
-            failure = None
-            try:
-                self._work()
-            except Exception as error:
-                log.exception("%s failed", self._work.__qualname__)
-                failure = error
-            with self._lock:
-                ended, run = run, self._next
-                self._running, self._next = run, None
-            if failure:
-                ended.set_exception(failure)
-            else:
-                ended.set_result(None)
+        try:
+            self._work()
+        except Exception:
+            log.exception("%s failed", self._work.__qualname__)  # since nobody may be waiting for it
+            raise
 
 
 def wait_for(run: Future[None], job: Job) -> None:
@@ -60,39 +46,3 @@ def wait_for(run: Future[None], job: Job) -> None:
         ended.wait()
     job.check()
     run.result()
-
-
-class Countdown:
-    """Calls `action` once `seconds` have passed since the last `restart`."""
-
-    def __init__(self, seconds: float, action: Callable[[], object]) -> None:
-        self.seconds = seconds
-        self._action = action
-        self._changed = threading.Condition()
-        self._deadline: float | None = None
-        self._waiting = False
-
-    @property
-    def running(self) -> bool:
-        return self._deadline is not None
-
-    def restart(self) -> None:
-        with self._changed:
-            self._deadline = time.monotonic() + self.seconds
-            self._changed.notify()
-            if not self._waiting:
-                self._waiting = True
-                threading.Thread(target=self._wait, name="countdown", daemon=True).start()
-
-    def cancel(self) -> None:
-        with self._changed:
-            self._deadline = None
-            self._changed.notify()
-
-    def _wait(self) -> None:
-        with self._changed:
-            while self._deadline is not None and (left := self._deadline - time.monotonic()) > 0:
-                self._changed.wait(left)
-            due, self._deadline, self._waiting = self.running, None, False
-        if due:
-            self._action()

@@ -1,6 +1,7 @@
 """What a question asks beyond its words: a span of days, or more about the question before."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -55,7 +56,11 @@ def find(index: NotesIndex, question: str, limit: int, remembered: Path) -> list
     if not found and candidates and not _NAMES_A_SUBJECT.search(period.rest):
         # "What is planned this week" shares no word with the plans.
         found = [each for each in index.notes.passages(candidates[0][:limit]) if each.day]
-    return list({(each.path, each.text): each for each in found}.values())[:limit]
+    return distinct(found)[:limit]
+
+
+def distinct(passages: Iterable[Passage]) -> list[Passage]:
+    return list({(each.path, each.text): each for each in passages}.values())
 
 
 def follow_up(question: str, earlier: Enquiry) -> Enquiry | None:

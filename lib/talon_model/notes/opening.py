@@ -36,7 +36,7 @@ def addresses_of(path: Path, page: int | None = None, heading: str = "") -> list
         return [f"{plain}#:~:text={_quoted(heading).replace('-', '%2D')}", plain]
     in_vault = any((folder / VAULT_SETTINGS.parent).is_dir() for folder in path.parents)
     if in_vault and path.suffix.lower() in (".md", ".canvas"):
-        heading = "" if kind.reader == "canvas" else heading
+        heading = "" if path.suffix.lower() == ".canvas" else heading
         # Obsidian's links write these characters of a heading as spaces.
         anchor = " ".join(re.sub(r"[#|^:\\\[\]]|%%", " ", heading).split())
         return [f"obsidian://open?path={_quoted(f'{path}#{anchor}' if anchor else str(path))}", plain]
@@ -61,14 +61,9 @@ class NoteLinks:
         namesakes = self._by_name.get(written.name.casefold(), [])
         folder = Path(os.path.normpath(note.parent / written)).parent
         beside = [path for path in namesakes if path.parent == folder]
-        elsewhere = [path for path in namesakes if f"{path.parent.as_posix()}/.".endswith(_tail(written))]
-        return min(
-            beside or elsewhere, key=lambda path: (path.suffix != ".md", len(path.parts)), default=None
-        )
-
-
-def _tail(link: Path) -> str:
-    return "/".join(["", *link.parent.relative_to(link.anchor).parts, "."])
+        tail = "/".join(["", *written.parent.relative_to(written.anchor).parts, ""])
+        fitting = beside or [path for path in namesakes if f"{path.parent.as_posix()}/".endswith(tail)]
+        return min(fitting, key=lambda path: (path.suffix != ".md", len(path.parts)), default=None)
 
 
 def _quoted(text: str) -> str:

@@ -1,7 +1,6 @@
 """Passages: how text is cut into them, what goes into the index, and what a search gives back."""
 
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, Literal
@@ -18,22 +17,23 @@ _BREAKS = (regex.compile(r"\n\s*\n"), SENTENCE_END, regex.compile(r"\n"), regex.
 
 
 @dataclass(frozen=True)
-class PlaceInNote:
-    """Where in its file a passage stands."""
+class Section:
+    """A part of a note, and where in its file that stands."""
 
-    page: int | None = None  # counted from 1
+    text: str
     heading: str = ""
+    page: int | None = None  # counted from 1
     day: date | None = None  # the day that it says it is from
+    tags: frozenset[str] = frozenset()  # its own and those that it inherits, but not the whole note's
 
 
 @dataclass(frozen=True)
 class NoteContent:
     title: str = ""
-    passages: tuple[str, ...] = ()
-    places: tuple[PlaceInNote, ...] = ()  # one for each passage
+    passages: tuple[Section, ...] = ()
     labels: str = ""  # aliases, tags and dates: words that find every passage without being in its text
     problem: str = ""  # why it has no passages
-    changed: date | None = None  # stands in for the day of a passage that names none
+    changed: str | None = None  # an ISO date, which stands in for the day of a passage that names none
     withheld: bool = False  # whether any of it was left out as private
     text: str = ""  # as it was written, for its page
     layout: Layout = "plain"
@@ -60,24 +60,16 @@ def fingerprint(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
-def split_passages(text: str) -> tuple[str, ...]:
+def split_passages(text: str) -> list[str]:
     """Cuts at the largest break that makes the pieces fit. Only spaces are lost."""
-    return tuple(filter(None, map(str.strip, _fitted(text))))
-
-
-def _fitted(text: str) -> Iterator[str]:
-    start = 0
+    pieces, start = [], 0
     while (left := len(text) - start) > LONGEST:
         # Two pieces of like size say more than a full one and a scrap.
         end = start + (LONGEST if left > LONGEST * 3 // 2 else left * 2 // 3)
-        cut = _last_break(text, start + LONGEST // 4, end)
-        yield text[start:cut]
-        start = cut
-    yield text[start:]
-
-
-def _last_break(text: str, start: int, end: int) -> int:
-    for pattern in _BREAKS:
-        if found := list(pattern.finditer(text, start, end)):
-            return found[-1].end()
-    return end
+        for pattern in _BREAKS:
+            if breaks := list(pattern.finditer(text, start + LONGEST // 4, end)):
+                end = breaks[-1].end()
+                break
+        pieces.append(text[start:end].strip())
+        start = end
+    return list(filter(None, [*pieces, text[start:].strip()]))

@@ -256,11 +256,6 @@ class SetupSteps:
 
     @_step
     def remove_notes(self, folder: Path) -> str:
-        folders = Folders(self.config.notes)
-        if folder not in folders.chosen():
-            raise UserError(f"{folder} is not one of your notes folders.")
-        if len(kept := folders.without(folder, self.config.notes)) < len(self.config.notes):
-            self.files.set_config("notes", kept)
         notes_in_force(self.notes, load_settings()).remove_folder(folder)
         return f"{folder} is no longer searched. Its files are untouched."
 

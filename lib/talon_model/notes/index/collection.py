@@ -1,18 +1,23 @@
 """One database of documents, with their passages' keywords and vectors."""
 
 import hashlib
-import sqlite3
-from collections.abc import Iterable
-from datetime import date
-from itertools import chain, repeat
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from talon_model.language.dates import Span, day_labels
-from talon_model.notes.index.searcher import Query, Searcher, stored_passage
+from talon_model.notes.index.searcher import relevant_passages, stored_passages
 from talon_model.notes.index.words import indexed_form
-from talon_model.notes.passage import NoteContent, Passage, PlaceInNote
+from talon_model.notes.passage import NoteContent, Passage
 from talon_model.store.database import Database, erase_journal
+
+if TYPE_CHECKING:
+    from talon_model.notes.index.vectors import Vectors
+
+_KNOWN_VECTOR = "SELECT max(vector) FROM passages JOIN vectors ON passage = id WHERE digest = ?"
+_NEW_DOCUMENT = "INSERT INTO documents (path, title, problem, origin, changed, withheld) VALUES (?,?,?,?,?,?)"
+_NEW_PASSAGE = "INSERT INTO passages (document, digest, text, page, heading, day) VALUES (?,?,?,?,?,?)"
 
 
 class IndexEntry(NamedTuple):
@@ -26,33 +31,26 @@ class Collection(Database):
     def __init__(self, path: Path) -> None:
         remedy = "Check the free space on its disk. If it is damaged, move it away."
         super().__init__(path, Path(__file__).with_suffix(".sql"), remedy)
-        self._searcher = Searcher()
+        self._vectors: Vectors | None = None
         self._holds_traces = False  # of text that has become private
 
-    def put(self, path: str, origin: str, document: NoteContent) -> None:
+    def put(self, path: str, origin: str, note: NoteContent) -> None:
         """Replaces what was under `path`. A passage that the collection has already keeps its vector."""
-        places = chain(document.places, repeat(PlaceInNote()))
-        rows = [
-            (_digest(document.title, text), text, place, _words(document, text, place))
-            for text, place in zip(document.passages, places, strict=False)
-        ]
+        forms = [_embedded_form(note.title, passage.text).encode() for passage in note.passages]
+        digests = [hashlib.blake2b(form, digest_size=16).digest() for form in forms]
         with self._transaction() as database:
-            vectors = [_known_vector(database, digest) for digest, *_ in rows]
+            vectors = [database.execute(_KNOWN_VECTOR, (digest,)).fetchone()[0] for digest in digests]
             replaced = database.execute("DELETE FROM documents WHERE path = ?", (path,)).rowcount
-            self._holds_traces |= bool(replaced) and document.withheld
-            document_id = database.execute(
-                "INSERT INTO documents (path, title, problem, origin, changed, withheld) "
-                "VALUES (?, ?, ?, ?, ?, ?)",
-                (path, document.title, document.problem, origin, _iso(document.changed), document.withheld),
-            ).lastrowid
-            for (digest, text, place, words), vector in zip(rows, vectors, strict=True):
-                passage = database.execute(
-                    "INSERT INTO passages (document, digest, text, page, heading, day) "
-                    "VALUES (?, ?, ?, ?, ?, ?)",
-                    (document_id, digest, text, place.page, place.heading, _iso(place.day)),
-                ).lastrowid
-                database.execute("INSERT INTO keywords (rowid, words) VALUES (?, ?)", (passage, words))
-                database.execute("INSERT INTO vectors VALUES (?, ?)", (passage, vector))
+            self._holds_traces |= bool(replaced) and note.withheld
+            fields = (path, note.title, note.problem, origin, note.changed, note.withheld)
+            document = database.execute(_NEW_DOCUMENT, fields).lastrowid
+            for passage, digest, vector in zip(note.passages, digests, vectors, strict=True):
+                day, labels = (str(passage.day), day_labels(passage.day)) if passage.day else (None, "")
+                row = (document, digest, passage.text, passage.page, passage.heading, day)
+                number = database.execute(_NEW_PASSAGE, row).lastrowid
+                words = indexed_form(f"{note.title} {note.labels} {labels} {passage.text}")
+                database.execute("INSERT INTO keywords (rowid, words) VALUES (?, ?)", (number, words))
+                database.execute("INSERT INTO vectors VALUES (?, ?)", (number, vector))
 
     def remove(self, paths: Iterable[str]) -> None:
         if rows := [(path,) for path in paths]:
@@ -62,38 +60,30 @@ class Collection(Database):
 
     def erase(self) -> None:
         """Removes everything, and leaves no trace of it in the files."""
-        if not self.path.exists():
-            return
-        with self._transaction() as database:
-            database.execute("DELETE FROM documents")
-            # FTS5 only marks a row as deleted, and keeps its words.
-            database.execute("INSERT INTO keywords (keywords) VALUES ('rebuild')")
-            database.commit()
-            erase_journal(database)
+        if self.path.exists():
+            with self._transaction() as database:
+                # FTS5 only marks a row as deleted, and keeps its words.
+                database.executescript(
+                    "DELETE FROM documents; INSERT INTO keywords (keywords) VALUES ('rebuild')"
+                )
+                erase_journal(database)
 
     def scrub(self) -> None:
         """Clears the files of what has become private, which the keywords and the journal would keep."""
         if self._holds_traces:
-            with self._transaction() as database:
-                self._holds_traces = False
-                database.execute("INSERT INTO keywords (keywords) VALUES ('optimize')")
-                database.commit()
-                database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._holds_traces = False
+            self._rows("INSERT INTO keywords (keywords) VALUES ('optimize')")
+            self._rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def entries(self) -> dict[str, IndexEntry]:
+    def entries(self, only: str | None = None) -> dict[str, IndexEntry]:
         """By path, oldest first."""
+        restriction, values = ("", []) if only is None else ("WHERE path = ?", [only])
         rows = self._rows(
             "SELECT path, origin, problem, (SELECT count(*) FROM passages WHERE document = documents.id), "
-            "withheld FROM documents ORDER BY id"
+            f"withheld FROM documents {restriction} ORDER BY id",
+            *values,
         )
         return {path: IndexEntry(*entry) for path, *entry in rows}
-
-    def origin(self, path: str) -> str | None:
-        rows = self._rows("SELECT origin FROM documents WHERE path = ?", path)
-        return rows[0][0] if rows else None
-
-    def is_wholly_open(self, path: str) -> bool:
-        return bool(self._rows("SELECT 1 FROM documents WHERE path = ? AND NOT withheld", path))
 
     def texts_of(self, path: str) -> list[str]:
         sql = "SELECT text FROM passages JOIN documents ON documents.id = document WHERE path = ?"
@@ -115,13 +105,21 @@ class Collection(Database):
         return {passage: _embedded_form(title, text) for passage, title, text in rows}
 
     def set_vector(self, passage: int, vector: bytes) -> None:
-        with self._transaction() as database:
-            database.execute("UPDATE vectors SET vector = ? WHERE passage = ?", (vector, passage))
+        self._rows("UPDATE vectors SET vector = ? WHERE passage = ?", vector, passage)
 
-    def search(self, query: Query, limit: int) -> list[Passage]:
+    def search(
+        self, query: str, limit: int, vector: bytes | None = None, among: Sequence[int] | None = None
+    ) -> list[Passage]:
         with self._transaction() as database:
             database.execute("BEGIN")  # one view throughout, whatever another process writes
-            return self._searcher.search(database, query, limit)
+            meaning = None
+            if vector:
+                from talon_model.notes.index.vectors import Vectors  # brings numpy
+
+                self._vectors = self._vectors or Vectors()
+                self._vectors.refresh(database)
+                meaning = vector, self._vectors
+            return list(islice(relevant_passages(database, query, meaning, among), limit))
 
     def written_in(self, span: Span) -> list[int]:
         """The passages from those days: the opening of each note first, and then the latest day first."""
@@ -130,41 +128,21 @@ class Collection(Database):
             "WHERE coalesce(day, changed) BETWEEN ? AND ? ORDER BY day IS NULL, "
             "row_number() OVER (PARTITION BY document, day ORDER BY passages.id), "
             "coalesce(day, changed) DESC",
-            *map(_iso, span),
+            *map(str, span),
         )
         return [passage for (passage,) in rows]
 
-    def passages(self, ids: Iterable[int]) -> list[Passage]:
+    def passages(self, ids: list[int]) -> list[Passage]:
         with self._transaction() as database:
-            return [passage for each in ids if (passage := stored_passage(database, each, 0.0))]
+            found = stored_passages(database, ids)
+        return [found[each] for each in ids if each in found]
 
     def close(self) -> None:
         with self._lock:
             super().close()
-            self._searcher = Searcher()
-
-
-def _iso(day: date | None) -> str | None:
-    return day.isoformat() if day else None
-
-
-def _words(document: NoteContent, text: str, place: PlaceInNote) -> str:
-    day = day_labels(place.day) if place.day else ""
-    return indexed_form(f"{document.title} {document.labels} {day} {text}")
+            self._vectors = None
 
 
 def _embedded_form(title: str, text: str) -> str:
     says_more = any(character.isalpha() for character in title) and title not in text
     return f"{title}\n{text}" if says_more else text
-
-
-def _digest(title: str, text: str) -> bytes:
-    return hashlib.blake2b(_embedded_form(title, text).encode(), digest_size=16).digest()
-
-
-def _known_vector(database: sqlite3.Connection, digest: bytes) -> bytes | None:
-    row = database.execute(
-        "SELECT vector FROM passages JOIN vectors ON passage = id WHERE digest = ? AND vector IS NOT NULL",
-        (digest,),
-    ).fetchone()
-    return row[0] if row else None

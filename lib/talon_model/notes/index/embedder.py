@@ -78,25 +78,19 @@ class Embedder:
 
     def embed(self, text: str) -> Embedding | None:
         """None when the model cannot be had."""
-        request = text[:_LONGEST_TEXT].encode(errors="replace").decode()
+        request = text[:_LONGEST_TEXT].encode(errors="replace").decode(), MODEL.path
         with self._lock:
             if self.failed_lately or not (self._child.running or self.downloaded):
                 return None
-            # The second try is for a process that the system is just ending.
-            for _ in range(2):
+            for _ in range(2):  # the second try is for a process that the system is just ending
                 try:
-                    embedding: Embedding = self._child.call(
-                        "embedding_of", request, MODEL.path, seconds=_MOST_SECONDS
-                    )
-                except (ChildProcessError, TimeoutError, UserError) as error:
-                    reason = str(error) or "it gave no answer"
-                else:
+                    embedding: Embedding = self._child.call("embedding_of", *request, seconds=_MOST_SECONDS)
                     self.problem = ""
                     return embedding
-            self._fail(
-                f"The embedding model does not run: {reason}. "
-                f"If its files are damaged, delete {MODEL.path} and run `model index`."
-            )
+                except (ChildProcessError, TimeoutError, UserError) as error:
+                    reason = str(error) or "it gave no answer"
+            remedy = f"If its files are damaged, delete {MODEL.path} and run `model index`."
+            self._fail(f"The embedding model does not run: {reason}. {remedy}")
             return None
 
     def embed_all(self, texts: Sequence[str]) -> list[Embedding] | None:

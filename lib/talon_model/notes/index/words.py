@@ -1,6 +1,7 @@
 """Text as the keyword index sees it: no case, no accents, and unspaced scripts in pairs of characters."""
 
 import unicodedata
+from itertools import pairwise
 
 import regex
 
@@ -51,11 +52,17 @@ def telling_words(text: str) -> list[str]:
     return [term for term in terms if term not in idle]
 
 
-def stem(term: str) -> str:
-    """SQLite stems English only. In other alphabets, a long word without its ending serves as a prefix."""
-    if len(term) < 5 or term.isascii() or _UNSPACED_RUN.match(term):
-        return term
-    return term[: max(4, len(term) - 2)]
+def match_expressions(query: str) -> list[str]:
+    """One in FTS5's syntax for each of the query's words."""
+    words, expressions = search_terms(query), []
+    for at, word in enumerate(words):
+        # SQLite stems English only. In other alphabets, a long word without its ending serves as a prefix.
+        is_whole = len(word) < 5 or word.isascii() or _UNSPACED_RUN.match(word)
+        own = f'"{word}"' if is_whole else f'"{word[: max(4, len(word) - 2)]}"*'
+        # A note may have two of the words as one, as where a PDF's hyphen was taken for a line break's.
+        joined = [f'"{first}{second}"' for first, second in pairwise(words[max(0, at - 1) : at + 2])]
+        expressions.append(" OR ".join([own, *joined]))
+    return expressions
 
 
 def _terms(folded: str) -> list[str]:

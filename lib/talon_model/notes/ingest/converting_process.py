@@ -8,15 +8,26 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, suppress
+from dataclasses import replace
 from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
 from pathlib import Path
-from typing import Any, NotRequired, TypedDict
+from typing import Any
 from xml.etree import ElementTree
 
 from talon_model.base.errors import UserError
+from talon_model.notes.ingest.markup import (
+    Note,
+    Properties,
+    day_of,
+    hashtags,
+    printable,
+    sections_of,
+    tags_in,
+)
+from talon_model.notes.passage import Section
 
 MOST_UNPACKED_MEGABYTES = 200
 MOST_CHARACTERS = 20_000_000
@@ -41,23 +52,27 @@ _CODE = re.compile(r"(^```.*\n(?s:.*?)^```|(?<![\\`])`[^`\n]+`)", re.M)
 _BROKEN_WORD = re.compile(r"(?<!\w)(\w*+)\ufffe\s*(\w*)")
 
 
-class ConvertedPart(TypedDict):
-    text: str  # "converted" Markdown, unless it is a page or a message
-    page: NotRequired[int]
-    heading: NotRequired[str]
-    properties: NotRequired[list[tuple[str, str]]]
-
-
-class Converted(TypedDict):
-    parts: list[ConvertedPart]
-    properties: list[tuple[str, str]]
-
-
 class Unreadable(UserError):
     """Its message says why, to follow a file's name."""
 
 
-def read_pdf(path: Path) -> Converted:
+def convert(path: Path, reader: str) -> Note:
+    readers = {"pdf": read_pdf, "office": read_office, "html": _read_html, "message": _read_message}
+    try:
+        note = _read_mailbox(path) if reader == "mailbox" else readers[reader](path)
+    except RecursionError as error:
+        raise Unreadable("it is nested too deeply") from error
+    except OSError as error:
+        raise Unreadable(f"it cannot be read: {error.strerror or error}") from error
+    if sum(len(section.text) for section in note.sections) > MOST_CHARACTERS:
+        raise Unreadable(f"it holds more than {MOST_CHARACTERS:,} characters")
+    values = "\n".join(value for _, value in note.properties)
+    # An office file's title and dates are often those of the template that it was made from.
+    kept = [pair for pair in note.properties if reader != "office" or pair[0] == "keywords"]
+    return replace(note, properties=kept, tags=note.tags | tags_in(note.properties) | hashtags(values))
+
+
+def read_pdf(path: Path) -> Note:
     import pypdfium2
 
     data = path.read_bytes()
@@ -77,11 +92,12 @@ def read_pdf(path: Path) -> Converted:
             packed = data[start.end() : start.end() + _LONGEST_XMP]
             packets.append(zlib.decompressobj().decompress(packed, _LONGEST_XMP))
     properties = [("keywords", keywords), *(pair for xmp in packets for pair in _xmp_keywords(xmp))]
-    parts = [ConvertedPart(text=text, page=number) for number, text in enumerate(rejoined(pages), 1)]
-    return Converted(parts=parts, properties=properties)
+    pages = list(map(printable, _rejoined(pages)))
+    sections = [Section(text, page=number) for number, text in enumerate(pages, 1)]
+    return Note(sections, properties, hashtags("\n".join(pages)))
 
 
-def rejoined(pages: list[str]) -> list[str]:
+def _rejoined(pages: list[str]) -> list[str]:
     """A hyphen at a line's end goes, unless the document's other words show that it belongs."""
     unbroken = _BROKEN_WORD.sub(" ", " ".join(pages)).casefold()
     words = Counter(re.findall(r"\w+", unbroken))
@@ -98,7 +114,7 @@ def rejoined(pages: list[str]) -> list[str]:
     return [_BROKEN_WORD.sub(mended, page) for page in pages]
 
 
-def read_office(path: Path) -> Converted:
+def read_office(path: Path) -> Note:
     """Goes by the content, since many a .doc is RTF inside."""
     try:
         import anydoc
@@ -120,31 +136,26 @@ def read_office(path: Path) -> Converted:
         raise Unreadable("it unpacks to more than can be read safely") from error
     except (anydoc.ConvertError, zipfile.BadZipFile, ElementTree.ParseError) as error:
         raise Unreadable(f"it is damaged, or is not a {path.suffix} file") from error
-    return Converted(parts=[ConvertedPart(text=re.sub(r"<a id=[^>]*></a>", "", text))], properties=properties)
+    return _from_markdown(re.sub(r"<a id=[^>]*></a>", "", text), properties)
 
 
-def read_html(path: Path) -> Converted:
-    text, properties = _from_html(path.read_bytes())
-    return Converted(parts=[ConvertedPart(text=text)], properties=properties)
+def _read_html(path: Path) -> Note:
+    return _from_markdown(*_from_html(path.read_bytes()))
 
 
-def read_message(path: Path) -> Converted:
-    part = _message(path.read_bytes())
-    return Converted(parts=[part], properties=[("title", part["heading"]), *part["properties"]])
+def _read_message(path: Path) -> Note:
+    section, properties = _message(path.read_bytes())
+    return Note([section], [("title", section.heading), *properties])
 
 
-def read_mailbox(path: Path) -> Converted:
-    messages = filter(bytes.strip, _MESSAGE_START.split(path.read_bytes()))
-    return Converted(parts=list(map(_message, messages)), properties=[])
+def _read_mailbox(path: Path) -> Note:
+    return Note([_message(data)[0] for data in _MESSAGE_START.split(path.read_bytes()) if data.strip()])
 
 
-READERS: dict[str, Callable[[Path], Converted]] = {
-    "pdf": read_pdf,
-    "office": read_office,
-    "html": read_html,
-    "message": read_message,
-    "mailbox": read_mailbox,
-}
+def _from_markdown(markdown: str, properties: Properties) -> Note:
+    text = printable(markdown)
+    sections = [Section(_bare(each.text), _bare(each.heading), day=each.day) for each in sections_of(text)]
+    return Note(sections, properties, hashtags(_bare(text)), written=text, layout="converted")
 
 
 def _page_text(page: Any) -> str:
@@ -184,7 +195,7 @@ def _office_properties(data: bytes) -> Iterator[tuple[str, str]]:
                 yield from _xml_properties(archive.read(name))
     else:
         for field in _RTF_FIELD.findall(data):
-            yield "keywords", unescaped(anydoc.to_markdown_bytes(rb"{\rtf1\ansi " + field + b"}", "rtf"))
+            yield "keywords", _bare(anydoc.to_markdown_bytes(rb"{\rtf1\ansi " + field + b"}", "rtf"))
 
 
 def _xml_properties(source: bytes) -> Iterator[tuple[str, str]]:
@@ -201,7 +212,7 @@ def _property(name: str, value: str) -> tuple[str, str]:
     return "keywords" if _KEYWORD_FIELDS.fullmatch(name) else name, value.strip()
 
 
-def _from_html(source: bytes | str) -> tuple[str, list[tuple[str, str]]]:
+def _from_html(source: bytes | str) -> tuple[str, Properties]:
     from bs4 import BeautifulSoup, Comment
     from markdownify import MarkdownConverter
 
@@ -221,7 +232,7 @@ def _from_html(source: bytes | str) -> tuple[str, list[tuple[str, str]]]:
     return converter.convert_soup(page), properties
 
 
-def _message(data: bytes) -> ConvertedPart:
+def _message(data: bytes) -> tuple[Section, Properties]:
     """Its attachments are named, and not read."""
     message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
     if not message.keys():
@@ -240,27 +251,14 @@ def _message(data: bytes) -> ConvertedPart:
             text = f"(The text is in {body.get_content_charset()}, which cannot be read.)"
         if body.get_content_subtype() == "html":
             markdown, in_page = _from_html(text)
-            text = unescaped(markdown)
+            text = _bare(markdown)
             properties += [(name, value) for name, value in in_page if name in ("keywords", "tags")]
-    return ConvertedPart(
-        text="\n".join([*lines, "", text]), heading=str(message["subject"] or ""), properties=properties
-    )
+    text, subject = printable("\n".join([*lines, "", text])), printable(str(message["subject"] or ""))
+    return Section(text, subject, None, day_of(properties), tags_in(properties) | hashtags(text)), properties
 
 
-def unescaped(markdown: str) -> str:
+def _bare(markdown: str) -> str:
     """Marks that only format would stand between the words of a passage. Code has none."""
     pieces = _CODE.split(markdown)
     pieces[::2] = [_ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\2", prose)) for prose in pieces[::2]]
     return "".join(pieces)
-
-
-def convert(path: Path, kind: str) -> Converted:
-    try:
-        converted = READERS[kind](path)
-    except RecursionError as error:
-        raise Unreadable("it is nested too deeply") from error
-    except OSError as error:
-        raise Unreadable(f"it cannot be read: {error.strerror or error}") from error
-    if sum(len(part["text"]) for part in converted["parts"]) > MOST_CHARACTERS:
-        raise Unreadable(f"it holds more than {MOST_CHARACTERS:,} characters")
-    return converted

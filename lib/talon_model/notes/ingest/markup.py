@@ -5,14 +5,14 @@ import json
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
 import yaml
 
 from talon_model.language.dates import day_in
-from talon_model.notes.passage import Layout
+from talon_model.notes.passage import Layout, Section
 
 # A name in lower case, and one value. A list gives a pair for each item, and a name may come twice.
 Properties = list[tuple[str, str]]
@@ -22,6 +22,8 @@ _TAG_PROPERTIES = {
     *("labels", "label", "visibility", "access", "privacy", "sensitivity", "classification", "status"),
 }
 _LONGEST_FRONT_MATTER = 100_000  # characters
+# Terminal colours come first, since dropping only their escape character would glue "32m" to a word.
+_UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\xad\ufeff\ud800-\udfff]")
 _YES = re.compile(r"\W*(?:true|yes|on|y|t|1)\W*(?:#.*)?", re.IGNORECASE)
 _LINK = re.compile(r"\[\[([^\[\]\n|#]++)[^\[\]\n]*\]\]")
 # A note may be private, so whatever follows a hash sign is a tag, unless it is plainly a place in a page.
@@ -60,15 +62,6 @@ _ORG_LINK = re.compile(r"\[\[([^\[\]\n]+)\]")
 
 
 @dataclass(frozen=True)
-class Section:
-    text: str
-    heading: str = ""
-    page: int | None = None
-    day: date | None = None
-    tags: frozenset[str] = frozenset()  # its own and those that it inherits, but not the whole note's
-
-
-@dataclass(frozen=True)
 class Note:
     sections: list[Section]
     properties: Properties = field(default_factory=list)
@@ -77,6 +70,15 @@ class Note:
     unreadable: str = ""  # front matter that its own tool could not read
     written: str = ""  # the whole file, if it is text
     layout: Layout = "plain"
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def day_of(properties: Properties) -> date | None:
+    days = (day_in(value) for name, value in properties if name in ("date", "created"))
+    return next(filter(None, days), None)
 
 
 def read_markdown(text: str, in_logseq: bool = False) -> Note:
@@ -96,9 +98,9 @@ def read_markdown(text: str, in_logseq: bool = False) -> Note:
     tags = tags_in(properties + lines) | tags_in(fields, spaced=False) | hashtags(prose) | _folded(words)
     if in_logseq:
         tags |= _logseq_tags(prose, fields + properties)
-    facts = "".join(f"{name}: {value}\n" for name, value in _joined(properties).items() if name != "title")
+    facts = "" if body is text else _facts(properties)
     of_the_page = _named(_FIELD, prose.partition("\n- ")[0])  # a later block's are its own
-    return Note(sections_of(body), properties + of_the_page, tags, "" if body is text else facts, unreadable)
+    return Note(sections_of(body), properties + of_the_page, tags, facts, unreadable)
 
 
 def read_org(text: str, in_logseq: bool = False) -> Note:
@@ -115,13 +117,14 @@ def read_org(text: str, in_logseq: bool = False) -> Note:
         wider = tags | {group for group, members in groups if members & tags}
         return tags if wider == tags else with_groups(wider)
 
-    sections: list[Section] = []
-    for heading, part, above in _outline(text, _ORG_HEADING, sections):
+    def section(heading: str, part: str, above: Section) -> Section:
         listed = _ORG_TAGS.search(heading)
         drawer = _named(_ORG_PROPERTY, part)
         tags = above.tags | tags_in(drawer) | _folded(listed[1].split(":") if listed else ())
         title = heading[: listed.start()].strip() if listed else heading
-        sections.append(Section(part, title, None, day_in(title) or above.day, with_groups(tags)))
+        return Section(part, title, None, day_in(title) or above.day, with_groups(tags))
+
+    sections = _outline(text, _ORG_HEADING, section)
     applied = [(name, value.replace(":", " ")) for name, value in keywords if name != "tags" or in_logseq]
     # What stands before the first heading is inherited by the whole file.
     tags = tags_in(applied) | sections[0].tags | hashtags(text)
@@ -132,10 +135,11 @@ def read_org(text: str, in_logseq: bool = False) -> Note:
 
 
 def sections_of(markdown: str) -> list[Section]:
-    sections: list[Section] = []
-    for heading, part, above in _outline(markdown, _HEADING, sections):
-        sections.append(Section(part, heading, day=day_in(heading) or above.day))
-    return sections
+    return _outline(
+        markdown,
+        _HEADING,
+        lambda heading, part, above: Section(part, heading, day=day_in(heading) or above.day),
+    )
 
 
 def tags_in(properties: Properties, spaced: bool = True) -> frozenset[str]:
@@ -195,18 +199,19 @@ def _logseq_tags(text: str, properties: Properties) -> frozenset[str]:
 
 
 def _outline(
-    text: str, pattern: re.Pattern[str], sections: list[Section]
-) -> Iterator[tuple[str, str, Section]]:
-    """Each heading, its text and the section that it stands under. The caller adds each to `sections`."""
+    text: str, pattern: re.Pattern[str], read: Callable[[str, str, Section], Section]
+) -> list[Section]:
+    """`read` makes a section from its heading, its text and the section that it stands under."""
     headings = [found for found in pattern.finditer(text) if found["level"]]
     starts = [*(found.start() for found in headings), len(text)]
-    yield "", text[: starts[0]], Section("")
-    open_levels = [(0, sections[-1])]
+    sections = [read("", text[: starts[0]], Section(""))]
+    open_levels = [(0, sections[0])]
     for found, end in zip(headings, starts[1:], strict=True):
         while open_levels[-1][0] >= len(found["level"]):
             open_levels.pop()
-        yield found["title"].strip(), text[found.start() : end], open_levels[-1][1]
+        sections.append(read(found["title"].strip(), text[found.start() : end], open_levels[-1][1]))
         open_levels.append((len(found["level"]), sections[-1]))
+    return sections
 
 
 def _front_matter(text: str) -> tuple[str, str, str]:
@@ -275,9 +280,9 @@ def _yaml_pairs(name: str, node: yaml.Node, seen: set[tuple[str, int]]) -> Itera
             yield from _yaml_pairs(inner, item, seen)
 
 
-def _joined(properties: Properties) -> dict[str, str]:
+def _facts(properties: Properties) -> str:
     values: dict[str, list[str]] = {}
     for name, value in properties:
-        if value.strip():
+        if value.strip() and name != "title":
             values.setdefault(name, []).append(value.strip())
-    return {name: ", ".join(items) for name, items in values.items()}
+    return "".join(f"{name}: {', '.join(items)}\n" for name, items in values.items())

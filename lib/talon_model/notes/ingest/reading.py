@@ -18,10 +18,10 @@ from urllib.parse import unquote
 from talon_model.language.dates import day_in
 from talon_model.models.child import Child
 from talon_model.notes.ingest import markup
-from talon_model.notes.ingest.converting_process import Unreadable, unescaped
-from talon_model.notes.ingest.markup import Note, Section
+from talon_model.notes.ingest.converting_process import Unreadable
+from talon_model.notes.ingest.markup import Note, printable
 from talon_model.notes.ingest.scanning import format_of, logseq_graph
-from talon_model.notes.passage import NoteContent, PlaceInNote, split_passages
+from talon_model.notes.passage import NoteContent, Section, split_passages
 
 PRIVATE = "it is tagged as private"
 PERHAPS_PRIVATE = "its front matter cannot be read, and mentions a private tag"
@@ -37,10 +37,7 @@ _ENCODINGS = (
 )
 _SPREADSHEETS = (".xlsx", ".xls", ".ods")
 _LABELLING_PROPERTIES = ("aliases", "alias", "tags", "tag", "filetags", "keywords")
-_DATING_PROPERTIES = ("date", "created")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-# Terminal colours come first, since dropping only their escape character would glue "32m" to a word.
-_UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\xad\ufeff\ud800-\udfff]")
 # TagSpaces writes `name[one two].pdf`, and Denote `20240321T091500--name__one_two.org`.
 _NAME_TAGS = re.compile(r"\[([^\[\]]+)\]$|^\d{8}T\d{6}.*__(.+)$")
 
@@ -57,18 +54,14 @@ def read_note(path: Path, private_tags: frozenset[str], worker: Child | None = N
         status = path.stat()
         if status.st_size > kind.most_megabytes * 1_000_000:
             return NoteContent(problem=f"it is larger than {kind.most_megabytes} MB")
-        if kind.needs_extra:
-            with closing(converter()) as own:
-                note = _converted(path, kind.reader, worker or own)
-        else:
-            note = _read_text(path, kind.reader)
+        note = _read_text(path) if kind.reader == "text" else _converted(path, kind.reader, worker)
     except OSError as error:
         return NoteContent(problem=f"it cannot be read: {error.strerror}")
     except Unreadable as error:
         return NoteContent(problem=str(error))
     note = replace(note, tags=note.tags | markup.tags_in([("tags", tag) for tag in _file_system_tags(path)]))
     document = _document(path, note, frozenset(filter(None, map(markup.tag_form, private_tags))))
-    return replace(document, changed=date.fromtimestamp(max(0, status.st_mtime)))
+    return replace(document, changed=str(date.fromtimestamp(max(0, status.st_mtime))))
 
 
 def _file_system_tags(path: Path) -> list[str]:
@@ -85,7 +78,7 @@ def _file_system_tags(path: Path) -> list[str]:
     return []
 
 
-def _read_text(path: Path, reader: str) -> Note:
+def _read_text(path: Path) -> Note:
     import chardet  # slow to import
 
     data = path.read_bytes()
@@ -93,14 +86,14 @@ def _read_text(path: Path, reader: str) -> Note:
     decoded = data.decode(encoding or "utf-8", "replace")
     if len(_CONTROL.findall(decoded)) * 20 > len(decoded):
         raise Unreadable("it is not text")
-    text = _printable(decoded)
-    if reader == "table":
+    text, suffix = printable(decoded), path.suffix.lower()
+    if suffix in (".csv", ".tsv"):
         return Note(list(_rows(text)), tags=markup.hashtags(text), written=text, layout="table")
-    if reader == "canvas":
+    if suffix == ".canvas":
         return _canvas(text)
     in_logseq = logseq_graph(path) is not None
-    read = markup.read_org if reader == "org" else markup.read_markdown
-    is_markdown = path.suffix.lower() in (".md", ".markdown", ".mdx")
+    read = markup.read_org if suffix == ".org" else markup.read_markdown
+    is_markdown = suffix in (".md", ".markdown", ".mdx")
     note = replace(read(text, in_logseq), written=text, layout="markdown" if is_markdown else "fixed")
     if in_logseq:  # the page private/health, which belongs to the tag, is saved as private___health
         return replace(note, tags=note.tags | {markup.tag_form(unquote(path.stem).replace("___", "/"))})
@@ -112,7 +105,7 @@ def _canvas(text: str) -> Note:
     try:
         canvas = json.loads(text.strip() or "{}")
         nodes = sorted(canvas.get("nodes", ()), key=lambda node: (node.get("y", 0), node.get("x", 0)))
-        cards = [_printable(card) for card in map(_card_text, [*nodes, *canvas.get("edges", ())]) if card]
+        cards = [printable(card) for card in map(_card_text, [*nodes, *canvas.get("edges", ())]) if card]
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise Unreadable("it is damaged, or is not a canvas") from error
     notes, written = [markup.read_markdown(card) for card in cards], "\n\n".join(cards)
@@ -165,35 +158,16 @@ def _evenness(rows: list[list[str]]) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
-def _converted(path: Path, reader: str, worker: Child) -> Note:
+def _converted(path: Path, reader: str, worker: Child | None) -> Note:
     try:
-        answer = worker.call("convert", path, reader, seconds=_MOST_SECONDS)
+        with closing(converter()) as own:
+            note: Note = (worker or own).call("convert", path, reader, seconds=_MOST_SECONDS)
     except TimeoutError as error:
         raise Unreadable(f"reading it took more than {_MOST_SECONDS} seconds") from error
     except ChildProcessError as error:
         raise Unreadable(f"its reader failed: {error}") from error
-    sections, written = [], ""
-    tags = markup.tags_in(answer["properties"])
-    tags |= markup.hashtags("\n".join(value for _, value in answer["properties"]))
-    for part in answer["parts"]:
-        text = _printable(part["text"])
-        if "heading" in part:  # a message, which has a day and labels of its own
-            own_tags = markup.tags_in(part["properties"]) | markup.hashtags(text)
-            heading, day = _printable(part["heading"]), _day(part["properties"])
-            sections.append(Section(text, heading, day=day, tags=own_tags))
-        elif "page" in part:
-            sections.append(Section(text, page=part["page"]))
-            tags |= markup.hashtags(text)
-        else:
-            written = text
-            for section in markup.sections_of(text):
-                sections.append(Section(unescaped(section.text), unescaped(section.heading), day=section.day))
-                if path.suffix.lower() in _SPREADSHEETS:
-                    tags = tags.union(*(row.tags for row in _rows(section.text)))
-            tags |= markup.hashtags(unescaped(text))
-    # An office file's title and dates are often those of the template that it was made from.
-    properties = [pair for pair in answer["properties"] if reader != "office" or pair[0] == "keywords"]
-    return Note(sections, properties, tags, written=written, layout="converted" if written else "plain")
+    sheets = markup.sections_of(note.written) if path.suffix.lower() in _SPREADSHEETS else []
+    return replace(note, tags=note.tags.union(*(row.tags for sheet in sheets for row in _rows(sheet.text))))
 
 
 def _document(path: Path, note: Note, private_tags: frozenset[str]) -> NoteContent:
@@ -211,24 +185,20 @@ def _document(path: Path, note: Note, private_tags: frozenset[str]) -> NoteConte
     if has_nothing_left or is_private(note.tags | in_name | markup.hashtags(path.stem)):
         return NoteContent(problem=PRIVATE, withheld=True)
 
-    day = day_in("/".join(path.with_suffix("").parts[-3:])) or _day(note.properties)
-    placed = [
-        (passage, PlaceInNote(section.page, section.heading, day or section.day))
-        for section in _gathered([Section(_printable(f"{note.facts}\n")), *sections])
-        for passage in split_passages(section.text)
-    ]
-    titles = (_printable(value).strip() for name, value in note.properties if name == "title")
+    day = day_in("/".join(path.with_suffix("").parts[-3:])) or markup.day_of(note.properties)
+    passages = tuple(
+        Section(text, section.heading, section.page, day or section.day)
+        for section in _gathered([Section(printable(f"{note.facts}\n")), *sections])
+        for text in split_passages(section.text)
+    )
+    titles = (printable(value).strip() for name, value in note.properties if name == "title")
     title = next(filter(None, titles), path.stem)
-    labels = [
-        *(_printable(value) for name, value in note.properties if name in _LABELLING_PROPERTIES),
-        path.stem if title != path.stem else "",
-    ]
-    passages, places = tuple(text for text, _ in placed), tuple(place for _, place in placed)
-    whole = "" if withheld else note.written
-    text = whole or "\n\n".join(section.text.strip("\n") for section in sections).strip("\n")
-    problem = "" if passages else EMPTY
-    layout = note.layout if whole else "plain"
-    return NoteContent(title, passages, places, " ".join(labels), problem, None, withheld, text, layout)
+    labels = [printable(value) for name, value in note.properties if name in _LABELLING_PROPERTIES]
+    labels.append(path.stem if title != path.stem else "")
+    content = NoteContent(title, passages, " ".join(labels), "" if passages else EMPTY, withheld=withheld)
+    if note.written and not withheld:
+        return replace(content, text=note.written, layout=note.layout)
+    return replace(content, text="\n\n".join(section.text.strip("\n") for section in sections).strip("\n"))
 
 
 def _gathered(sections: list[Section]) -> Iterator[Section]:
@@ -244,12 +214,3 @@ def _gathered(sections: list[Section]) -> Iterator[Section]:
             first = section
         texts.append(section.text)
     yield replace(first, text="".join(texts))
-
-
-def _day(properties: markup.Properties) -> date | None:
-    days = (day_in(value) for name, value in properties if name in _DATING_PROPERTIES)
-    return next(filter(None, days), None)
-
-
-def _printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import count
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from talon_model.base.errors import UserError
-from talon_model.base.files import private_folder, read_text
+from talon_model.base.files import cannot_write, private_folder, read_text
 from talon_model.base.locations import config_folder
 from talon_model.settings.user_files import UserFiles, user_lines
 
@@ -19,32 +19,31 @@ VAULT_SETTINGS = Path(".obsidian", "app.json")
 GRAPH_SETTINGS = Path("logseq", "config.edn")
 
 _ADDED = "note-folders.txt"
-NO_FOLDERS = "No notes are indexed. Run `model index FOLDER`, or list folders under `notes` in config.toml."
 
 
 class FileKind(NamedTuple):
     reader: str
-    suffixes: str
     most_megabytes: int
-    needs_extra: bool = True
 
 
-_FORMATS = (
-    FileKind("markdown", ".md .markdown .mdx .txt .text .rst", 20, needs_extra=False),
-    FileKind("org", ".org", 20, needs_extra=False),
-    FileKind("canvas", ".canvas", 20, needs_extra=False),
-    FileKind("table", ".csv .tsv", 5, needs_extra=False),
-    FileKind("pdf", ".pdf", 200),
-    FileKind("office", ".docx .doc .odt .rtf .xlsx .xls .ods .pptx .ppt .odp .epub", 100),
-    FileKind("html", ".html .htm .xhtml", 20),
-    FileKind("message", ".eml .mht .mhtml", 50),
-    FileKind("mailbox", ".mbox", 200),
-)
-_BY_SUFFIX = {suffix: kind for kind in _FORMATS for suffix in kind.suffixes.split()}
+_FORMATS = {
+    ".md .markdown .mdx .txt .text .rst .org .canvas": FileKind("text", 20),
+    ".csv .tsv": FileKind("text", 5),
+    ".pdf": FileKind("pdf", 200),
+    ".docx .doc .odt .rtf .xlsx .xls .ods .pptx .ppt .odp .epub": FileKind("office", 100),
+    ".html .htm .xhtml": FileKind("html", 20),
+    ".eml .mht .mhtml": FileKind("message", 50),
+    ".mbox": FileKind("mailbox", 200),
+}
+_BY_SUFFIX = {suffix: kind for suffixes, kind in _FORMATS.items() for suffix in suffixes.split()}
 
 
 def format_of(name: str) -> FileKind | None:
     return _BY_SUFFIX.get(os.path.splitext(name)[1].lower())
+
+
+def needs_converter(name: str) -> bool:
+    return (kind := format_of(name)) is not None and kind.reader != "text"
 
 
 def logseq_graph(note: Path) -> Path | None:
@@ -54,10 +53,6 @@ def logseq_graph(note: Path) -> Path | None:
 def is_hidden(name: str) -> bool:
     """Covers .trash, .git and .obsidian, and the lock files of editors."""
     return name.startswith((".", "~$")) or name in ("node_modules", "$RECYCLE.BIN", "__MACOSX")
-
-
-def is_note(name: str) -> bool:
-    return format_of(name) is not None
 
 
 def is_unicode(path: Path) -> bool:
@@ -74,66 +69,56 @@ class Scan:
         self.others: list[Path] = []  # files of kinds that cannot be read
         self._roots = list(folders)
         self._exclusions = Exclusions()
-        self._seen: set[Path] = set()
-        waiting = self._roots.copy()
+        waiting, seen = self._roots.copy(), set()
         while waiting:
-            waiting += self._visit(waiting.pop())
+            if (folder := waiting.pop()) not in seen:
+                seen.add(folder)
+                waiting += self._visit(folder)
         self.skipped |= self._exclusions.unreadable
 
-    def _visit(self, folder: Path) -> list[Path]:
-        if folder in self._seen:
-            return []
-        self._seen.add(folder)
+    def _visit(self, folder: Path) -> Iterator[Path]:
+        """Takes its files, and yields its folders."""
         try:
             with os.scandir(folder) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name)
         except OSError as error:
-            self._skip(folder, f"it cannot be read: {error.strerror}")
-            return []
-        subfolders = []
+            self.skipped[_shown(folder)] = f"it cannot be read: {error.strerror}"
+            return
         for entry in entries:
             path = folder / entry.name
             if is_hidden(entry.name) or (entry.is_symlink() and not self._follow(path)):
                 continue
+            if self._exclusions.exclude(path, entry.is_dir()):
+                continue
             if entry.is_dir():
-                if not self._exclusions.exclude(path, is_folder=True):
-                    subfolders.append(path)
-            elif not self._exclusions.exclude(path):
-                self._add(path, entry.is_file())
-        return subfolders
+                yield path
+            elif not format_of(entry.name):
+                self.others.append(path)
+            elif entry.is_file() and is_unicode(path):
+                self.notes.append(path)
+            else:
+                reason = "its name is not valid Unicode" if entry.is_file() else "it is not a regular file"
+                self.skipped[_shown(path)] = reason
 
     def _follow(self, link: Path) -> bool:
         try:
             target = Path(os.path.realpath(link, strict=True))
         except OSError:
-            self._skip(link, "it is a broken link")
+            self.skipped[_shown(link)] = "it is a broken link"
             return False
         if link.is_relative_to(target) or any(root.is_relative_to(target) for root in self._roots):
-            self._skip(link, "it is a link back to a folder that is indexed")
+            self.skipped[_shown(link)] = "it is a link back to a folder that is indexed"
             return False
         # What lies in the folders is found under its own name, or is left out on purpose.
         if any(target.is_relative_to(known) for known in self._roots + self.linked):
             return False
         is_folder = target.is_dir()
-        if not (is_folder or is_note(link.name)) or ".trash" in target.parts:
+        if not (is_folder or format_of(link.name)) or ".trash" in target.parts:
             return False
         if self._exclusions.exclude(link, is_folder) or self._exclusions.exclude(target, is_folder):
             return False
         self.linked.append(target)
         return True
-
-    def _add(self, path: Path, is_file: bool) -> None:
-        if not is_note(path.name):
-            self.others.append(path)
-        elif not is_file:
-            self._skip(path, "it is not a regular file")
-        elif not is_unicode(path):
-            self._skip(path, "its name is not valid Unicode")
-        else:
-            self.notes.append(path)
-
-    def _skip(self, path: Path, reason: str) -> None:
-        self.skipped[_shown(path)] = reason
 
 
 class Exclusions:
@@ -196,17 +181,13 @@ def _shown(path: Path) -> str:
 class Folders:
     """Those in config.toml, those added by `model index`, and our own for `model remember`."""
 
-    def __init__(self, configured: Iterable[str] = ()) -> None:
-        self._home = real_path(config_folder())
-        self.own = self._home / "remembered"
+    def __init__(self, configured: Sequence[str]) -> None:
         self.configured = configured
+        self.own = real_path(config_folder()) / "remembered"
 
     def chosen(self) -> list[Path]:
-        names = [name for name in [*self.configured, *user_lines(_ADDED)] if name.strip()]
+        names = filter(str.strip, [*self.configured, *user_lines(_ADDED)])
         return list(dict.fromkeys(map(self._named, names)))
-
-    def without(self, folder: Path, names: Iterable[str]) -> list[str]:
-        return [name for name in names if self._named(name) != folder]
 
     def all(self) -> list[Path]:
         chosen = self.chosen()
@@ -216,31 +197,34 @@ class Folders:
         if str(folder).splitlines() != [str(folder)]:
             raise UserError(f"{str(folder)!r} has a line break in its name. Rename it.")
         if folder not in self.all():
-            UserFiles().edit_lines(_ADDED, lambda names: [*self.without(folder, names), str(folder)])
+            UserFiles().edit_lines(_ADDED, lambda names: [*self._without(folder, names), str(folder)])
 
     def remove(self, folder: Path) -> None:
-        UserFiles().edit_lines(_ADDED, lambda names: self.without(folder, names))
+        if folder not in self.chosen():
+            raise UserError(f"{folder} is not one of your notes folders.")
+        if len(kept := self._without(folder, self.configured)) < len(self.configured):
+            UserFiles().set_config("notes", kept)
+            self.configured = kept
+        UserFiles().edit_lines(_ADDED, lambda names: self._without(folder, names))
 
     def write_note(self, text: str) -> Path:
         """Named for today, so that the date finds it."""
-        name = date.today()
+        names = (f"{date.today()} ({number}).md".replace(" (1)", "") for number in count(1))
         try:
-            private_folder(self.own)
-            for number in count(1):
-                path = self.own / (f"{name}.md" if number == 1 else f"{name} ({number}).md")
+            for path in map(private_folder(self.own).joinpath, names):
                 with suppress(FileExistsError):
                     path.touch(mode=0o600, exist_ok=False)
                     break
             path.write_text(text if text.endswith("\n") else f"{text}\n", "utf-8", "replace", newline="")
         except OSError as error:
-            raise UserError(
-                f"The note could not be saved in {self.own}: {error.strerror}. "
-                "Check that folder's permissions and the free space on its disk."
-            ) from error
+            raise cannot_write(self.own, error) from error
         return path
 
+    def _without(self, folder: Path, names: Iterable[str]) -> list[str]:
+        return [name for name in names if self._named(name) != folder]
+
     def _named(self, name: str) -> Path:
-        return real_path(self._home / os.path.expanduser(name))
+        return real_path(self.own.parent / os.path.expanduser(name))
 
 
 def real_path(path: str | Path) -> Path:
