@@ -14,7 +14,7 @@ import yaml
 from support import noises, voices
 from talon_model.base.locations import cache_folder
 from talon_model.grammar.grammar import Grammar
-from talon_model.grammar.rules import CaptureName, Choice, Keyword, ListName, Maybe, Node, Repeat, Sequence
+from talon_model.grammar.rules import Node
 from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.speech.audio import Samples
 
@@ -81,19 +81,18 @@ def _drawn_commands(grammar: Grammar, chance: random.Random) -> Iterator[str]:
 def _draw(node: Node, grammar: Grammar, chance: random.Random) -> list[str]:
     """Gives "?" for dictation and for an empty list."""
     match node:
-        case Keyword(text):
+        case Node("word", text):
             return [text]
-        case ListName(name):
+        case Node("list", name):
             return [chance.choice(list(grammar.lists[name]) or ["?"])]
-        case CaptureName(name):
+        case Node("capture", name):
             captures = grammar.book.captures
             return _draw(captures[name], grammar, chance) if name in captures else ["?"]
-        case Maybe(item):
+        case Node("maybe", items=[item]):
             return _draw(item, grammar, chance) if chance.random() < _OPTIONAL_PART_CHANCE else []
-        case Repeat(item):
-            return _draw(item, grammar, chance) + _draw(Maybe(node), grammar, chance)
-        case Choice(options):
+        case Node("repeat", items=[item]):
+            return _draw(item, grammar, chance) + _draw(Node("maybe", items=(node,)), grammar, chance)
+        case Node("choice", items=options):
             drawn = [_draw(option, grammar, chance) for option in options]
             return chance.choice([words for words in drawn if "?" not in words] or drawn)
-        case Sequence(items):
-            return [word for item in items for word in _draw(item, grammar, chance)]
+    return [word for item in node.items for word in _draw(item, grammar, chance)]

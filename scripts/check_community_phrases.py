@@ -13,14 +13,7 @@ from talon_model.grammar.rules import (
     DICTATION,
     LISTENING_TAG,
     PREFIX,
-    CaptureName,
-    Choice,
-    Keyword,
-    ListName,
-    Maybe,
     Node,
-    Repeat,
-    Sequence,
     parse_rule,
     rule_book,
 )
@@ -108,18 +101,17 @@ def _parse(rule: str) -> Node:
 
 def _phrases(node: Node, words_of: Callable[[str], list[Phrase]]) -> list[Phrase]:
     match node:
-        case Keyword(text):
+        case Node("word", text):
             return [(text.lower(),)]
-        case ListName(name) | CaptureName(name):
+        case Node("list" | "capture", name):
             return words_of(name)
-        case Maybe(item):
+        case Node("maybe", items=[item]):
             return [(), *_phrases(item, words_of)]
-        case Repeat(item):
+        case Node("repeat", items=[item]):
             return _phrases(item, words_of)
-        case Choice(options):
+        case Node("choice", items=options):
             return [phrase for option in options for phrase in _phrases(option, words_of)]
-        case Sequence(items):
-            return [sum(parts, ()) for parts in product(*(_phrases(item, words_of) for item in items))]
+    return [sum(parts, ()) for parts in product(*(_phrases(item, words_of) for item in node.items))]
 
 
 def _overlap(one: Phrase, other: Phrase) -> bool:

@@ -5,18 +5,7 @@ from typing import Any
 
 from talon_model.grammar.command import Command
 from talon_model.grammar.grammar import Grammar, Token, tokenize
-from talon_model.grammar.rules import (
-    DICTATION,
-    PREFIX,
-    CaptureName,
-    Choice,
-    Keyword,
-    ListName,
-    Maybe,
-    Node,
-    Repeat,
-    Sequence,
-)
+from talon_model.grammar.rules import DICTATION, LAST_RESORT, PREFIX, Node
 
 # What a capture gives: each list or capture that was spoken in it, with its values in order.
 Captured = Mapping[str, list[Any]]
@@ -34,51 +23,47 @@ def read_talon_call(
     spelling = _spell(grammar, rule.node, captured)
     if spelling is None:
         return None
-    live = grammar.live_rules(tags | {rule.tag or ""})
-    return grammar.best_reading(
-        [other for other in live if other.prefixed], spelling[0]
-    ) or grammar.best_reading([other for other in live if not other.prefixed], spelling[0])
+    rules = [rule] if name in LAST_RESORT else grammar.live_rules(tags | {rule.tag or ""})
+    command = grammar.best_reading([other for other in rules if other.prefixed], spelling[0])
+    return command or grammar.best_reading([other for other in rules if not other.prefixed], spelling[0])
 
 
 def _spell(grammar: Grammar, node: Node, captured: Captured) -> _Spelling | None:
     match node:
-        case Keyword(text):
-            return tokenize(f"{text} "), captured
-        case ListName(name) | CaptureName(name):
+        case Node("word", word):
+            return tokenize(f"{word} "), captured
+        case Node("list" | "capture", name):
             if not captured.get(name):
                 return None
             value, *later = captured[name]
             tokens = _spell_value(grammar, node, value)
             return None if tokens is None else (tokens, {**captured, name: later})
-        case Maybe(item):
+        case Node("maybe", items=[item]):
             spelling = _spell(grammar, item, captured)
             return spelling if spelling and spelling[1] != captured else ([], captured)
-        case Repeat(item):
+        case Node("repeat", items=[item]):
             spelling = _spell(grammar, item, captured)
             if spelling is None or spelling[1] == captured:
                 return spelling
             rest = _spell(grammar, node, spelling[1]) or ([], spelling[1])
             return spelling[0] + rest[0], rest[1]
-        case Choice(options):
-            spellings = filter(None, (_spell(grammar, option, captured) for option in options))
+        case Node("choice"):  # the option that leaves the fewest values over
+            spellings = filter(None, (_spell(grammar, option, captured) for option in node.items))
             return min(spellings, key=lambda each: sum(map(len, each[1].values())), default=None)
-        case Sequence(items):
-            tokens = []
-            for item in items:
-                if (spelling := _spell(grammar, item, captured)) is None:
-                    return None
-                tokens, captured = tokens + spelling[0], spelling[1]
-            return tokens, captured
+    tokens = []
+    for item in node.items:
+        if (spelling := _spell(grammar, item, captured)) is None:
+            return None
+        tokens, captured = tokens + spelling[0], spelling[1]
+    return tokens, captured
 
 
-def _spell_value(grammar: Grammar, node: ListName | CaptureName, value: Any) -> list[Token] | None:
-    if isinstance(node, ListName):
+def _spell_value(grammar: Grammar, node: Node, value: Any) -> list[Token] | None:
+    if node.kind == "list":
         # An alias is given to Talon as its own value, so that it comes back as it was said.
         spoken = grammar.spoken(node.name, value) or (value if value in grammar.lists[node.name] else None)
     elif node.name in grammar.book.captures:
-        spelling = (
-            _spell(grammar, grammar.book.captures[node.name], value) if isinstance(value, dict) else None
-        )
+        spelling = isinstance(value, dict) and _spell(grammar, grammar.book.captures[node.name], value)
         return spelling[0] if spelling else None
     else:
         spoken = value if node.name == DICTATION else None

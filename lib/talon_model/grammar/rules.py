@@ -6,59 +6,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from lark import Lark, Token, Transformer
+from lark import Lark, Token, Tree
 
 from talon_model.base.locations import shipped_folder
-
-
-@dataclass(frozen=True)
-class Keyword:
-    text: str
-
-
-@dataclass(frozen=True)
-class ListName:
-    name: str
-
-
-@dataclass(frozen=True)
-class CaptureName:
-    name: str
-
-
-@dataclass(frozen=True)
-class Sequence:
-    items: tuple["Node", ...]
-
-
-@dataclass(frozen=True)
-class Choice:
-    options: tuple["Node", ...]
-
-
-@dataclass(frozen=True)
-class Maybe:
-    item: "Node"
-
-
-@dataclass(frozen=True)
-class Repeat:
-    item: "Node"
-
-
-Node = Keyword | ListName | CaptureName | Sequence | Choice | Maybe | Repeat
 
 # The engine always matches a whole utterance, so anchors are read and dropped.
 _SYNTAX = r"""
 ?start: "^"? choice "$"?
 ?choice: sequence ("|" sequence)*
 ?sequence: item+
-?item: atom | atom "+" -> some | atom "*" -> any
+?item: atom | repeat "+" | repeat "*" -> maybe
+repeat: atom
 ?atom: WORD -> word
-     | "{user." WORD "}" -> list_name
-     | "<user." WORD ">" -> capture_name
+     | "{user." WORD "}" -> list
+     | "<user." WORD ">" -> capture
      | "[" choice "]" -> maybe
      | "(" choice ")"
 WORD: /\w+/
@@ -66,30 +29,12 @@ WORD: /\w+/
 """
 
 
-class _Nodes(Transformer[Token, Node]):
-    def word(self, tokens: list[Token]) -> Node:
-        return Keyword(str(tokens[0]))
+class Node(NamedTuple):
+    """A `word`, `list` or `capture` has a name. A `sequence`, `choice`, `maybe` or `repeat` has items."""
 
-    def list_name(self, tokens: list[Token]) -> Node:
-        return ListName(str(tokens[0]))
-
-    def capture_name(self, tokens: list[Token]) -> Node:
-        return CaptureName(str(tokens[0]))
-
-    def sequence(self, items: list[Node]) -> Node:
-        return Sequence(tuple(items))
-
-    def choice(self, options: list[Node]) -> Node:
-        return Choice(tuple(options))
-
-    def maybe(self, items: list[Node]) -> Node:
-        return Maybe(items[0])
-
-    def some(self, items: list[Node]) -> Node:
-        return Repeat(items[0])
-
-    def any(self, items: list[Node]) -> Node:
-        return Maybe(Repeat(items[0]))
+    kind: str
+    name: str = ""
+    items: tuple["Node", ...] = ()
 
 
 @cache
@@ -99,7 +44,13 @@ def _parser() -> Lark:
 
 def parse_rule(text: str) -> Node:
     """Names lose their `user.` prefix."""
-    return _Nodes().transform(_parser().parse(text))
+    return _node(_parser().parse(text))
+
+
+def _node(tree: Tree[Token]) -> Node:
+    name = "".join(child for child in tree.children if isinstance(child, Token))
+    items = tuple(_node(child) for child in tree.children if isinstance(child, Tree))
+    return Node(str(tree.data), str(name), items)
 
 
 DICTATION = "text"
@@ -190,40 +141,27 @@ def _link(
     node: Node, captures: Mapping[str, Node], within: tuple[str, ...]
 ) -> tuple[list[RuleStep], list[RuleStep], bool]:
     """Glushkov's construction: the steps that can begin and end `node`, and whether it can be left out."""
-    match node:
-        case Keyword(text):
-            step = RuleStep("word", text.lower(), within)
-        case ListName(name):
-            step = RuleStep("list", name, within)
-        case CaptureName(name) if name in captures:
-            return _link(captures[name], captures, (*within, name))
-        case CaptureName(name):
-            step = RuleStep("dictation" if name == DICTATION else "foreign", name, within)
-        case Maybe(item):
-            first, last, _ = _link(item, captures, within)
-            return first, last, True
-        case Repeat(item):
-            first, last, optional = _link(item, captures, within)
-            for step in last:
-                step.following += first
-            return first, last, optional
-        case Choice(options):
-            firsts, lasts, optionals = zip(
-                *(_link(option, captures, within) for option in options), strict=True
-            )
-            return (
-                [s for steps in firsts for s in steps],
-                [s for steps in lasts for s in steps],
-                any(optionals),
-            )
-        case Sequence(items):
-            first, last, optional = [], [], True
-            for item in items:
-                item_first, item_last, item_optional = _link(item, captures, within)
-                for step in last:
-                    step.following += item_first
-                first = first + item_first if optional else first
-                last = last + item_last if item_optional else item_last
-                optional = optional and item_optional
-            return first, last, optional
-    return [step], [step], False
+    first: list[RuleStep] = []
+    last: list[RuleStep] = []
+    if node.kind == "capture" and node.name in captures:
+        return _link(captures[node.name], captures, (*within, node.name))
+    if node.kind == "capture":
+        first = [RuleStep("dictation" if node.name == DICTATION else "foreign", node.name, within)]
+    elif node.kind == "list":
+        first = [RuleStep("list", node.name, within)]
+    elif node.kind == "word":
+        first = [RuleStep("word", node.name.lower(), within)]
+    if first:
+        return first, first, False
+    optional = node.kind != "choice"
+    for item in node.items:
+        item_first, item_last, item_optional = _link(item, captures, within)
+        if node.kind == "choice":
+            first, last, optional = first + item_first, last + item_last, optional or item_optional
+            continue
+        for step in item_last if node.kind == "repeat" else last:
+            step.following += item_first
+        first = first + item_first if optional else first
+        last = last + item_last if item_optional else item_last
+        optional = optional and item_optional
+    return first, last, optional or node.kind == "maybe"

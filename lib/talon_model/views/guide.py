@@ -13,9 +13,8 @@ from pathlib import Path
 import tomli
 import yaml
 
-from talon_model.grammar import rules
 from talon_model.grammar.grammar import Grammar
-from talon_model.grammar.rules import PREFIX, Rule
+from talon_model.grammar.rules import PREFIX, Node, Rule
 from talon_model.grammar.vocabulary import AXES, PERSONA, PROMPT_LISTS, Prompt, Vocabulary
 from talon_model.language.words import listed
 from talon_model.store.history import searchable
@@ -236,26 +235,25 @@ def meaning(prompt: Prompt) -> str:
     return f"{prompt.text} Its own axes: {prompt.axes}." if prompt.axes else prompt.text
 
 
-def _usage(node: rules.Node, grammar: Grammar) -> str:
+def _usage(node: Node, grammar: Grammar) -> str:
     match node:
-        case rules.Keyword(text):
+        case Node("word", text):
             return text
-        case rules.ListName(name) if name == PREFIX:
+        case Node("list", name) if name == PREFIX:
             return grammar.prefix
-        case rules.ListName(name) if name in _SPELT_OUT:
+        case Node("list", name) if name in _SPELT_OUT:
             words = list(grammar.lists[name])
             return words[0] if len(words) == 1 else f"({' | '.join(words)})"
-        case rules.CaptureName(name) if name in grammar.book.captures and name not in _PLACEHOLDERS:
+        case Node("capture", name) if name in grammar.book.captures and name not in _PLACEHOLDERS:
             return _usage(grammar.book.captures[name], grammar)
-        case rules.ListName(name) | rules.CaptureName(name):
+        case Node("list" | "capture", name):
             own_name = name.removeprefix("model").removesuffix("Modifier").lower()
             return f"<{_PLACEHOLDERS.get(name, own_name)}>"
-        case rules.Maybe(item):
+        case Node("maybe", items=[item]):
             inner = _usage(item, grammar)
-            return f"[{inner[1:-1] if isinstance(item, rules.Choice) else inner}]"
-        case rules.Repeat(item):
+            return f"[{inner[1:-1] if item.kind == 'choice' else inner}]"
+        case Node("repeat", items=[item]):
             return f"{_usage(item, grammar)}…"
-        case rules.Choice(options):
+        case Node("choice", items=options):
             return f"({' | '.join(_usage(option, grammar) for option in options)})"
-        case rules.Sequence(items):
-            return " ".join(_usage(item, grammar) for item in items)
+    return " ".join(_usage(item, grammar) for item in node.items)

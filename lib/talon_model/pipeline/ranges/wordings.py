@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
-from talon_model.grammar.rules import CaptureName, Choice, Keyword, Maybe, Node, Sequence, parse_rule
+from talon_model.grammar.rules import Node, parse_rule
 from talon_model.language.numbers import ORDINAL, number_at, read_ordinal
 
 Fields = dict[str, Any]
@@ -23,7 +22,7 @@ _MOST_WORDS = 16  # that name something in the document; the limit keeps matchin
 def load_rules(*files: Path) -> Rules:
     rules: Rules = {}
     for file in files:
-        for name, wordings in yaml.safe_load(file.read_text(encoding="utf-8")).items():
+        for name, wordings in yaml.safe_load(file.read_bytes()).items():
             rules[name] = [
                 (parse_rule(wording.replace("<", "<user.").replace(":", "__")), meaning or {})
                 for wording, meaning in wordings.items()
@@ -31,8 +30,7 @@ def load_rules(*files: Path) -> Rules:
     return rules
 
 
-@dataclass(frozen=True)
-class _Match:
+class _Match(NamedTuple):
     end: int
     value: Any  # the fields of a rule, or the text or number that was said
 
@@ -80,26 +78,24 @@ class SaidWords:
                 yield from (_Match(each.end, each.value | meaning) for each in self._node(wording, start))
 
     def _node(self, node: Node, start: int) -> list[_Match]:
-        match node:
-            case Keyword(word):
-                return [_Match(start + 1, {})] if self.words[start : start + 1] == [word] else []
-            case Maybe(item):
-                return [*self._node(item, start), _Match(start, {})]
-            case Choice(options):
-                return [match for option in options for match in self._node(option, start)]
-            case CaptureName(name):
-                field, _, rule = name.rpartition("__")
+        match node.kind:
+            case "word":
+                return [_Match(start + 1, {})] if self.words[start : start + 1] == [node.name] else []
+            case "maybe":
+                return [*self._node(node.items[0], start), _Match(start, {})]
+            case "choice":
+                return [match for option in node.items for match in self._node(option, start)]
+            case "capture":
+                field, _, rule = node.name.rpartition("__")
                 found = self.matches(rule, start)
                 return [_Match(each.end, {field: each.value}) for each in found] if field else found
-            case Sequence(items):
-                found = [_Match(start, {})]
-                for item in items:
-                    found = [
-                        _Match(following.end, so_far.value | following.value)
-                        for so_far in found
-                        for following in self._node(item, so_far.end)
-                    ]
-                    if not found:
-                        break
-                return found
-        raise ValueError(f"A wording cannot hold {node}.")
+        found = [_Match(start, {})]
+        for item in node.items:
+            found = [
+                _Match(following.end, so_far.value | following.value)
+                for so_far in found
+                for following in self._node(item, so_far.end)
+            ]
+            if not found:
+                break
+        return found
