@@ -8,7 +8,7 @@ from support.waiting import wait_until
 
 PATIENCE = 120
 _SET_TEXT, _GET_TEXT, _GET_SELECTION, _SET_SELECTION, _SET_READ_ONLY = 0x0C, 0x0D, 0xB0, 0xB1, 0xCF
-_LEFT_DOWN, _LEFT_UP = 0x2, 0x4
+_LEFT_DOWN, _LEFT_UP, _KEY_UP = 0x2, 0x4, 0x2
 
 user = ctypes.WinDLL("user32")
 user.SendMessageW.argtypes = wintypes.HWND, wintypes.UINT, wintypes.WPARAM, ctypes.c_void_p
@@ -29,6 +29,10 @@ def click(x, y):
     user.SetCursorPos(x, y)
     for event in _LEFT_DOWN, _LEFT_UP:
         user.mouse_event(event, 0, 0, 0, 0)
+
+
+def strike(letter, is_down):
+    user.keybd_event(ord(letter.upper()), 0, 0 if is_down else _KEY_UP, 0)
 
 
 class Notepad:

@@ -11,7 +11,7 @@ import pytest
 from support.hands import Hands
 from support.home import Home
 from support.model_server import ModelServer
-from support.notepad import PATIENCE, Notepad, click, edges, window_named
+from support.notepad import PATIENCE, Notepad, click, edges, strike, window_named
 from support.waiting import wait_until
 
 WRONG, RIGHT = "their going too the store", "They're going to the store."
@@ -135,6 +135,30 @@ class TestNotepad:
         wait_until(lambda: notepad.marked() == "Hi |am see you on Tuesday.", PATIENCE)
         assert user.server.requests == []
 
+    def test_a_range_that_is_named_is_all_that_is_sent_and_changed(self, user, notepad):
+        notepad.fill(f"Dear Zoë,\r\n\r\n{WRONG}\r\n\r\nIt rains. Bye now.|")
+        say(user, "proofread the second paragraph")
+        assert notepad.marked() == f"Dear Zoë,\r\n\r\n{RIGHT}\r\n\r\nIt rains. Bye now.|"
+        say(user, "select the first sentence of the last paragraph")
+        assert notepad.marked().endswith("\r\n|It rains.| Bye now.")
+
+    def test_a_key_of_the_users_stops_an_edit_between_two_steps(self, notepad, hands, monkeypatch):
+        def type_after_the_first_step(window):
+            if notepad.text() == "one two THREE end":
+                strike("x", True)
+                wait_until(lambda: "x" in notepad.text(), PATIENCE)
+            check_user(window)
+
+        notepad.fill("one two three end|")
+        check_user = hands.desktop.check_user
+        monkeypatch.setattr(hands.desktop, "check_user", type_after_the_first_step)
+        try:
+            reply = hands.apply(("one", "ONE"), ("three", "THREE"))
+        finally:
+            strike("x", False)
+        assert "You typed" in reply["unconfirmed"]
+        assert notepad.text() == "one two THREEx end"
+
     def test_the_popup_leaves_the_focus_alone_and_its_first_button_pastes(self, user, notepad):
         notepad.fill(f"|{WRONG}|")
         say(user, "fix grammar to window", "waiting")
@@ -142,7 +166,7 @@ class TestNotepad:
         assert (notepad.has_focus(), notepad.text()) == (True, WRONG)
         click(popup.left + 50, popup.bottom - 55)
         wait_until(lambda: notepad.text() == RIGHT and not window_named(POPUP), PATIENCE)
-        wait_until(notepad.has_focus, PATIENCE)
+        assert notepad.has_focus()
 
     def test_an_answer_waits_when_its_text_has_changed(self, user, notepad):
         notepad.fill(f"|{WRONG}|")

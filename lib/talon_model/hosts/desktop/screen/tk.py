@@ -32,6 +32,8 @@ class TkSurface(Surface):
         except tkinter.TclError as error:
             raise HostError(f"The popup cannot open: {error}. Under Wayland it needs XWayland.") from error
         self._root.withdraw()
+        # On Windows, Tk activates the first window that it makes. That must be this unseen one, not a card.
+        self._root.update_idletasks()
         super().__init__(Area(0, 0, self._root.winfo_screenwidth(), self._root.winfo_screenheight()))
 
     def card(self, title: str) -> Card:
