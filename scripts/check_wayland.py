@@ -1,4 +1,4 @@
-"""`./check wayland`: runs tests/wayland/acceptance.py under GNOME's compositor. Arguments go to pytest."""
+"""`./check wayland`: runs tests/wayland/acceptance.py under Mutter and Sway. Arguments go to pytest."""
 
 import os
 import shutil
@@ -13,6 +13,9 @@ PROGRAMS = {
     "Xwayland": "xwayland",
     "gnome-text-editor": "gnome-text-editor",
     "kgx": "gnome-console",
+    "sway": "sway",
+    "wtype": "wtype",
+    "wl-paste": "wl-clipboard",
 }
 
 

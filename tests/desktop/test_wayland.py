@@ -1,4 +1,6 @@
-"""The tools that Sway needs, played by scripts: missing, failing, or claiming success without effect."""
+"""wtype, played by a script: missing, failing, or claiming success without effect."""
+
+from contextlib import closing
 
 import pytest
 
@@ -9,25 +11,24 @@ from talon_model.hosts.desktop.health import findings
 
 
 @pytest.fixture
-def wayland(tools, monkeypatch):
+def wayland(desktop, tools, x_server, monkeypatch):
+    """A compositor that shares its clipboard only with XWayland."""
     monkeypatch.setenv("WAYLAND_DISPLAY", "unused")
+    monkeypatch.setenv("DISPLAY", x_server.variables["DISPLAY"])
     monkeypatch.setattr(field, "_READ_SECONDS", 0.2)
     monkeypatch.setattr(field, "_COPY_SECONDS", 0.2)
-    board = tools.folder / "board"
-    board.write_text("OLD")
-    tools.add("wl-copy", f"/bin/cat > {board}")
-    tools.add("wl-paste", f'case "$*" in *list-types) echo text/plain;; *) /bin/cat {board};; esac')
-    return Hands()
+    with closing(Hands()) as hands:
+        hands.do("copy", text="OLD")
+        yield hands
+        hands.desktop.clipboard.restore({})
 
 
 def test_a_missing_tool_is_named_and_the_clipboard_is_kept(wayland, tools):
     with pytest.raises(HostError, match="xdg-desktop-portal, or else wtype"):
         wayland.paste("answer")
     assert wayland.read("clipboard") == "OLD"
-    (tools.folder / "wl-paste").unlink()
     remedies = {finding.subject: finding.remedy for finding in findings()}
     assert "wtype" in remedies["keys"]
-    assert "wl-clipboard" in remedies["clipboard"]
     assert "at-spi2-core" in remedies["display"]
 
 
@@ -49,5 +50,4 @@ def test_keys_without_effect_read_nothing_and_claim_no_paste(wayland, tools):
 def test_a_window_that_cannot_be_named_never_gets_ctrl_c(wayland, tools):
     tools.add("wtype")
     wayland.read()
-    keys = [call for call in tools.calls() if not call.startswith("wl-")]
-    assert keys == ["wtype -M ctrl -k Insert -m ctrl -p VoidSymbol"]
+    assert tools.calls() == ["wtype -M ctrl -k Insert -m ctrl -p VoidSymbol"]

@@ -1,4 +1,4 @@
-"""GNOME's compositor with no screen, and real programs in it."""
+"""GNOME's compositor and Sway with no screen, and real programs in them."""
 
 import os
 import re
@@ -7,14 +7,12 @@ import subprocess
 import threading
 import time
 from contextlib import closing, suppress
-from functools import cached_property, partial
-from types import SimpleNamespace
+from functools import cached_property
 
 from jeepney import (
     DBusAddress,
     DBusErrorResponse,
     HeaderFields,
-    MatchRule,
     MessageType,
     message_bus,
     new_error,
@@ -32,6 +30,7 @@ from support.programs import Browser
 from support.waiting import wait_until
 
 START_SECONDS = 180
+_NOBODY = 65534
 _MUTTER = "org.gnome.Mutter.RemoteDesktop"
 _PORTAL = "/org/freedesktop/portal/desktop"
 # Unlike the usual session bus, this one starts no services of its own.
@@ -100,8 +99,6 @@ class Gnome(XDesktop):
                             bus.send(new_error(call, error.name, "s", error.data))
                             continue
                         bus.send(new_method_return(call, signature, body))
-                        for pipe in body if signature == "h" else ():
-                            pipe.close()
 
         threading.Thread(target=work, daemon=True).start()
 
@@ -128,6 +125,7 @@ class Gnome(XDesktop):
         """Only the user can change windows. A new one gets the focus, and gives it back on closing."""
 
     def text_editor(self, text):
+        """GNOME's own, which is written with GTK 4."""
         path = self.new_file(text)
         return TextEditor(
             self, path, self.start("gnome-text-editor", "--standalone", "--ignore-session", path)
@@ -161,9 +159,36 @@ class Gnome(XDesktop):
         return self._bus.send_and_get_reply(new_method_call(address, method, *arguments)).body
 
 
-class TextEditor:
-    """GNOME's own, which is written with GTK 4."""
+class Sway(XDesktop):
+    """With no screen, no XWayland and no accessibility, so all is done by keys and the clipboard."""
 
+    def __init__(self, folder):
+        variables = {"LANG": "C.UTF-8", "GSK_RENDERER": "cairo", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+        super().__init__(folder, variables | {"XDG_RUNTIME_DIR": str(folder), "DISPLAY": ""})
+        (folder / "config").write_text("xwayland disable")
+        as_a_user = []
+        if os.getuid() == 0:  # Sway is for ordinary users only.
+            os.chown(folder, _NOBODY, _NOBODY)
+            as_a_user = ["setpriv", f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups"]
+        headless = "WLR_BACKENDS=headless", "WLR_RENDERER=pixman", "WLR_LIBINPUT_NO_DEVICES=1"
+        self.start(*as_a_user, "env", *headless, "sway", "--config", folder / "config")
+        (control,) = wait_until(lambda: list(folder.glob("sway-ipc.*")), START_SECONDS)
+        (display,) = wait_until(lambda: list(folder.glob("wayland-?")), START_SECONDS)
+        self.variables |= {"SWAYSOCK": str(control), "WAYLAND_DISPLAY": display.name}
+        # Windows have the focus only while there is a keyboard.
+        self.start("wtype", "-s", "3600000")
+
+    def press(self, *chords):
+        for chord in chords:
+            modifier, key = chord.split("+")
+            self.output("wtype", "-M", modifier, "-k", key, "-m", modifier, "-p", "VoidSymbol")
+
+    def text_editor(self, text):
+        path = self.new_file(text)
+        return TextEditor(self, path, self.start("mousepad", "--disable-server", path))
+
+
+class TextEditor:
     def __init__(self, gnome, path, process):
         self._gnome, self.path, self.process = gnome, path, process
 
@@ -178,9 +203,9 @@ class TextEditor:
 
 
 class Portal:
-    """The RemoteDesktop and Clipboard portals as they are documented, played over a session of Mutter's.
+    """The RemoteDesktop portal as it is documented, played over a session of Mutter's.
 
-    Debian 12's own has no clipboard and no restore token.
+    Debian 12's own has no restore token.
     """
 
     def __init__(self, gnome):
@@ -195,7 +220,7 @@ class Portal:
 
     def _answer(self, bus, call):
         method = call.header.fields[HeaderFields.member]
-        if not method.startswith(("GetAll", "Create", "Select", "Start", "Notify", "SetSel", "RequestClip")):
+        if not method.startswith(("GetAll", "Create", "Select", "Start", "Notify")):
             raise DBusErrorResponse(
                 new_error(call, "org.freedesktop.DBus.Error.UnknownMethod", "s", (method,))
             )
@@ -213,22 +238,12 @@ class Portal:
                 )
             )
             return "o", (request,)
-        if method.startswith("NotifyKeyboard"):
-            return self._ask(method, "ub", call.body[2], bool(call.body[3]))
-        if method == "SetSelection":
-            return self._ask(method, "a{sv}", {"mime-types": call.body[1]["mime_types"]})
-        if method == "RequestClipboard":
-            return self._ask("EnableClipboard", "a{sv}", {})
-        return self._ask(method, call.header.fields[HeaderFields.signature][1:], *call.body[1:])
+        return self._ask(method, "ub", call.body[2], bool(call.body[3]))
 
     def _createsession(self, bus, options):
         root = DBusAddress("/org/gnome/Mutter/RemoteDesktop", _MUTTER, _MUTTER)
         (path,) = self._mutter.send_and_get_reply(new_method_call(root, "CreateSession")).body
         self._session = DBusAddress(path, _MUTTER, f"{_MUTTER}.Session")
-        self._mutter.send_and_get_reply(message_bus.AddMatch(MatchRule(type="signal", path=path)))
-        self._mutter.filter(
-            MatchRule(type="signal", path=path), queue=SimpleNamespace(put_nowait=partial(self._relay, bus))
-        )
         return 0, {"session_handle": ("s", f"{_PORTAL}/session/1")}
 
     def _selectdevices(self, bus, options):
@@ -243,17 +258,7 @@ class Portal:
             return 1, {}
         self._ask("Start", "")
         self._token = secrets.token_hex()
-        return 0, {"restore_token": ("s", self._token), "clipboard_enabled": ("b", True)}
-
-    def _relay(self, bus, signal):
-        name, arguments, signature = signal.header.fields[HeaderFields.member], signal.body, "osu"
-        if name == "SelectionOwnerChanged":
-            options = {key.replace("-", "_"): value for key, value in arguments[0].items()}
-            if "mime_types" in options:
-                options["mime_types"] = "as", options["mime_types"][1][0]
-            arguments, signature = (options,), "oa{sv}"
-        source = DBusAddress(_PORTAL, interface="org.freedesktop.portal.Clipboard")
-        bus.send(new_signal(source, name, signature, (f"{_PORTAL}/session/1", *arguments)))
+        return 0, {"restore_token": ("s", self._token)}
 
     def _ask(self, method, signature, *arguments):
         reply = self._mutter.send_and_get_reply(new_method_call(self._session, method, signature, arguments))

@@ -1,4 +1,4 @@
-"""GNOME on Wayland, under real Mutter. It needs more packages, so only `./check wayland` runs it."""
+"""Wayland, under real Mutter and Sway. They need more packages, so only `./check wayland` runs this."""
 
 import subprocess
 import sys
@@ -14,7 +14,7 @@ from support.hands import Hands
 from support.home import Home
 from support.model_server import ModelServer
 from support.waiting import wait_until
-from support.wayland import START_SECONDS, Gnome, Portal
+from support.wayland import START_SECONDS, Gnome, Portal, Sway
 from talon_model.base.errors import HostError
 from talon_model.hosts.os.wayland import remote
 
@@ -22,22 +22,22 @@ WRONG, RIGHT = "their going too the café 中", "They're going to the café 中"
 
 
 @contextmanager
-def gnome_session(layout="us"):
+def session(compositor, *options):
     # The path of a socket must be short.
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        closing(Gnome(Path(folder), layout)) as gnome,
+        closing(compositor(Path(folder), *options)) as desktop,
         pytest.MonkeyPatch.context() as patch,
     ):
-        for name, value in gnome.variables.items():
+        for name, value in desktop.variables.items():
             patch.setenv(name, value)
-        with closing(Hands()) as gnome.hands:
-            yield gnome
+        with closing(Hands()) as desktop.hands:
+            yield desktop
 
 
 @pytest.fixture(scope="module")
 def gnome():
-    with gnome_session() as gnome:
+    with session(Gnome) as gnome:
         yield gnome
 
 
@@ -115,6 +115,30 @@ def test_correcting_exact_edits_dictation_and_undo(user, editor, hands):
         say(user, "undo")
         assert editor.content() == before
     assert hands.read("clipboard") == "OLD é"
+
+
+def test_a_range_that_is_named_is_all_that_is_changed(user, gnome):
+    with text_editor(gnome, f"Dear Zoë,\n\n{WRONG}\n\nIt rains. Bye now.") as editor:
+        say(user, "proofread the second paragraph")
+        say(user, "delete the first sentence of the last paragraph")
+        assert editor.content() == f"Dear Zoë,\n\n{RIGHT}\n\nBye now."
+
+
+def test_a_key_that_we_cannot_see_is_kept_in_the_middle_of_an_edit(gnome, hands, editor, monkeypatch):
+    def type_after_the_first_step(window):
+        if "SHOP" in watcher.document()["text"] and not typed:
+            typed.append(gnome.press("x"))
+            wait_until(lambda: "x" in watcher.document()["text"])
+        check_user(window)
+
+    check_user, typed = hands.desktop.check_user, []
+    with closing(Hands()) as watcher:
+        monkeypatch.setattr(hands.desktop, "check_user", type_after_the_first_step)
+        reply = hands.apply(("their", "THEIR"), ("café", "SHOP"))
+    # GTK takes a step by its offsets, which a letter after them does not disturb.
+    first = "their" if "unconfirmed" in reply else "THEIR"
+    text = editor.content()
+    assert (text.count("x"), text.replace("x", "")) == (1, f"{first} going too the SHOP 中")
 
 
 def test_the_popup_shows_without_taking_the_focus_and_can_be_obeyed(user, editor, gnome, hands):
@@ -229,9 +253,30 @@ def test_elsewhere_the_portal_is_used_and_asks_only_once(gnome, monkeypatch):
 @pytest.mark.parametrize("layout", ["ru,us", "fr,us"])
 def test_shortcuts_work_under_any_layout(layout):
     """GNOME Shell always adds the American one."""
-    with gnome_session(layout) as gnome, text_editor(gnome, WRONG):
+    with session(Gnome, layout) as gnome, text_editor(gnome, WRONG):
         with closing(Display()) as xwayland:
             assert xwayland.keycode_to_keysym(38, 0) != ord("a")
         assert gnome.hands.read("all") == WRONG
         assert gnome.hands.paste(RIGHT, expect=WRONG) == {}
         wait_for_field(gnome.hands, RIGHT)
+
+
+def test_under_sway_text_is_edited_by_keys_and_every_format_of_the_clipboard_comes_back(tmp_path):
+    formats = {"text/plain": b"OLD", "text/html": b"<b>OLD</b>", "image/png": bytes(300_000)}
+    with session(Sway) as sway, ModelServer() as server:
+        editor, hands = sway.text_editor(WRONG), sway.hands
+        wait_until(lambda: editor.path.name in hands.desktop.title(hands.desktop.focused()), START_SECONDS)
+        hands.desktop.clipboard.restore(formats)
+        home = Home(tmp_path / "sway", server)
+        home.env |= sway.variables
+        server.script(RIGHT)
+        try:
+            say(home, "fix grammar")
+            say(home, "change going to walking")
+            assert editor.content() == RIGHT.replace("going", "walking")
+            say(home, "undo")
+            assert editor.content() == RIGHT
+        finally:
+            home.quit()
+        assert {name: sway.output("wl-paste", "-n", "--type", name) for name in formats} == formats
+        assert sway.output("wl-paste", "--primary", "-n").decode() == hands.desktop.primary.text()

@@ -17,7 +17,6 @@ NO_DISPLAY = (
     "There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. Run this inside a desktop session."
 )
 _TOOL_SECONDS = 10
-_PACKAGES = {"wl-copy": "wl-clipboard", "wl-paste": "wl-clipboard"}
 _TEXT_BROWSERS = {"browsh", "elinks", "links", "links2", "lynx", "w3m", "www-browser"}
 _LINUX_OPENERS = ("xdg-open", "x-www-browser", "firefox", "chromium", "chromium-browser", "google-chrome")
 # An opener that is going to fail does so at once. One that is still running is the browser itself.
@@ -67,12 +66,8 @@ def output_of(command: Sequence[str], given: bytes = b"") -> bytes:
             raise HostError(f"{command[0]} did not answer. Check that it works by itself.") from error
     if process.returncode:
         reason = complaint.decode(errors="replace").strip() or f"exit status {process.returncode}"
-        raise ToolFailed(f"{command[0]} failed: {reason.rstrip('.')}. Check that it works by itself.")
+        raise HostError(f"{command[0]} failed: {reason.rstrip('.')}. Check that it works by itself.")
     return output
-
-
-class ToolFailed(HostError):
-    """The tool ran, and ended with an error."""
 
 
 def _start(
@@ -89,8 +84,7 @@ def _start(
             creationflags=NO_WINDOW,
         )
     except FileNotFoundError as error:
-        package = _PACKAGES.get(command[0], "it")
-        raise HostError(f"{command[0]} is missing. Install {package}, or put it on the PATH.") from error
+        raise HostError(f"{command[0]} is missing. Install it, or put it on the PATH.") from error
     except OSError as error:
         raise HostError(f"{command[0]} cannot be run: {error.strerror}. Check its permissions.") from error
 

@@ -3,8 +3,6 @@
 import json
 import os
 import shutil
-import socket
-import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -19,8 +17,9 @@ from talon_model.hosts.os.atspi.focus import Atspi
 from talon_model.hosts.os.clipboard import Clipboard
 from talon_model.hosts.os.desktop import Desktop, Window
 from talon_model.hosts.os.programs import output_of
-from talon_model.hosts.os.wayland.clipboard import RemoteClipboard, WaylandClipboard
-from talon_model.hosts.os.wayland.remote import MutterRemote, Stroke, open_remote
+from talon_model.hosts.os.wayland.clipboard import DataControlClipboard, MutterClipboard
+from talon_model.hosts.os.wayland.remote import MutterRemote, Remote, Stroke, open_remote
+from talon_model.hosts.os.wayland.wire import connect_to_compositor
 from talon_model.hosts.os.x11.clipboard import X11Clipboard
 from talon_model.hosts.os.x11.connection import XConnection
 from talon_model.hosts.shared.applications import kind_of
@@ -34,8 +33,27 @@ _QWERTY = {letter: first + at for first, row in _QWERTY_ROWS.items() for at, let
 
 def open_wayland_clipboard() -> Clipboard[Any]:
     """For a host that sends no keys, and so has no reason to ask for remote control."""
-    remote = open_remote(may_use_portal=False)
-    return RemoteClipboard(remote) if remote else WaylandClipboard()
+    return _clipboard_beside(open_remote(may_use_portal=False))
+
+
+def _clipboard_beside(remote: Remote | None) -> Clipboard[Any]:
+    return MutterClipboard(remote) if isinstance(remote, MutterRemote) else _open_selection("CLIPBOARD")
+
+
+def _open_selection(name: str) -> Clipboard[Any]:
+    try:
+        return DataControlClipboard(name)
+    except HostError:
+        if not os.environ.get("DISPLAY"):
+            raise
+        return _XWaylandClipboard(name)
+
+
+class _XWaylandClipboard(X11Clipboard):
+    """The compositor keeps it in step with its own. So it is the only reader, and a read proves nothing."""
+
+    def write_briefly(self, text: str, html: str = "") -> None:
+        super().write_briefly(text, html)
 
 
 class WaylandDesktop(Desktop):
@@ -43,11 +61,9 @@ class WaylandDesktop(Desktop):
 
     def __init__(self) -> None:
         self._remote = remote = open_remote(may_use_portal=not _has_wtype())
-        self.clipboard = RemoteClipboard(remote) if remote and remote.has_clipboard else WaylandClipboard()
-        self.primary = WaylandClipboard(primary=True)
-        if isinstance(remote, MutterRemote) and self._xwayland:
-            # On GNOME, each run of wl-clipboard would take the focus for a moment.
-            self.primary = X11Clipboard("PRIMARY")
+        self.clipboard = _clipboard_beside(remote)
+        with suppress(HostError):
+            self.primary = _open_selection("PRIMARY")
         # Any thread may ask what has the focus, so that has a connection of its own.
         self._windows, self._windows_lock = Atspi(), threading.Lock()
         self._title = ""
@@ -106,14 +122,8 @@ class WaylandDesktop(Desktop):
         return f"sent through {self._remote.name if self._remote else 'wtype'}"
 
     def wait_until_gone(self) -> None:
-        if sys.platform == "win32":
-            raise NotImplementedError
-        path = os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), os.environ["WAYLAND_DISPLAY"])
-        with socket.socket(socket.AF_UNIX) as compositor:
-            if compositor.connect_ex(path):
-                super().wait_until_gone()
-            with suppress(ConnectionError):
-                compositor.recv(1)
+        with suppress(ConnectionError), connect_to_compositor() as compositor:
+            compositor.recv(1)
 
     @cached_property
     def _xwayland(self) -> XConnection | None:

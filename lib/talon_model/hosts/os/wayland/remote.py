@@ -1,4 +1,4 @@
-"""The compositor's remote desktop, which has keys and a clipboard: Mutter's own, or else the portal's."""
+"""The compositor's remote desktop, which sends keys: Mutter's own, with a clipboard, or else the portal's."""
 
 import os
 import secrets
@@ -18,6 +18,7 @@ from jeepney.io.threading import DBusRouter, open_dbus_connection
 from talon_model.base.errors import HostError
 from talon_model.base.files import write_privately
 from talon_model.base.locations import state_folder
+from talon_model.hosts.os.wayland.wire import NO_ANSWER
 
 _MUTTER = DBusAddress("/org/gnome/Mutter/RemoteDesktop", *["org.gnome.Mutter.RemoteDesktop"] * 2)
 _PORTAL = DBusAddress(
@@ -25,7 +26,6 @@ _PORTAL = DBusAddress(
     "org.freedesktop.portal.Desktop",
     "org.freedesktop.portal.RemoteDesktop",
 )
-_PORTALS_CLIPBOARD = _PORTAL.with_interface("org.freedesktop.portal.Clipboard")
 _DAEMON = DBusAddress("/org/freedesktop/DBus", *["org.freedesktop.DBus"] * 2)
 _ANSWER_SECONDS, _CONSENT_SECONDS, _IDLE_SECONDS = 5, 3, 10
 _KEYBOARD, _UNTIL_REVOKED = 1, 2
@@ -51,11 +51,8 @@ def open_remote(may_use_portal: bool) -> "Remote | None":
 
 class Remote(ABC):
     name: str
-    has_clipboard = True
-    separator: str  # between the words of an option's name
 
     def __init__(self, bus: DBusRouter) -> None:
-        self.on_clipboard: Callable[[str, tuple[Any, ...]], None] = lambda signal, arguments: None
         self._bus = bus
         self._signals: Queue[Message | None] = Queue()
         bus.filter(MatchRule(type="signal"), queue=self._signals)
@@ -63,12 +60,6 @@ class Remote(ABC):
 
     @abstractmethod
     def send_keys(self, strokes: Sequence[Stroke]) -> None: ...
-
-    @abstractmethod
-    def ask_clipboard(self, method: str, signature: str, *arguments: Any) -> tuple[Any, ...]: ...
-
-    @abstractmethod
-    def start_clipboard(self) -> None: ...
 
     def catch_up(self) -> None:
         """Waits until the signals that have come so far have been dealt with."""
@@ -94,10 +85,11 @@ class Remote(ABC):
 class MutterRemote(Remote):
     """GNOME shows a sharing indicator while a session is started. Only keys need that, and briefly."""
 
-    name, separator = "Mutter's remote desktop", "-"
+    name = "Mutter's remote desktop"
 
     def __init__(self, bus: DBusRouter) -> None:
         super().__init__(bus)
+        self.on_clipboard: Callable[[str, tuple[Any, ...]], None] = lambda signal, arguments: None
         self._clipboard: DBusAddress | None = None
         self._keyboard: DBusAddress | None = None
         self._lock = threading.Lock()
@@ -116,13 +108,14 @@ class MutterRemote(Remote):
             for kind, number, is_down in strokes:
                 _call(self._bus, self._keyboard, f"NotifyKeyboard{kind}", "ub", number, is_down)
 
-    def start_clipboard(self) -> None:
+    def clipboard_session(self) -> DBusAddress:
         if self._clipboard is None:
             self._clipboard = self._new_session()
             self.ask_clipboard("EnableClipboard", "a{sv}", {})
+        return self._clipboard
 
     def ask_clipboard(self, method: str, signature: str, *arguments: Any) -> tuple[Any, ...]:
-        return _call(self._bus, self._clipboard, method, signature, *arguments)
+        return _call(self._bus, self.clipboard_session(), method, signature, *arguments)
 
     def _new_session(self) -> DBusAddress:
         (path,) = _call(self._bus, _MUTTER, "CreateSession")
@@ -149,11 +142,10 @@ class MutterRemote(Remote):
 class PortalRemote(Remote):
     """The desktop asks the user first, and gives a token so that it need not ask again."""
 
-    name, separator = "the RemoteDesktop portal", "_"
+    name = "the RemoteDesktop portal"
 
     def __init__(self, bus: DBusRouter) -> None:
         super().__init__(bus)
-        self.has_clipboard = _offers(bus, _PORTALS_CLIPBOARD)
         self._session: Future[str] | None = None
         self._responses: dict[str, Future[tuple[Any, ...]]] = {}  # by the token of each request
         _call(bus, _DAEMON, "AddMatch", "s", f"type='signal',path_namespace='{_PORTAL.object_path}'")
@@ -162,12 +154,6 @@ class PortalRemote(Remote):
         session = self._started()
         for kind, number, is_down in strokes:
             _call(self._bus, _PORTAL, f"NotifyKeyboard{kind}", "oa{sv}iu", session, {}, number, is_down)
-
-    def start_clipboard(self) -> None:
-        self._started()
-
-    def ask_clipboard(self, method: str, signature: str, *arguments: Any) -> tuple[Any, ...]:
-        return _call(self._bus, _PORTALS_CLIPBOARD, method, f"o{signature}", self._started(), *arguments)
 
     def _started(self) -> str:
         """Keys must not wait for the user's answer: by then they would go to whatever has the focus."""
@@ -183,15 +169,12 @@ class PortalRemote(Remote):
     def _start(self, started: "Future[str]") -> None:
         token_file = Path(state_folder(), "remote-desktop-token")
         try:
-            session = self._request("CreateSession", "", session_handle_token=("s", _token()))[
-                "session_handle"
-            ]
+            created = self._request("CreateSession", "", session_handle_token=("s", _token()))
+            session = created["session_handle"]
             kept = {"restore_token": ("s", token_file.read_text())} if token_file.exists() else {}
             token_file.unlink(missing_ok=True)  # A token works once.
             options = {"types": ("u", _KEYBOARD), "persist_mode": ("u", _UNTIL_REVOKED), **kept}
             self._request("SelectDevices", "o", session, **options)
-            if self.has_clipboard:
-                _call(self._bus, _PORTALS_CLIPBOARD, "RequestClipboard", "oa{sv}", session, {})
             granted = self._request("Start", "os", session, "")
             if token := granted.get("restore_token"):
                 write_privately(token_file, token)
@@ -202,14 +185,8 @@ class PortalRemote(Remote):
     def _request(self, method: str, signature: str, *arguments: Any, **options: Any) -> dict[str, Any]:
         token = _token()
         response = self._responses.setdefault(token, Future())
-        _call(
-            self._bus,
-            _PORTAL,
-            method,
-            f"{signature}a{{sv}}",
-            *arguments,
-            options | {"handle_token": ("s", token)},
-        )
+        options["handle_token"] = "s", token
+        _call(self._bus, _PORTAL, method, f"{signature}a{{sv}}", *arguments, options)
         is_refused, results = response.result()
         if is_refused:
             raise HostError("Keys cannot be sent, since remote control was refused. Try again, and allow it.")
@@ -220,8 +197,6 @@ class PortalRemote(Remote):
             response.set_result(arguments)
         elif signal == "Closed":
             self._session = None
-        else:
-            self.on_clipboard(signal, arguments[1:])
 
 
 def _token() -> str:
@@ -243,7 +218,7 @@ def _call(
             new_method_call(to, method, signature, arguments), timeout=_ANSWER_SECONDS
         )
     except (OSError, RouterClosed) as error:
-        raise HostError("The desktop does not answer. Run `model quit`, and try again.") from error
+        raise HostError(NO_ANSWER) from error
     if reply.header.message_type is MessageType.error:
         raise HostError(f"The desktop refused {method}: {reply.body[0] if reply.body else ''}. Try again.")
     return tuple(reply.body)
