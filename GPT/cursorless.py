@@ -1,7 +1,7 @@
 """Cursorless targets and destinations, which the engine knows only by a handle.
 
 Cursorless looks a target up afresh each time, and keeps its hats still only while a phrase lasts. So the
-line around each mark is noted during the phrase, and a mark that is later found elsewhere is refused.
+place of each mark is noted during the phrase, and a mark that is later found elsewhere is refused.
 """
 
 import os
@@ -17,12 +17,14 @@ from .shared.text import same_text
 
 _CAPTURES = ("cursorless_target", "cursorless_destination")
 _MOST_KEPT = 100
-_LINE_AROUND = ("extendThroughStartOf", "extendThroughEndOf")
+_FILE = {"type": "containingScope", "scopeType": {"type": "document"}}
+_FROM_FILE_START = {"type": "extendThroughStartOf", "modifiers": [_FILE]}
+_TO_LINE_END = {"type": "extendThroughEndOf"}
 
 
 class _Spoken(NamedTuple):
     value: Any
-    surroundings: list[list[str]]
+    surroundings: list[object]
 
 
 class Targets:
@@ -73,13 +75,16 @@ def _texts(target: Any) -> list[str]:
     return list(actions.user.cursorless_get_text_list(target))
 
 
-def _surroundings(value: Any) -> list[list[str]]:
+def _surroundings(value: Any) -> list[object]:
+    """Each mark's line, and how many lines above it begin alike. Other edits above it do not matter."""
     read = actions.user.cursorless_get_text_list
-    return [
-        list(read(replace(target, modifiers=[{"type": side}]), True))
-        for target in _marked_targets(value)
-        for side in _LINE_AROUND
-    ]
+    found: list[object] = []
+    for target in _marked_targets(value):
+        for before in read(replace(target, modifiers=[_FROM_FILE_START]), True):
+            *above, head = before.split("\n")
+            found.append((head, sum(line.startswith(head) for line in above)))
+        found += read(replace(target, modifiers=[_TO_LINE_END]), True)
+    return found
 
 
 def _marked_targets(value: Any) -> Iterator[Any]:

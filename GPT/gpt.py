@@ -3,9 +3,10 @@
 from typing import Any, Union
 
 import talon
-from talon import Context, Module, app
+from talon import Context, Module, actions, app
 
 from .host import TalonHost
+from .words import is_number
 
 # Talon's own module outlives a reload, so one load finds the one before it there.
 # The number changes with what `take_over` reads.
@@ -36,6 +37,16 @@ class Actions:
         host.call(name, model, detail)
 
     @staticmethod
+    def model_go_to_change_or_symbol(words: str) -> None:
+        """Goes to a numbered change, or else does what community's rule for Quarto files does"""
+        first, _, rest = words.lower().partition(" ")
+        if first == "change" and is_number(rest):
+            host.say(f"go to change {rest}")
+        else:
+            actions.user.vscode("workbench.action.gotoSymbol")
+            actions.insert(words)
+
+    @staticmethod
     def gpt_apply_prompt(
         prompt: str, model: str = "", thread: str = "", source: str = "", destination: str = ""
     ) -> dict[str, str]:
@@ -53,7 +64,7 @@ class Actions:
     @staticmethod
     def gpt_pass(source: str = "", destination: str = "") -> None:
         """Moves text from a source to a destination, with no model call"""
-        host.act("pass", source=source, destination=destination)
+        host.wait_for(host.act("pass", source=source, destination=destination))
 
     @staticmethod
     def gpt_push_context(context: Union[str, list[str]]) -> None:
@@ -68,7 +79,7 @@ class Actions:
     @staticmethod
     def gpt_select_last() -> None:
         """Selects the last pasted answer"""
-        host.call("take_response", "model")
+        host.wait_for(host.call("take_response", "model"))
 
     @staticmethod
     def gpt_additional_user_context() -> list[str]:

@@ -35,16 +35,18 @@ class TalonHost:
         self._lock = threading.RLock()
         self._draining = threading.Lock()
 
-    def call(self, name: str, model: str, detail: Any = None) -> None:
-        if name != "everyday":
-            self._send(
-                call={"name": name, "model": model, "detail": self._effects.targets.with_handles(detail)}
-            )
-            return
-        words, rest = split_chain(detail)
-        self._send(call={"name": name, "model": model, "detail": words, "lists": entries_in(words, model)})
+    def call(self, name: str, model: str, detail: Any = None) -> EngineConversation:
+        call, rest = {"name": name, "model": model, "detail": self._effects.targets.with_handles(detail)}, ""
+        if name == "everyday":
+            words, rest = split_chain(detail)
+            call |= {"detail": words, "lists": entries_in(words, model)}
+        conversation = self._send(call=call)
         if rest:
             actions.mimic(rest)
+        return conversation
+
+    def say(self, words: str) -> None:
+        self._send(words=words)
 
     def act(self, name: str, **arguments: Any) -> EngineConversation:
         return self._send(action={"name": name, "arguments": arguments})
@@ -125,7 +127,7 @@ class TalonHost:
 
     def _drain(self) -> None:
         while not self._panel.clicks.empty():
-            self._send(words=self._panel.clicks.get())
+            self.say(self._panel.clicks.get())
         for conversation in tuple(self._conversations):
             while not conversation.inbox.empty():
                 self._handle(conversation, conversation.inbox.get())

@@ -70,6 +70,10 @@ def entries_in(words: str, model: str) -> dict[str, dict[str, str]]:
     return found
 
 
+def is_number(words: str) -> bool:
+    return bool(words) and set(words.split()) <= entries_in(words, "").get("modelNumeral", {}).keys()
+
+
 def _is_phrase(words: str) -> bool:
     try:
         speech_system._sim(words)

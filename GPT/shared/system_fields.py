@@ -4,6 +4,7 @@ Programs misreport their text in many ways, which tests/support/field_quirks.py 
 A field is edited in place only if its offsets can be confirmed by its words. Any other is left to keys.
 """
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ _BLANK = " \t\n\xa0\u200b\ufeff"
 _LONGEST_PLACEHOLDER = 200
 # Chromium cuts a value at 10,000 bytes, and never inside a character.
 _CUT_BYTES = range(9_997, 10_001)
+_LIST_MARKER, _MOST_MARKERS = re.compile(r"^(?:[^\w\s]|o|\w{1,3}[.)])[ \t]", re.MULTILINE), 5
 
 
 @dataclass
@@ -142,8 +144,8 @@ class SystemField(TextField):
         """None unless they are known for all the text."""
         return None
 
-    def _is_plausible(self) -> bool:
-        return True
+    @abstractmethod
+    def _is_plausible(self) -> bool: ...
 
     @abstractmethod
     def _offers_text(self) -> bool: ...
@@ -297,6 +299,11 @@ class WindowsField(SystemField):
             and len(element.text_pattern.selection) == 1
         )
 
+    def _is_plausible(self) -> bool:
+        """Word gives a list's bullets and numbers as text, but no caret can stand inside one."""
+        markers = islice(_LIST_MARKER.finditer(self._offsets.text), _MOST_MARKERS)
+        return all(_length(self._first(marker.start() + 1)) == marker.start() + 1 for marker in markers)
+
     def _stands_for_nothing(self, native: str) -> bool:
         """Chromium gives an empty box one character, the same as it gives an image."""
         if native == OBJECT and not any(each.control_type == "Image" for each in _descendants(self._element)):
@@ -350,12 +357,12 @@ class WindowsField(SystemField):
 
 
 def _text_of(text_range: Any) -> str:
-    # Word ends a line within a paragraph with a vertical tab.
-    return str(text_range.text or "").replace("\v", "\n")
+    # Word ends a line within a paragraph with a vertical tab, and a table's cell or row with a bell.
+    return re.sub("[\v\a]", "\n", text_range.text or "")
 
 
 def _length(text_range: Any) -> int:
-    return len(Offsets(text_range.text or "").text)
+    return len(Offsets(_text_of(text_range)).text)
 
 
 def _descendants(element: Any) -> Iterator[Any]:

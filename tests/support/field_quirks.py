@@ -44,6 +44,9 @@ QUIRKS = {
     "paragraphs end in a lone CR": Quirk(
         "windows", "WINWORD", {"is_web": False, "line_end": "\r"}, "Word's paragraph mark"
     ),
+    "a table's cells end in a bell": Quirk(
+        "windows", "WINWORD", {"is_web": False, "line_end": "\a"}, "nvaccess/nvda pull 12731"
+    ),
     "an empty box is U+FFFC": Quirk(
         "windows",
         "msedge",

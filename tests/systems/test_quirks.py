@@ -74,6 +74,14 @@ def test_what_is_offered_as_a_document_is_the_true_text_and_caret(user, quirk):
     assert (document(user) is None) == (window.role == "web area" or not window.tells_words)
 
 
+@pytest.mark.parametrize("user", [(host, "windows") for host in HOSTS], indirect=True, ids=" ".join)
+def test_words_own_bullets_leave_it_to_keys_and_typed_ones_do_not(user):
+    window = user.screen.open_quirky("paragraphs end in a lone CR", "Bring:<br>• eggs<br>• milk«»")
+    assert document(user)["text"] == window.text
+    window.has_bullets = True
+    assert document(user) is None
+
+
 @ON_MAC
 def test_a_text_past_the_cut_can_change_its_length(user):
     window = user.screen.open_quirky("the value is cut short", f"«teh»{' word' * 2100}")

@@ -70,6 +70,54 @@ def test_rerun_takes_our_history_and_not_the_shells(talon, server, editor, parse
     assert (len(server.requests), "ctrl-r" in terminal.keys) == (2, False)
 
 
+def number_changes(talon, server, window):
+    window.show("«teh cat sat on teh mat»")
+    server.script("the cat sat on the mat")
+    talon.do("model fix grammar")
+    talon.do("model show changes")
+
+
+def close_panel(talon):
+    talon.do("close panel")
+    talon.wait_until(lambda: not talon.popups)
+
+
+def test_accept_takes_a_change_while_they_are_numbered_and_otherwise_a_meeting(talon, server):
+    talon.platform = "windows"
+    outlook = talon.desktop.open(name="Outlook")
+    number_changes(talon, server, outlook)
+    assert talon.parses("accept") == [[("user.model_command", ["accept_current"])]] * 2
+    close_panel(talon)
+    talon.say("accept")
+    assert outlook.keys[-1] == "shift-f10"
+
+
+@pytest.mark.parametrize("parse", [0, 1])
+def test_in_a_quarto_file_go_to_reaches_both_a_change_and_a_symbol(talon, server, parse):
+    positron = talon.desktop.open(name="Positron")
+    positron.title = "paper.qmd"
+    number_changes(talon, server, positron)
+    assert talon.do("go to change two", parse)["status"] == "done"
+    assert (positron.text, "gotoSymbol" in str(positron.keys)) == ("the cat sat on the mat", False)
+    talon.say("go to change log")
+    assert "".join(positron.keys).endswith("gotoSymbolchange log")
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "select this sentence",
+        "select next three lines",
+        "go to the end of the sentence",
+        "delete this sentence",
+        "hunt this data model name",
+    ],
+)
+def test_talons_own_editing_phrases_and_others_free_words_are_not_ours(talon, server, editor, phrase):
+    number_changes(talon, server, editor)
+    assert talon.parses(phrase) == []
+
+
 def test_in_emacs_the_answer_replaces_the_region_and_undo_brings_it_back(talon):
     emacs = talon.desktop.open(Emacs)
     emacs.show("Before. «teh cat» After.")
@@ -97,6 +145,18 @@ def test_a_hat_that_has_moved_to_the_same_word_elsewhere_is_not_overwritten(
     hats["air"] = 0
     server.script(lambda body: hats.update(air=hat) or "The")
     talon.do(f"model {phrase}")
+    assert editor.text == after
+
+
+@pytest.mark.parametrize(("hat", "after"), [(10, "added\nteh\nThe"), (6, "added\nteh\nteh")])
+def test_a_hat_is_followed_down_the_file_but_not_to_a_line_that_is_the_same(
+    talon, server, editor, hat, after
+):
+    hats = provide_cursorless(talon)
+    editor.show("teh\nteh")
+    hats["air"] = 4
+    server.script(lambda body: editor.show("added\nteh\nteh") or hats.update(air=hat) or "The")
+    talon.do("model fix grammar air")
     assert editor.text == after
 
 

@@ -126,7 +126,6 @@ def test_a_script_runs_in_order_and_gets_the_answer(talon, home, editor):
     assert all(f"{nth} fact" in home.sent for nth in ("first", "second", "third"))
     assert "forgotten" not in home.sent
     user.gpt_select_last()
-    talon.finish()
     assert editor.marked == "Before. «The cat» After."
 
 

@@ -200,6 +200,7 @@ class _TextRange:
         # It never stops inside a pair.
         pair = self._data[2 * max(at - 1, 0) : 2 * at + 2].decode("utf-16-le", "ignore")
         is_inside = 0 < at < last and (pair == "\r\n" or 0xDC <= self._data[2 * at + 1] <= 0xDF)
+        is_inside |= self._window.has_bullets and pair == "• "  # nvaccess/nvda pull 8576
         self._move(endpoint, at + is_inside * (1 if count > 0 else -1))
         return count
 

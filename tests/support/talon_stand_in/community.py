@@ -31,6 +31,8 @@ _RULES = (
     'app.name: Firefox\n-\ngo back [<number_small>]: key("alt-left")',
     'copy that: key("ctrl-c")',
     'app.name: Outlook\n-\nReply all: key("ctrl-shift-r")',
+    'os: windows\napp.name: Outlook\n-\naccept: key("shift-f10")',
+    'app.bundle: positron\nwin.file_ext: .qmd\n-\ngo to [<user.text>]: user.vscode("gotoSymbol")',
     'tag: terminal\n-\nrerun [<user.text>]: key("ctrl-r")',
 )
 ADD_ONS = ("user.tts", "user.cancel_current_speaker", "user.insert_snippet", "user.draft_show")
@@ -59,6 +61,7 @@ def provide_community(talon):
         "key": key,
         "insert": insert,
         "user.choose": lambda number: key("down " * (number - 1) + "enter"),
+        "user.vscode": lambda command: desktop.window.keys.append(command),
         "mimic": talon.say,
         "sleep": talon.sleep,
         "edit.selected_text": selected_text,
@@ -120,7 +123,10 @@ def provide_cursorless(talon):
             end = f"{text}\n".index("\n", start)
         for modifier in target.modifiers or ():
             start, end = {
-                "extendThroughStartOf": (text.rfind("\n", 0, start) + 1, end),
+                "extendThroughStartOf": (
+                    0 if "modifiers" in modifier else text.rfind("\n", 0, start) + 1,
+                    end,
+                ),
                 "extendThroughEndOf": (start, f"{text}\n".index("\n", end)),
             }[modifier["type"]]
         return start, end

@@ -146,7 +146,7 @@ class RichWindow(Window):
     accessibility counts offsets in another text than the one it gives. field_quirks.py has the other traits.
     """
 
-    skips_breaks = is_paged = ignores_writes = is_asleep = False
+    skips_breaks = is_paged = ignores_writes = is_asleep = has_bullets = False
     tells_words, cut_at, when_empty, line_end = True, None, "", "\r\n"
     around = ()  # the window's other elements
 

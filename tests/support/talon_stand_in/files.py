@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from support.talon_stand_in.rules import Rejected, parse_rule
 
 _KEYS = ("os", "app", "app.name", "title", "tag", "not tag", "mode", "code.language", "language", "list")
+_KEYS += ("app.bundle", "win.file_ext")
 
 
 class Header:
@@ -23,9 +24,16 @@ class Header:
     def holds(self, scope):
         """Lines with one key are alternatives, and every key must hold."""
         return all(
-            set(values) - scope.get("tag", set()) if key == "not tag" else set(values) & scope.get(key, set())
-            for key, values in self.conditions.items()
+            any(_holds(key, value, scope) for value in values) for key, values in self.conditions.items()
         )
+
+
+def _holds(key, value, scope):
+    if key == "not tag":
+        return value not in scope.get("tag", ())
+    if value.startswith("/"):
+        return any(re.search(value.strip("/"), each) for each in scope.get(key, ()))
+    return value in scope.get(key, ())
 
 
 @dataclass

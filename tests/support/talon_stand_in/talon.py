@@ -212,8 +212,10 @@ class Talon:
         return action, values
 
     def _surroundings(self):
-        name = self.desktop.window.app.name if self.desktop.window else ""
-        return {"os": {self.platform}, "mode": {"command"}, "language": {"en"}, "app.name": {name}}
+        window = self.desktop.window
+        name, title = (window.app.name, window.title) if window else ("", "")
+        application = {"app.name": {name}, "app.bundle": {name.lower()}, "win.file_ext": {Path(title).suffix}}
+        return {"os": {self.platform}, "mode": {"command"}, "language": {"en"}, **application}
 
     def _notice_changed_files(self):
         for callback, (folder, before, owner) in list(self._watches.items()):
