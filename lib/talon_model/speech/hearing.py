@@ -32,6 +32,7 @@ _LONGEST_GLANCED = 5  # of a command
 _LONGEST_REHEARD = 12  # no closed phrase takes longer
 # Dictation is drafted while it is spoken, so that little is left to hear at a pause.
 _DRAFT_STRIDE, _DRAFT_OVERLAP = 1.2, 1.3
+_SURELY_A_WORD = 0.5  # of voice
 _SURELY_PROSE = 3  # of voice that was no command at a glance
 _LONGEST_PASSAGE = 100  # words
 
@@ -122,6 +123,9 @@ class Hearing:
         if last and last.heard.kind in ("prose", "edit") and last.voiced_seconds > _DRAFT_STRIDE:
             sound, cut = utterance.split(last.draft.offset)[1], last.draft.seconds - _DRAFT_OVERLAP
             draft = last.draft.reheard(sound, cut, self._recogniser, situation)
+            if draft.words == last.draft.words and voiced - last.voiced_seconds > _SURELY_A_WORD:
+                # Parakeet may take a piece of a sentence for no speech at all, and does better with more.
+                draft = last.draft.reheard(sound, last.draft.offset, self._recogniser, situation)
             return _Glance(as_dictation(draft.words), draft, situation, voiced, is_at_pause)
         heard = Recognition()
         if is_wanted and utterance.seconds < _LONGEST_GLANCED:
