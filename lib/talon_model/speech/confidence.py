@@ -15,7 +15,7 @@ from typing import Literal
 
 from rapidfuzz.distance import Levenshtein
 
-from talon_model.editing.reading import read_edit
+from talon_model.editing.reading import operations_in
 from talon_model.intent.classifier import classifier_for
 from talon_model.intent.reader import REQUESTS
 from talon_model.language.lexicon import is_english, is_verb
@@ -111,7 +111,7 @@ def _own_evidence(candidate: Candidate, free: Transcript, clearness: float) -> d
 def intent_chances(words: str) -> dict[str, float]:
     """Of the words after the prefix. `none` is a remark, as in "model trains are fun"."""
     found: dict[str, float] = defaultdict(float)
-    if read_edit(words):
+    if operations_in(words):
         found["edit"] = 1
         return found
     # As the engine reads them: "proofread the whole document" is "proofread this", with a range.
@@ -125,7 +125,7 @@ def intent_chances(words: str) -> dict[str, float]:
 def _opening(words: str) -> str:
     """A request begins with an order or a question. In a remark, the prefix is part of the subject."""
     first = (words_of(words) or [""])[0]
-    if read_edit(words) or class_of(first) in ("question", "verb", "pronoun", "determiner"):
+    if operations_in(words) or class_of(first) in ("question", "verb", "pronoun", "determiner"):
         return "a request's word"
     if class_of(first) in ("preposition", "conjunction"):
         return "a linking word"

@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from talon_model.base.job import Job
-from talon_model.editing.reading import ExactEdit, read_edit
+from talon_model.editing.reading import operations_in
 from talon_model.grammar.automaton import Automaton
 from talon_model.grammar.command import Command
 from talon_model.grammar.grammar import Grammar
@@ -137,8 +137,7 @@ class Recogniser:
         if best.form == "begun":
             return heard
         phrase = phrase_of(best.lead, best.dictated, situation)
-        edit = edit_in(phrase, situation)
-        is_for_good = phrase in NEVER_SURE or (edit and edit.action == "press")
+        is_for_good = phrase in NEVER_SURE or edit_in(phrase, situation) == "press"
         if chance >= (TO_RUN_FOR_GOOD if is_for_good else TO_RUN):
             return replace(heard, readings=(phrase,), kind="everyday" if best.form == "everyday" else "exact")
         phrases = [
@@ -189,8 +188,10 @@ def is_addressed(heard: Recognition, situation: Situation) -> bool:
     )
 
 
-def edit_in(phrase: str, situation: Situation) -> ExactEdit | None:
-    return read_edit(phrase.removeprefix(f"{situation.grammar.prefix} "))
+def edit_in(phrase: str, situation: Situation) -> str:
+    """The action of the exact edit that it spells out, if any."""
+    operations = operations_in(phrase.removeprefix(f"{situation.grammar.prefix} "))
+    return operations[0].action if operations and operations[0].action != "rewrite" else ""
 
 
 def phrase_of(lead: str, dictated: tuple[Word, ...], situation: Situation) -> str:
@@ -244,8 +245,8 @@ def _after_prefix(free: Transcript, situation: Situation) -> str:
 
 
 def as_dictation(words: tuple[Word, ...]) -> Recognition:
-    edit = read_edit(text_of(words))
-    is_edit = (edit and not edit.readings[0].needs_prefix) or letters(text_of(words[:1])) == "literal"
+    edit = operations_in(text_of(words))
+    is_edit = (edit and not edit[0].needs_prefix) or letters(text_of(words[:1])) == "literal"
     return Recognition((text_of(words),), "edit" if is_edit else "prose", words=words)
 
 
