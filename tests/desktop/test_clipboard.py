@@ -115,6 +115,18 @@ def test_a_newer_copy_is_never_overwritten(desktop, hands):
     assert (editor.text(), desktop.clipboard()) == ("answer", b"NEWER")
 
 
+def test_a_paste_is_served_and_the_clipboard_comes_back_although_the_host_is_killed(desktop):
+    desktop.copy(b"OLD")
+    script = """import os, signal
+from talon_model.hosts.desktop.borrowed_clipboard import Loan
+from talon_model.hosts.os.x11.clipboard import X11Clipboard
+Loan(X11Clipboard()).put("answer")
+os.kill(os.getpid(), signal.SIGKILL)"""
+    subprocess.run([sys.executable, "-c", script], timeout=30)
+    assert desktop.clipboard() in (b"answer", b"OLD")
+    wait_until(lambda: desktop.clipboard() == b"OLD")
+
+
 def copy_in_another_process(text):
     script = "from talon_model.hosts.os import *; write_clipboard(open(0, 'rb').read().decode())"
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}

@@ -1,23 +1,12 @@
 """An X selection: CLIPBOARD, or PRIMARY, which holds whatever was last highlighted."""
 
-import os
-import sys
 import time
+from functools import partial
 
-from talon_model.base.errors import HostError
-from talon_model.base.locations import PACKAGE
 from talon_model.hosts.os.clipboard import FORMATTED_TYPES, IMAGE_TYPES, Clipboard, ReadWatch
-from talon_model.hosts.os.programs import launch
 from talon_model.hosts.os.x11.connection import XConnection
-from talon_model.hosts.os.x11.transfer import (
-    TEXT_TARGETS,
-    Format,
-    Formats,
-    Offer,
-    Silent,
-    fetch,
-    text_formats,
-)
+from talon_model.hosts.os.x11.keeper import Keeper
+from talon_model.hosts.os.x11.transfer import TEXT_TARGETS, Format, Formats, Silent, fetch, text_formats
 
 # Asking for these has an effect, or tells of the owner rather than of the contents.
 _NOT_CONTENTS = {"TARGETS", "TIMESTAMP", "MULTIPLE", "SAVE_TARGETS", "DELETE"}
@@ -25,15 +14,14 @@ _NOT_CONTENTS |= {"INSERT_PROPERTY", "INSERT_SELECTION"}
 # Clipboard managers leave what bears this mark out of their history.
 _TRANSIENT = {"x-kde-passwordManagerHint": Format("x-kde-passwordManagerHint", 8, b"secret")}
 _SAVE_SECONDS = 2
-_HANDOVER_SECONDS = 15
 
 
 class X11Clipboard(Clipboard[Formats]):
     def __init__(self, selection: str = "CLIPBOARD") -> None:
         self._selection = selection
         self._connection = XConnection()
-        self._offer: Offer | None = None
-        self._idle: list[XConnection] = []
+        self._keeper = Keeper(selection)
+        self._offered: Formats = {}
 
     def owner_process(self) -> int | None:
         return self._connection.process_of(self._connection.owner_of(self._selection))
@@ -62,7 +50,8 @@ class X11Clipboard(Clipboard[Formats]):
         return {}
 
     def write_briefly(self, text: str, html: str = "") -> ReadWatch | None:
-        return self.offer(text_formats(text, html) | _TRANSIENT).wait_until_read
+        self._offer(text_formats(text, html) | _TRANSIENT)
+        return partial(self._wait_until_read, self._offered)
 
     def save(self) -> Formats:
         contents: Formats = {}
@@ -76,35 +65,39 @@ class X11Clipboard(Clipboard[Formats]):
                     contents[target] = found
         except Silent:
             pass  # What a frozen owner holds cannot be pasted either, and must not stop the command.
+        self._keeper.ask("owe", contents)
         return contents
 
     def restore(self, contents: Formats) -> None:
         if contents:
-            self.offer(contents)
+            self._offer(contents)
+            self._keeper.ask("owe", None)
         else:
             self._connection.clear(self._selection)
 
-    def offer(self, contents: Formats) -> Offer:
-        self._offer = Offer(self._selection, contents, self._idle)
-        return self._offer
-
     def close(self) -> None:
-        """A selection dies with its owner, so a small process of its own takes it over."""
-        if offer := self._standing_offer():
-            command = [sys.executable, "-P", "-m", __name__, self._selection]
-            launch(command, environment=os.environ | {"PYTHONPATH": os.path.dirname(PACKAGE)})
-            if not offer.wait_until_replaced(_HANDOVER_SECONDS):
-                raise HostError("The clipboard could not be kept. Run `model doctor`.")
-        for connection in self._connection, *self._idle:
-            connection.close()
+        self._offered = {}
+        self._keeper.close()
+        self._connection.close()
 
-    def _standing_offer(self) -> Offer | None:
-        offer = self._offer
-        return offer if offer and offer.stands_as(self._connection.owner_of(self._selection)) else None
+    def _offer(self, contents: Formats) -> None:
+        self._keeper.ask("offer", contents)
+        self._offered = contents
+
+    def _wait_until_read(self, offered: Formats, process: int, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while not (offered is self._offered and self._keeper.ask("was_read", process)):
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(self.poll_seconds)
+        return True
+
+    def _is_ours(self) -> bool:
+        return self._keeper.process is not None and self._keeper.process.pid == self.owner_process()
 
     def _targets(self) -> list[str]:
-        if offer := self._standing_offer():
-            return list(offer.formats)
+        if self._is_ours():
+            return list(self._offered)
         if not self._connection.owner_of(self._selection):
             return []
         listed = fetch(self._connection, self._selection, "TARGETS")
@@ -118,15 +111,10 @@ class X11Clipboard(Clipboard[Formats]):
         return next(filter(None, (self._fetch(target) for target in wanted if target in offered)), None)
 
     def _fetch(self, target: str) -> Format | None:
-        if offer := self._standing_offer():
-            return offer.formats.get(target)
+        if self._is_ours():
+            return self._offered.get(target)
         return fetch(self._connection, self._selection, target)
 
 
 def _is_rare_image(target: str) -> bool:
     return target.startswith("image/") and target != "image/png"
-
-
-if __name__ == "__main__":  # takes over what a process that is about to end has copied
-    kept = X11Clipboard(sys.argv[1])
-    kept.offer(kept.save()).wait_until_replaced()

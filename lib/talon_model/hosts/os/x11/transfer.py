@@ -57,7 +57,6 @@ class Offer:
         self._window = self._connection.new_window()
         self._transfers: dict[tuple[int, int], tuple[str, int]] = {}  # (window, property): (target, sent)
         self._readers: set[int | None] = set()
-        self._has_readers = threading.Condition()
         self._replaced = threading.Event()
         # The server tells the time only in events.
         self._window.set_wm_name("talon-model")
@@ -69,19 +68,14 @@ class Offer:
         self._server = threading.Thread(target=self._serve, daemon=True)
         self._server.start()
 
-    def stands_as(self, owner: int) -> bool:
-        # The id of a window that has gone is used again.
-        return owner == self._window.id and not self._replaced.is_set()
-
     def wait_until_replaced(self, seconds: float | None = None) -> bool:
         """And until the transfers under way have ended: a reader whose owner exits waits for ever."""
         self._server.join(seconds)
         return self._replaced.is_set()
 
-    def wait_until_read(self, process: int, seconds: float) -> bool:
+    def was_read(self, process: int) -> bool:
         """Counts a read once. Clipboard managers read too, which is why the process matters."""
-        with self._has_readers:
-            was_read = self._has_readers.wait_for(lambda: process in self._readers, seconds)
+        if was_read := process in self._readers:
             self._readers.discard(process)
         return was_read
 
@@ -137,9 +131,7 @@ class Offer:
         if piece and not is_whole:
             self._transfers[window.id, slot] = target, sent + len(piece)
         elif target in (*TEXT_TARGETS, "text/html"):
-            with self._has_readers:
-                self._readers.add(self._connection.process_of(window.id))
-                self._has_readers.notify_all()
+            self._readers.add(self._connection.process_of(window.id))
 
 
 def fetch(connection: XConnection, selection: str, target: str) -> Format | None:
