@@ -22,8 +22,6 @@ from .shared.applications import await_title, kind_of, refuse_lines_in_terminal,
 from .shared.steps import Refusal, Steps
 from .shared.text import same_text
 
-_IN_THE_FIELD = ("selection", "all", "line", "paragraph", "document")
-
 
 class Effects:
     def __init__(self, wakeup: Wakeup) -> None:
@@ -92,7 +90,7 @@ class Effects:
             case {"effect": "apply"}:
                 hands = TalonHands(keyboard, is_cancelled=lambda: bool(conversation.result))
                 return (yield from self._accessibility.documents.apply(effect, hands))
-            case {"effect": "read", "source": source} if source in _IN_THE_FIELD:
+            case {"effect": "read", "source": source} if source in selection.SOURCES:
                 if (field := self._accessibility.field(focus)) and field.secret:
                     raise Refusal("This is a password field, which is never read.")
                 return (yield from _read(keyboard, source))
@@ -109,8 +107,8 @@ class Effects:
             case {"effect": "paste", "text": text}:
                 self._guard_terminal(focus, keyboard, text)
                 return (yield from _paste(keyboard, effect))
-            case {"effect": "select_back", "text": text, "steps": steps}:
-                return (yield from selection.select_back(keyboard, text, steps, effect.get("skip") or 0))
+            case {"effect": "select_back", "text": text, "skip": skip, "selects": selects}:
+                return (yield from selection.select_back(keyboard, text, skip, selects))
             case {"effect": "deselect"}:
                 keyboard.move("selection_end")
             case _:
@@ -162,10 +160,8 @@ def _speak_until(command: list[str], text: str, stopped: threading.Event) -> Non
 
 
 def _read(keyboard: Keyboard, source: str) -> Steps[Message]:
-    if keyboard.kind == "emacs" and source in ("line", "paragraph", "document"):
-        raise Refusal("In Emacs, select the text first.")
     reply: Message = yield from selection.read(keyboard, source)
-    return reply | keyboard.formatting() if reply.get("text") else reply
+    return reply | keyboard.formatting() if reply.get("text") and source in ("selection", "all") else reply
 
 
 def _paste(keyboard: Keyboard, effect: Message) -> Steps[Message]:
@@ -184,7 +180,7 @@ def _replace_dictation(keyboard: Keyboard, text: str, expect: str | None) -> Ste
     phrase = actions.user.get_last_phrase()
     if not phrase or (expect is not None and not same_text(phrase, expect)):
         raise Refusal("The last dictated phrase has changed.")
-    yield from selection.select_back(keyboard, phrase, keyboard.caret_steps(phrase))
+    yield from selection.select_back(keyboard, phrase)
     # Community's history must follow the document, or "scratch that" would delete other text.
     if text:
         if keyboard.kind == "emacs":

@@ -1,6 +1,6 @@
 """The focused field as Talon's edit actions reach it, and the clipboard, which is borrowed and given back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -93,6 +93,16 @@ def rich_flavour(formats: Any) -> Message:
     return {"rtf": rtf} if rtf else {}
 
 
+def _copied_by(*strokes: Callable[[], None]) -> str:
+    try:
+        with clip.capture(_COPY_SECONDS) as copied:
+            for stroke in strokes:
+                stroke()
+        return copied.text() or ""
+    except clip.NoChange:
+        return ""
+
+
 def _put_rich(text: str, html: str) -> None:
     formats = clip.MimeData()
     formats.text = text
@@ -113,7 +123,7 @@ class Keyboard:
         self._has_just_pasted = False
 
     def move(self, *moves: Move) -> None:
-        if self._has_just_pasted and moves[0] == "extend_left":
+        if self._has_just_pasted and "extend_left" in moves:
             # As long as community's paste takes. No command may come between a paste and its selecting.
             actions.sleep("150ms")
             self._has_just_pasted = False
@@ -124,14 +134,21 @@ class Keyboard:
             else:
                 getattr(actions.edit, _EDIT_ACTIONS.get(move, move))()
 
-    def copy(self) -> str:
+    def copy(self, before: Sequence[Move] = (), after: Sequence[Move] = ()) -> str:
         with SavedClipboard():
             # An empty clipboard cannot be mistaken for the selection, and changes even if the two were equal.
             clip.clear()
-            text = self._copy_in_terminal() if self.kind == "terminal" else actions.edit.selected_text() or ""
+            if self.kind == "terminal":
+                return self._copy_in_terminal()
+            self.move(*before)
+            # On macOS a copy goes through the program's menu, where the next key can overtake it.
+            if after and app.platform != "mac":
+                return _copied_by(actions.edit.copy, lambda: self.move(*after))
+            text = actions.edit.selected_text() or ""
         if text and self.kind == "emacs":
             # Copying has deactivated the region. This brings it back, with the caret where it was.
             actions.key("ctrl-x ctrl-x ctrl-x ctrl-x")
+        self.move(*after)
         return text
 
     def formatting(self) -> Message:
@@ -149,7 +166,7 @@ class Keyboard:
             except clip.NoChange:
                 return {}
 
-    def paste(self, text: str, html: str = "") -> bool:
+    def paste(self, text: str, html: str = "", over: str = "") -> bool:
         self.focus.check()
         key = self._terminal_key("paste") if self.kind == "terminal" else None
         if self.kind == "terminal" and key is None:
@@ -189,12 +206,7 @@ class Keyboard:
         key = self._terminal_key("copy")
         if key is None:
             raise Refusal("Copying here could interrupt the running program. Copy the text, and say 'clip'.")
-        try:
-            with clip.capture(_COPY_SECONDS) as copied:
-                actions.key(key)
-            return copied.text() or ""
-        except clip.NoChange:
-            return ""
+        return _copied_by(lambda: actions.key(key))
 
     def _terminal_key(self, purpose: str) -> str | None:
         """The key that is known to "copy" or "paste" here, and never to interrupt the running program."""

@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from typing import Any, Protocol
 
-from .selection import LINE_BREAK, Keyboard, extend_back, move_to, selected
+from .selection import Caret, Keyboard, extend_back
 from .steps import Pause, Refusal, Steps, UserActed
 from .text import same_text
 
@@ -28,8 +28,8 @@ class PasteTarget(Keyboard, Protocol):
     def reading_seconds(self) -> float:
         """How long the clipboard must be left alone once `paste` has returned."""
 
-    def paste(self, text: str, html: str = "") -> bool:
-        """False if there is reason to doubt that the text arrived."""
+    def paste(self, text: str, html: str = "", over: str = "") -> bool:
+        """False if there is reason to doubt that the text has taken the place of the selection, `over`."""
 
     def type(self, text: str) -> bool: ...
 
@@ -49,7 +49,7 @@ def paste(field: PasteTarget, effect: dict[str, Any]) -> Steps[dict[str, str]]:
 
 def _paste(field: PasteTarget, effect: dict[str, Any]) -> Steps[dict[str, str]]:
     text, how, expect = effect["text"], effect["how"], effect.get("expect")
-    html = effect.get("html") or ""
+    html = "" if how == "chunked" else effect.get("html") or ""
     if how not in WAYS:
         raise Refusal(f"Text cannot be put in by '{how}' here.")
     if field.kind == "terminal":
@@ -66,11 +66,12 @@ def _paste(field: PasteTarget, effect: dict[str, Any]) -> Steps[dict[str, str]]:
             has_begun = True
         pieces = _pieces(text, how)
         patience = (_SECONDS_FOR_CHUNKS + _SECONDS_PER_CHARACTER * len(text)) / max(len(pieces), 1)
+        is_typed = how == "typed" and not _has_controls(text, allowed="")
         for number, piece in enumerate(pieces):
             if number and how == "chunked":
                 yield Pause(min(field.reading_seconds, patience))
-            is_typed = how == "typed" and not _has_controls(text, allowed="")
-            if not (field.type(piece) if is_typed else field.paste(piece, "" if how == "chunked" else html)):
+            over = "" if has_begun or how in _BESIDE else selection
+            if not (field.type(piece) if is_typed else field.paste(piece, html, over)):
                 return {"unconfirmed": _UNCONFIRMED}
             has_begun = True
     except Refusal as refusal:
@@ -86,7 +87,7 @@ def _paste(field: PasteTarget, effect: dict[str, Any]) -> Steps[dict[str, str]]:
 
 
 def checked_selection(field: Keyboard, expect: str | None, is_needed: bool = False) -> str:
-    selection = selected(field) if is_needed or expect is not None else ""
+    selection = Caret(field).selection if is_needed or expect is not None else ""
     if expect is not None and not same_text(selection, expect):
         raise Refusal("The selection has changed.")
     return selection
@@ -126,7 +127,7 @@ def _make_room(field: PasteTarget, text: str, selection: str, below: bool) -> St
         return text
     if field.kind == "emacs":
         raise Refusal("In Emacs, put the caret where the answer goes, and paste it there.")
-    yield from move_to(field, LINE_BREAK, forward=below)
+    yield from Caret(field).go_to_line_edge(forward=below)
     return line_break + text if below else text + line_break
 
 

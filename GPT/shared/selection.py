@@ -1,12 +1,17 @@
-"""Reading and making a selection by keys and the clipboard, in a field that offers nothing better."""
+"""Reading and making a selection by keys and the clipboard, in a field that offers nothing better.
+
+A key of the user's would replace whatever is selected. So text is read by selecting, copying and deselecting
+it in one stroke. It stays selected only once the engine has written its edit down.
+"""
 
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, Protocol
 
 from .applications import Kind
 from .steps import Pause, Refusal, Steps, UserActed
-from .text import same_text
+from .text import same_text, unix_lines
 
 Move = Literal[
     "left",
@@ -24,16 +29,19 @@ Move = Literal[
     "delete",
 ]
 
-LINE_BREAK = r"\r?\n"
-BLANK_LINE = r"\r?\n[ \t]*\r?\n"
-
-# Past any indentation, at which a clever Home key would stop for ever.
-_BACKWARD_STRIDE = 48
-_MOST_STRIDES = 200
+SOURCES = ("selection", "line", "paragraph", "field", "document", "all")
+LINE_BREAK = "\n"
+_BLANK_LINE = r"\n[ \t]*\n"
+_MAY_BE_CODE = ("workbench", "browser")
+_LINE_AHEAD: list[Move] = ["extend_line_end", "extend_right"]
+# A clever Home key stops at the indentation first.
+_LINE_BACK: list[Move] = ["extend_line_start", "extend_line_start", "extend_left"]
+_LINES_AT_A_TIME = (3, 12, 48, 192, 768)
 # An editor takes milliseconds over each key, so a longer way is covered by lines.
 _FEW_STEPS, _MOST_STEPS = 250, 10_000
 _KEYS_AT_A_TIME = 100
-_OVERTYPED = "You typed while text was selected to be read. If that replaced it, use the program's own undo."
+_NO_EDGE = "The edge of the line cannot be found in this window. Select the text, and say it again."
+_CHANGED = "The text before the caret has changed."
 
 
 class Keyboard(Protocol):
@@ -44,8 +52,8 @@ class Keyboard(Protocol):
 
     def move(self, *moves: Move) -> None: ...
 
-    def copy(self) -> str:
-        """What the program copies, which is empty when it copies nothing."""
+    def copy(self, before: Sequence[Move] = (), after: Sequence[Move] = ()) -> str:
+        """What the program copies between those moves, which is empty when it copies nothing."""
 
     def is_highlighted(self, text: str) -> bool:
         """Whether the system itself says that `text` is selected."""
@@ -53,77 +61,134 @@ class Keyboard(Protocol):
     def caret_steps(self, text: str) -> int: ...
 
 
-def selected(field: Keyboard) -> str:
-    text = _selected(field)
-    # What a code editor copies for a bare caret on an empty line.
-    return "" if field.kind == "workbench" and text in ("\n", "\r\n") else text
+class Caret:
+    """The user's selection as it is now. The methods need a bare caret, and leave it where it is."""
+
+    def __init__(self, field: Keyboard) -> None:
+        self._field, copied = field, _copy_selection(field)
+        # For a bare caret on an empty line, a code editor copies a line break.
+        self._is_on_empty_line = field.kind in _MAY_BE_CODE and same_text(copied, LINE_BREAK)
+        self.selection = "" if self._is_on_empty_line else copied
+
+    def peek(self, moves: Sequence[Move], forward: bool) -> str:
+        """The text that those moves select."""
+        field = self._field
+        if forward and self._is_on_empty_line:
+            # From one step back something is sure to be selected, so the copy cannot be the empty line.
+            text = field.copy(["left", "extend_right", *moves], ["selection_start", "right"])
+            return unix_lines(text).removeprefix(LINE_BREAK)
+        collapse: list[Move] = ["selection_start" if forward else "selection_end"]
+        text = field.copy(moves, collapse)
+        if _looks_like_one_line(field, text) and field.copy(moves, collapse) != text:
+            text = ""
+        if not text:  # With nothing selected, the arrow key has moved the caret.
+            field.move("right" if forward else "left")
+        return unix_lines(text)
+
+    def reach(self, forward: bool, is_enough: Callable[[str], object]) -> Steps[str]:
+        """Ever more lines on one side, until they are enough or the document ends."""
+        text = ""
+        for lines in _LINES_AT_A_TIME:
+            yield Pause(0)
+            before, text = text, self.peek((_LINE_AHEAD if forward else _LINE_BACK) * lines, forward)
+            if is_enough(text) or text == before:
+                return text
+        raise Refusal("The text is too long to read by keys. Select what you mean, and say it again.")
+
+    def up_to(self, boundary: str, forward: bool) -> Steps[str]:
+        """As far as the nearest `boundary`. Home and End alone would stop where a long line wraps."""
+        if self._is_on_empty_line:
+            return ""
+        text = yield from self.reach(forward, lambda text: re.search(boundary, text) or _runs_leftwards(text))
+        parts = re.split(boundary, text)
+        nearest = parts[0].rstrip(LINE_BREAK) if forward else parts[-1]
+        if _runs_leftwards(nearest):
+            raise Refusal(_NO_EDGE)
+        return nearest
+
+    def go_to_line_edge(self, forward: bool) -> Steps[None]:
+        if passed := (yield from self.up_to(LINE_BREAK, forward)):
+            yield from _repeat(self._field, "right" if forward else "left", self._field.caret_steps(passed))
+            if (yield from self.up_to(LINE_BREAK, forward)):
+                raise Refusal(_NO_EDGE)
 
 
 def read(field: Keyboard, source: str) -> Steps[dict[str, Any]]:
-    """The reply to a `read` of the `selection`, `all`, the `document`, or a `line` or `paragraph`."""
-    if source == "selection":
-        return {"text": selected(field)}
-    try:
-        if source == "document":
-            return {"document": (yield from _document(field))}
-        before = yield from select(field, source)
-        return {"text": _selected(field)} | ({} if source == "all" else {"caret": len(before)})
-    except UserActed as acted:
-        raise Refusal(_OVERTYPED) from acted
-
-
-def _document(field: Keyboard) -> Steps[dict[str, Any]]:
-    """All the text, with the selection in it, which is left as it was."""
-    _require_document(field)
-    if selection := selected(field):
-        field.move("selection_start")
-    field.move("extend_file_start")
-    if before := _selected(field):
-        field.move("selection_end")
-    field.move("extend_file_end")
-    if rest := _selected(field):
-        field.move("selection_start")
-    yield from _repeat(field, "extend_right", field.caret_steps(selection))
-    before, selection, rest = (each.replace("\r\n", "\n") for each in (before, selection, rest))
-    if not rest.startswith(selection):
-        raise Refusal("The text of this field cannot be read by keys. Select what you mean, and say 'that'.")
-    start, end = len(before), len(before) + len(selection)
-    return {"field": "", "snapshot": "", "text": before + rest, "start": start, "end": end}
-
-
-def select(field: Keyboard, what: str) -> Steps[str]:
-    """Returns the part of the line or paragraph that was before the caret."""
-    _require_document(field)
-    if what == "all":
+    """The reply to a `read` of one of `SOURCES`."""
+    if source != "selection":
+        _require_document(field)
+    if source == "all":
         field.move("select_all")
-        return ""
-    boundary = LINE_BREAK if what == "line" else BLANK_LINE
-    if _selected(field):
+    if source in ("selection", "all"):
+        return {"text": Caret(field).selection}
+    if field.kind == "emacs":  # There no arrow key leads back to the caret.
+        if source != "field":
+            raise Refusal("In Emacs, select the text first.")
+        return {"text": field.copy(["select_all"], ["selection_start"])}
+    caret = Caret(field)
+    if selection := unix_lines(caret.selection):
         field.move("selection_start")
-    before = yield from move_to(field, boundary, forward=False)
-    yield from _select_to(field, boundary, forward=True)
-    return before
+    if source in ("line", "paragraph"):
+        boundary = LINE_BREAK if source == "line" else _BLANK_LINE
+        before = yield from caret.up_to(boundary, forward=False)
+        rest = yield from caret.up_to(boundary, forward=True)
+    else:
+        before = caret.peek(["extend_file_start"], forward=False)
+        rest = caret.peek(["extend_file_end"], forward=True)
+    yield from _repeat(field, "extend_right", field.caret_steps(selection))
+    if source not in ("line", "paragraph") and not rest.startswith(selection):
+        raise Refusal("The text of this field cannot be read by keys. Select what you mean, and say 'that'.")
+    if source != "document":
+        return {"text": before + rest, "caret": len(before)}
+    place = {"start": len(before), "end": len(before) + len(selection)}
+    return {"document": {"field": "", "snapshot": "", "text": before + rest, **place}}
 
 
-def select_back(field: Keyboard, text: str, steps: int, skip: int = 0) -> Steps[dict[str, str]]:
-    """Selects `text`, or puts the caret back and raises. It ends `skip` steps before the caret, or after."""
+def select_back(field: Keyboard, text: str, skip: int = 0, selects: bool = True) -> Steps[dict[str, str]]:
+    """Selects `text`, which the caret is in or beside once it has gone `skip` steps left, or else right.
+
+    If it is not there, the caret is put back. Unless it `selects`, this only makes sure that it is there.
+    """
     _require_document(field)
-    if selection := selected(field):
-        if same_text(selection, text):
+    caret = Caret(field)
+    if caret.selection:
+        if same_text(caret.selection, text):
             return {}
-        raise Refusal("Something else is selected now.")
-    yield from _repeat(field, "left" if skip > 0 else "right", abs(skip))
+        if skip or not selects or caret.selection not in text:
+            raise Refusal("Something else is selected now.")
+        field.move("selection_start")
+    yield from _walk(field, -skip)
+    rest = "" if field.kind == "emacs" else (yield from _rest_of(caret, unix_lines(text), may_go_on=not skip))
+    if rest is None:
+        yield from _walk(field, skip)
+        yield from _repeat(field, "extend_right", field.caret_steps(caret.selection))
+        raise Refusal(_CHANGED)
+    if not (text and selects):
+        return {}
+    yield from _walk(field, field.caret_steps(rest))
     try:
-        yield from extend_back(field, steps)
-        selection = _selected(field)
+        yield from extend_back(field, field.caret_steps(text))
+        selection = _copy_selection(field)
     except UserActed as acted:
         return {"unconfirmed": str(acted)}  # Their key may have replaced what we had selected.
     if same_text(selection, text):
         return {}
     if selection:
         field.move("selection_end")
-    yield from _repeat(field, "right" if skip > 0 else "left", abs(skip))
-    raise Refusal("The text before the caret has changed.")
+    yield from _walk(field, skip - field.caret_steps(rest))
+    raise Refusal(_CHANGED)
+
+
+def _rest_of(caret: Caret, text: str, may_go_on: bool) -> Steps[str | None]:
+    """The part of `text` that is after the caret. None if the text is not there."""
+    before = (yield from caret.reach(False, lambda found: len(found) >= len(text))) if text else ""
+    if before.endswith(text):
+        return ""
+    if not may_go_on:
+        return None
+    after = yield from caret.reach(True, lambda found: len(found) >= len(text))
+    start = (before + after).find(text, max(len(before) - len(text), 0), len(before) + len(text))
+    return text[len(before) - start :] if start >= 0 else None
 
 
 def extend_back(field: Keyboard, steps: int, may_copy: bool = True) -> Steps[None]:
@@ -131,7 +196,7 @@ def extend_back(field: Keyboard, steps: int, may_copy: bool = True) -> Steps[Non
     covered, lines = 0, 1
     while may_copy and steps - covered > _FEW_STEPS and field.kind != "emacs":
         yield from _repeat(field, "extend_up", lines)
-        gained = field.caret_steps(_selected(field)) - covered
+        gained = field.caret_steps(_copy_selection(field)) - covered
         covered += gained
         if gained <= 0:
             break
@@ -143,38 +208,8 @@ def extend_back(field: Keyboard, steps: int, may_copy: bool = True) -> Steps[Non
     yield from _repeat(field, "extend_left" if steps > covered else "extend_right", abs(steps - covered))
 
 
-def move_to(field: Keyboard, boundary: str, forward: bool) -> Steps[str]:
-    """Returns what it passed. Home and End alone would stop where a long line wraps."""
-    if passed := (yield from _select_to(field, boundary, forward)):
-        field.move("selection_end" if forward else "selection_start")
-    return passed
-
-
-def _select_to(field: Keyboard, boundary: str, forward: bool) -> Steps[str]:
-    """Selects from a bare caret up to the nearest `boundary` or the document's edge, and returns that."""
-    ahead: Move = "extend_right" if forward else "extend_left"
-    back: Move = "extend_left" if forward else "extend_right"
-    edge: Move = "extend_line_end" if forward else "extend_line_start"
-    text = ""
-    for _ in range(_MOST_STRIDES):
-        yield Pause(0)
-        field.move(edge, *[ahead] * (2 if forward else _BACKWARD_STRIDE))
-        before, text = text, _selected(field)
-        if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
-            break  # The arrow keys run backwards in right-to-left text.
-        if found := re.search(boundary if forward else f"(?s)^.*{boundary}", text):
-            kept = text[: found.start()] if forward else text[found.end() :]
-        elif text == before:
-            kept = text.rstrip("\r\n") if forward else text
-        else:
-            continue
-        yield from _repeat(field, back, field.caret_steps(text) - field.caret_steps(kept))
-        if not kept or _selected(field) == kept:
-            return kept
-        break
-    # What we selected must not be left for the next paste to replace.
-    field.move("selection_start" if forward else "selection_end")
-    raise Refusal("The edge of the line cannot be found in this window. Select the text, and say it again.")
+def _walk(field: Keyboard, steps: int) -> Steps[None]:
+    yield from _repeat(field, "right" if steps > 0 else "left", abs(steps))
 
 
 def _repeat(field: Keyboard, move: Move, times: int) -> Steps[None]:
@@ -184,31 +219,31 @@ def _repeat(field: Keyboard, move: Move, times: int) -> Steps[None]:
         field.move(*[move] * min(_KEYS_AT_A_TIME, times - done))
 
 
-def _selected(field: Keyboard) -> str:
-    text = field.copy()
-    return "" if _is_only_the_carets_line(field, text) else text
-
-
-def _is_only_the_carets_line(field: Keyboard, text: str) -> bool:
+def _copy_selection(field: Keyboard) -> str:
     """VS Code and its kind copy the whole line when nothing is selected.
 
     Moving the selection's end by one tells the two apart: only a bare caret then selects one character.
     """
-    may_be_code = field.kind in ("workbench", "browser")
-    # CodeMirror leaves the line's end off. A selection of two letters would pass the test below.
-    line = r"[^\r\n]+\r?\n|[^\r\n]{3,}" if may_be_code else r"[^\r\n]+\r?\n"
-    if field.kind in ("terminal", "emacs") or not re.fullmatch(line, text):
-        return False
-    if not may_be_code and field.is_highlighted(text):
-        return False
+    text = field.copy()
+    if not _looks_like_one_line(field, text) or (field.kind == "ordinary" and field.is_highlighted(text)):
+        return text
     probes: list[tuple[Move, Move]] = [("extend_left", "extend_right"), ("extend_right", "extend_left")]
     for there, back in probes:
-        field.move(there)
-        # No change means that the caret is at an edge of the document, and has not moved.
-        if (moved := field.copy()) != text:
-            field.move(back)
-            return field.caret_steps(moved) == 1
-    return field.kind == "workbench" and text.endswith("\n")
+        if (moved := field.copy([there], [back])) != text:
+            return "" if field.caret_steps(moved) == 1 else text
+        field.move(there)  # At the document's edge only the way back has had an effect.
+    return "" if field.kind == "workbench" and text.endswith("\n") else text
+
+
+def _looks_like_one_line(field: Keyboard, text: str) -> bool:
+    # CodeMirror leaves the line's end off. A selection of two letters could not be told from a bare caret.
+    line = r"[^\r\n]+\r?\n|[^\r\n]{3,}" if field.kind in _MAY_BE_CODE else r"[^\r\n]+\r?\n"
+    return field.kind not in ("terminal", "emacs") and bool(re.fullmatch(line, text))
+
+
+def _runs_leftwards(text: str) -> bool:
+    """The arrow keys go backwards in such text."""
+    return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
 
 
 def _require_document(field: Keyboard) -> None:

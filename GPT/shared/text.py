@@ -1,9 +1,13 @@
 """Text as editors and clipboards hand it over."""
 
 
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n")
+
+
 def same_text(one: str, other: str) -> bool:
     """They convert line endings on the way in and out."""
-    return one.replace("\r\n", "\n") == other.replace("\r\n", "\n")
+    return unix_lines(one) == unix_lines(other)
 
 
 def as_windows_html(fragment: str) -> str:
@@ -20,3 +24,8 @@ def as_windows_html(fragment: str) -> str:
 
 def without_windows_header(html: str) -> str:
     return html[html.find("<") :] if html.startswith("Version:") else html
+
+
+def letters(text: str) -> str:
+    """What is left of a text whatever an editor does to its spaces and marks."""
+    return "".join(filter(str.isalnum, text))

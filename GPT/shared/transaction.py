@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from .edits import Step, difference, in_place_of, moved_range, spaced, start_after, trimmed
 from .steps import Interrupted, Pause, Refusal, Steps, UserActed
+from .text import letters
 from .text_field import OBJECT, Hands, Key, Mark, Range, TextField
 
 _TRAITS = ("whole", "editable", "rich", "multiline", "secret", "spans", "tells_marks")
@@ -291,7 +292,7 @@ class _Transaction:
             return True
         self._hands.check()
         # Only what is plainly made of the step's own letters is taken for ours.
-        if arrived is None or not _letters(step.new).casefold().startswith(_letters(arrived).casefold()):
+        if arrived is None or not letters(step.new).casefold().startswith(letters(arrived).casefold()):
             raise Interrupted(_CHANGED)
         self._confirm(step._replace(new=arrived), now)
         if step.new.startswith(arrived):
@@ -462,7 +463,7 @@ def _is_result(step: Step, before: str, now: str) -> bool:
     if now == before or (arrived := in_place_of(step, before, now)) is None:
         return False
     if step.html:
-        return _letters(arrived) in (_letters(unescape(re.sub("<[^>]*>", "", step.html))), _letters(step.new))
+        return letters(arrived) in (letters(unescape(re.sub("<[^>]*>", "", step.html))), letters(step.new))
     # Editors differ in the blank lines that they make, but each break must be there.
     lines, wanted = (re.split(r" *\n\s*", spaced(text)) for text in (arrived, step.new))
     return (
@@ -488,7 +489,3 @@ def _typed_beside(step: Step, before: str, now: str) -> bool:
         and bool(beside_result.new.strip(f"\n{OBJECT}"))
         and beside_result.size < beside_original.size
     )
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))

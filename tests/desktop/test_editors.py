@@ -8,7 +8,7 @@ from support.editors import outline
 from support.programs import CODE_EDITORS, RICH_EDITORS
 from support.system import ROOT
 from support.waiting import wait_until
-from talon_model.engine.run.target import Loss
+from talon_model.engine.run.target import Loss, Unfinished
 
 LINK = '<a href="http://127.0.0.1/plan">'
 LETTER = f"<p>Hi Sam, <b>{{}}</b> budget is in {LINK}this {{}}</a> now.</p><ul><li>the {{}} item</li></ul>"
@@ -78,6 +78,33 @@ def test_a_code_editor_is_corrected_given_lines_and_undone(programs, author, nam
     author.dictate("\n- two\n\n  New (text).")
     assert editor.content() == right.replace("one", "one\n- two\n\n  New (text).")
     assert (author.undo(), editor.content()) == (RESTORED, right)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    ["|One teh.\n  Two.", "One teh.\n  Two.|", "One teh.\n\n|", "One teh.|\n", "One.\n|\nTwo.", "O|ne"],
+)
+def test_reading_by_keys_leaves_the_caret_in_an_editor_that_copies_its_line(programs, author, marked):
+    text, caret = marked.replace("|", ""), marked.index("|")
+    editor = programs.showing("monaco", text)
+    editor.run(f"editor.select({caret}, {caret})")
+    document = author.editor().whole()
+    assert (document.text, document.start, document.end) == (text, caret, caret)
+    assert author.editor().read("line").text == text.split("\n")[text.count("\n", 0, caret)]
+    programs.desktop.press("bar")
+    wait_until(lambda: "|" in editor.content())
+    assert editor.content() == marked
+
+
+def test_a_paste_that_a_browser_reads_and_then_drops_is_not_called_done(programs, author):
+    editor = programs.showing("monaco", "We sent teh parcel.")
+    editor.run("""addEventListener("paste", event => {
+        event.clipboardData.getData("text/plain"); event.stopImmediatePropagation(); event.preventDefault()
+    }, {capture: true, once: true})""")
+    editor.select("teh parcel")
+    with pytest.raises(Unfinished):
+        author.rewrite(corrected, "selection")
+    assert editor.content() == "We sent teh parcel."
 
 
 @pytest.mark.parametrize("name", CODE_EDITORS)

@@ -21,6 +21,7 @@ def stage(programs):
         ("tiptap", "window"),
         ("mousepad", "freeze"),
         ("writer", "kill"),
+        ("monaco", "typing"),
     ],
 )
 def test_one_phrase_gives_the_original_or_the_result(stage, rig, name, fault):

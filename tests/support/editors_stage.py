@@ -18,7 +18,7 @@ MOVES = {
     "mousepad": 22,
     "textarea": 35,
     "codemirror": 90,
-    "monaco": 8,
+    "monaco": 14,
     "writer": 150,
     **dict.fromkeys(("chromium", "firefox", *RICH_EDITORS), 220),
 }

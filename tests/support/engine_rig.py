@@ -138,10 +138,11 @@ class KeysField(Field):
         if kind == "deselect":
             self.start = self.end
         elif kind == "select_back" and selected != effect["text"]:
-            end = self.end - effect["skip"]
-            if selected or not self.text[:end].endswith(effect["text"]):
+            text, caret = effect["text"], self.end - effect["skip"]
+            start = self.text.find(text, max(caret - len(text), 0), caret + len(text))
+            if selected not in text or start < 0:
                 return {"error": "The text before the caret has changed."}
-            self.start, self.end = end - len(effect["text"]), end
+            self.start, self.end = (start, start + len(text)) if effect["selects"] else (caret, caret)
         elif kind == "paste":
             if effect["expect"] not in (None, selected):
                 return {"error": "The selection has changed."}
@@ -158,9 +159,12 @@ class KeysField(Field):
         if source == "document":
             place = {"start": self.start, "end": self.end}
             return {"document": {"field": "", "snapshot": "", "text": self.text} | place}
+        if source == "paragraph":
+            start = ("\n\n" + self.text).rindex("\n\n", 0, caret + 2)
+            return {
+                "text": self.text[start : (self.text + "\n\n").index("\n\n", caret)],
+                "caret": caret - start,
+            }
         if source == "all":
             self.start, self.end = 0, len(self.text)
-        elif source == "paragraph":
-            self.start = ("\n\n" + self.text).rindex("\n\n", 0, caret + 2)
-            self.end = (self.text + "\n\n").index("\n\n", caret)
-        return {"text": self.text[self.start : self.end], "caret": caret - self.start}
+        return {"text": self.text if source == "field" else self.text[self.start : self.end]}

@@ -120,4 +120,4 @@ def test_by_keys_a_line_or_paragraph_is_found_however_it_wraps(talon, source, fi
     editor.show(f"one\n\ntwo\n{words}«»{words}\n\nfour")
     reply = talon.effect("read", source=source)
     assert (reply["text"], reply["caret"]) == (first + words * 2, len(first + words))
-    assert editor.selection == reply["text"]
+    assert editor.marked == f"one\n\ntwo\n{words}«»{words}\n\nfour"

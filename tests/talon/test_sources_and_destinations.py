@@ -179,19 +179,11 @@ def test_a_cursorless_target_that_has_changed_is_not_replaced(talon, server, edi
     assert "The cat" in talon.shown()
 
 
-def test_the_whole_document_is_not_left_selected_unless_the_answer_may_replace_it(talon, editor):
-    talon.do("model pass all to context")
-    assert editor.marked == "Before. teh cat After.«»"
-
-
-def test_a_failure_or_a_discard_does_not_leave_the_whole_document_selected(talon, server, editor):
+def test_reading_the_whole_document_leaves_the_selection_as_it_was(talon, server, editor):
     server.script({"status": 401}, "Short.")
-    talon.do("model fix grammar all")
-    assert editor.marked == "Before. teh cat After.«»"
-    talon.do("model summarize all to window")
-    assert editor.marked == "«Before. teh cat After.»"
-    talon.do("discard response")
-    assert editor.marked == "Before. teh cat After.«»"
+    for words in "pass all to context", "fix grammar all", "summarize all to window":
+        talon.do(f"model {words}")
+        assert editor.marked == "Before. «teh cat» After."
 
 
 @pytest.mark.parametrize("side", ["above", "below"])

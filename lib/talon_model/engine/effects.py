@@ -75,6 +75,7 @@ class SelectBack(Effect, kind="select_back"):
     text: str
     steps: int
     skip: int = 0
+    selects: bool = True
 
 
 class Press(Effect, kind="press"):

@@ -171,7 +171,7 @@ class Edit:
     run: float | None = None  # when the run that it came from started
     html: str = ""  # the rich form of new text
     spoken: str = ""  # of dictation, the words as they were heard
-    margins: tuple[int, int] = (0, 0)  # how much at each end was only pasted back, by keys
+    margins: tuple[int, int] = (0, 0)  # how much at each end a terminal has only printed again
     with_line_break: str = ""  # what a host that works by keys most likely put in for `above` or `below`
     marks: tuple[Mark, ...] = ()  # of the original, for undo to tell whether they have come back
     style: str = ""  # if it only formats its range

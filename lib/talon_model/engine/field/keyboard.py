@@ -8,6 +8,7 @@ import regex
 from talon_model.base.errors import HostError
 from talon_model.engine.effects import Deselect, Paste, Read, SelectBack
 from talon_model.engine.field import Field, Span, selection_after, unit_at
+from talon_model.engine.host import Reply
 from talon_model.engine.run.target import BESIDE, Loss, Target, TextChanged, Unfinished, rich_form
 from talon_model.language.text import caret_steps
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
@@ -26,20 +27,14 @@ class KeyboardField(Field):
         opening = self.host.opening
         if opening.selection is not None:
             return Excerpt(opening.selection)
-        name = name if opening.has_editor else SELECTION
-        reply = self.host.ask(Read("all" if name in WHOLE else "paragraph" if name == "sentence" else name))
-        html = reply.html if reply.html and is_formatted(reply.html) else ""
-        whole = Excerpt(reply.text, html=html, is_rtf=bool(reply.rtf) and rtf_is_formatted(reply.rtf))
-        if name not in (*UNITS, "field") or not reply.text:
-            return whole
-        # Left selected, it would be replaced by the next dictated word.
-        self.host.ask(Deselect())
-        if name == "field":
-            return replace(whole, selected=False, is_all=True)
-        text, caret = reply.text, len(reply.text) if reply.caret is None else reply.caret
+        if name in WHOLE and opening.has_editor:
+            return Excerpt(self.host.ask(Read("field")).text, selected=False, is_all=True)
+        if name not in UNITS or not opening.has_editor:
+            return _with_formatting(self.host.ask(Read(SELECTION)))
+        reply = self.host.ask(Read("paragraph" if name == "sentence" else name))
+        text, caret = reply.text, reply.caret or 0
         part = unit_at(Document("", "", text, caret, caret), name) if name == "sentence" else range(len(text))
-        before, after = text[: part.start], text[part.stop :]
-        return replace(whole, text=text[part.start : part.stop], before=before, after=after, selected=False)
+        return Excerpt(text[part.start : part.stop], selected=False)
 
     def whole(self) -> Document:
         if not self.host.opening.has_editor or self.host.opening.selection is not None:
@@ -59,20 +54,26 @@ class KeyboardField(Field):
         if self.host.opening.in_terminal:
             text = _safe_for_terminal(text, how, target.confirmed)
         edit = _edit(output, excerpt, text, how, self.host.opening.has_editor)
-        paste.text, paste.html = edit.excerpt.text, self._html(output, edit, target) or None
+        paste.text = text = edit.excerpt.text
         paste.revises = not excerpt.selected or bool(output.run and output.run.intent == "edit")
-        if paste.how == "typed" and _has_line_break(paste.text):
+        if paste.how == "typed" and _has_line_break(text):
             paste.how = "replace"  # a typed line break is Enter, which sends a chat message
-        paste.steps = caret_steps(paste.text) if paste.how in ("chain", "typed", "chunked") else 0
+        paste.steps = caret_steps(text) if paste.how in ("chain", "typed", "chunked") else 0
+        unmade = replace(edit, excerpt=Excerpt(edit.original), rejected=edit.everything)
+        self.write_down(replace(unmade, steps=(Change(0, edit.original, text),), aim=frozenset()))
+        copied = excerpt if excerpt.selected else self._select_again(excerpt)
         if excerpt.text and paste.how == how:
-            paste.expect = excerpt.before + excerpt.text + excerpt.after
-        edit = replace(edit, html="" if excerpt.html else paste.html or "")
-        unmade = replace(edit, excerpt=replace(edit.excerpt, text=edit.original), rejected=edit.everything)
-        self.write_down(replace(unmade, steps=(Change(0, edit.original, paste.text),), aim=frozenset()))
-        if not excerpt.selected:
-            self._select_again(excerpt)
+            paste.expect = copied.before + copied.text + copied.after
+        if how not in BESIDE:
+            edit = replace(edit, excerpt=Excerpt(text, html=copied.html, is_rtf=copied.is_rtf))
+        try:
+            paste.html = self._html(output, edit, target) or None
+        except Loss:
+            if not excerpt.selected:
+                self.host.ask(Deselect())
+            raise
         self._change(paste)
-        return edit, paste.text
+        return replace(edit, html="" if copied.html else paste.html or ""), text
 
     def revise(self, edit: Edit, rejected: frozenset[int]) -> Edit:
         if edit.excerpt.is_placed:
@@ -128,29 +129,25 @@ class KeyboardField(Field):
             return
         if document.start < document.end:
             self.host.ask(Deselect())
-        if start == end:  # Only a selection's words can show that the steps were counted rightly.
-            first, last = _with_landmark(document.text, start, end)
-            if first < last == end:
-                self.select_range(replace(document, start=document.end), first, last)
-                self.host.ask(Deselect())
-                return
-        text, caret = document.text, document.end
+        text, caret, selects = document.text, document.end, start < end
+        if not selects:  # Only the words before it can show that the steps were counted rightly.
+            start = _with_landmark(text, start, end)[0]
         passed, way = (text[end:caret], 1) if end <= caret else (text[caret:end], -1)
         try:
-            self._select_back(text[start:end], way * caret_steps(passed))
+            self._select_back(text[start:end], way * caret_steps(passed), selects)
         except Unfinished:
             raise
         except HostError:
             if "\n\n" not in passed:
                 raise
             # A browser copies a blank line between two paragraphs, over which the caret takes one step.
-            self._select_back(text[start:end], way * caret_steps(passed.replace("\n\n", "\n")))
+            self._select_back(text[start:end], way * caret_steps(passed.replace("\n\n", "\n")), selects)
 
     def format(self, document: Document, start: int, end: int, style: str) -> Edit:
         raise HostError("This program does not say how its text is formatted. Use its own key for that.")
 
     def holds(self, excerpt: Excerpt) -> bool:
-        """Without its neighbours, it can be told only right before the caret."""
+        """Without its neighbours, it can be told only at the caret."""
         if excerpt.is_placed and not excerpt.field:
             return self._locate(excerpt)[1] is not None
         return not self.host.ask(Read(SELECTION)).text and self.holds_caret(excerpt)
@@ -161,24 +158,19 @@ class KeyboardField(Field):
             if start is None:
                 raise TextChanged()
             self.select_range(document, start, start + len(excerpt.text))
-            return
-        if excerpt.is_all:
+        else:
             self._select_again(excerpt)
-            return
-        if excerpt.selected and excerpt.before + excerpt.after:
-            self.host.ask(Deselect())
-        self._select_back(excerpt.text, caret_steps(excerpt.after))
 
     def holds_caret(self, excerpt: Excerpt) -> bool:
-        """Whether it is right before the caret. That takes selecting it."""
         if excerpt.is_placed:
             document, start = self._locate(excerpt)
             return start is not None and start <= document.start <= document.end <= start + len(excerpt.text)
         try:
-            self._select_again(excerpt)
+            if excerpt.is_all:
+                return self.host.ask(Read("field")).text == excerpt.text
+            self._select_back(excerpt.text, selects=False)
         except HostError:
             return False
-        self.host.ask(Deselect())
         return True
 
     def _select_all_of(self, edit: Edit) -> Edit:
@@ -208,18 +200,27 @@ class KeyboardField(Field):
             raise Loss(lost)
         return rich_form(output, edit.excerpt.text, edit.original) if target.destination == "paste" else ""
 
-    def _select_again(self, excerpt: Excerpt) -> None:
+    def _select_again(self, excerpt: Excerpt) -> Excerpt:
+        """Gives it as the program copies it, which shows its formatting."""
         if not excerpt.is_all:
             self._select_back(excerpt.before + excerpt.text + excerpt.after)
-        elif self.host.ask(Read("all")).text != excerpt.text:
+            return self.read(SELECTION) if self.host.opening.has_editor else excerpt
+        # What the user is still typing into must not be selected, even for a moment.
+        if self.holds_caret(excerpt):
+            try:
+                copied = _with_formatting(self.host.ask(Read("all")))
+            except HostError as error:
+                raise Unfinished(str(error)) from error  # A key may have replaced the selection.
+            if copied.text.split() == excerpt.text.split():
+                return copied
             self.host.ask(Deselect())
-            raise HostError("The text has changed since the request.")
+        raise HostError("The text has changed since the request.")
 
-    def _select_back(self, text: str, skip: int = 0) -> None:
+    def _select_back(self, text: str, skip: int = 0, selects: bool = True) -> None:
         steps = caret_steps(text) if self.host.opening.has_editor else 0
         if steps + abs(skip) > _MOST_STEPS:
             raise HostError("That text is too long, or too far from the caret, to select by keys.")
-        if doubt := self.host.ask(SelectBack(text, steps, skip)).unconfirmed:
+        if doubt := self.host.ask(SelectBack(text, steps, skip, selects)).unconfirmed:
             raise Unfinished(doubt)
 
     def _put_back(self, document: Document, lost: Change) -> None:
@@ -260,6 +261,11 @@ class KeyboardField(Field):
             start, found = [*at_caret, *anywhere, (caret, "")][0]
         known = text[:start] + step.old + text[start + len(found) :]
         return replace(edit, excerpt=Excerpt.of(known, start, start + len(step.old), ""), margins=(0, 0))
+
+
+def _with_formatting(copied: Reply) -> Excerpt:
+    html = copied.html if copied.html and is_formatted(copied.html) else ""
+    return Excerpt(copied.text, html=html, is_rtf=bool(copied.rtf) and rtf_is_formatted(copied.rtf))
 
 
 def _with_landmark(text: str, start: int, end: int) -> Span:
@@ -304,12 +310,9 @@ def _edit(output: Output, excerpt: Excerpt, text: str, how: str, has_editor: boo
         changes = run.changes
     elif run and excerpt.text:
         changes = changes_between(excerpt.text, text)
-    pasted = Excerpt(excerpt.before + text + excerpt.after, html=excerpt.html, is_rtf=excerpt.is_rtf)
-    original, margins = (
-        excerpt.before + excerpt.text + excerpt.after,
-        (len(excerpt.before), len(excerpt.after)),
-    )
-    return Edit(original, shifted(changes, margins[0]), pasted, margins=margins)
+    before, after = excerpt.before, excerpt.after
+    original, pasted = before + excerpt.text + after, Excerpt(before + text + after)
+    return Edit(original, shifted(changes, len(before)), pasted, margins=(len(before), len(after)))
 
 
 def _safe_for_terminal(text: str, how: str, confirmed: bool) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from talon_model.base.errors import HostError, UserError
 from talon_model.base.job import Job
-from talon_model.engine.effects import Deselect, Paste, Read, ReadDocument
+from talon_model.engine.effects import Paste, ReadDocument
 from talon_model.engine.field import Field, Span, unmade
 from talon_model.engine.field.accessible import AccessibleField
 from talon_model.engine.field.keyboard import KeyboardField
@@ -71,6 +71,7 @@ class Editor:
     runs: Runs
     undo: UndoLog
     _excerpts: dict[str, Excerpt] = field(default_factory=dict)  # reading may take keys, so it is done once
+    _whole: Document | None = None
     _entry: _Filing = field(default_factory=lambda: _Filing(None))
 
     @cached_property
@@ -96,15 +97,19 @@ class Editor:
         """All of the field. By keys that takes some copies, and in a terminal it is what was piped in."""
         if self.document and self.document.secret:
             raise UserError("That is a password field, so it was not read.")
-        return self.document if self.document and self.document.whole else self.field.whole()
+        if self._whole is None:
+            self._whole = self.document if self.document and self.document.whole else self.field.whole()
+        return self._whole
+
+    def reread(self) -> None:
+        """Forgets what it has read, since time has passed or the text has changed."""
+        self._whole, self._excerpts = None, {}
+        for name in "document", "field":
+            vars(self).pop(name, None)
 
     def read(self, name: str) -> Excerpt:
         if name not in self._excerpts:
-            excerpt = self._excerpts[name] = self.field.read(name)
-            if self.opening.has_editor and not self.document and name != SELECTION:
-                self._excerpts.setdefault(SELECTION, excerpt if excerpt.selected else Excerpt(""))
-                if name == "all" and excerpt.text:
-                    self.undo.left_selected = (self.opening.window, excerpt.text)
+            self._excerpts[name] = self.field.read(name)
         return self._excerpts[name]
 
     def target(self, destination: str, changes_document: bool = True) -> Target:
@@ -220,6 +225,7 @@ class Editor:
 
     def select_range(self, document: Document, start: int, end: int) -> None:
         with self.turn():
+            self._whole = None
             self.field.select_range(document, start, end)
 
     def excerpt_in(self, document: Document, span: range) -> Excerpt:
@@ -247,9 +253,9 @@ class Editor:
         """An edit's text, as a range to replace."""
         if edit.excerpt.field or edit.excerpt.is_placed:
             return edit.excerpt
-        whole, is_rtf = edit.excerpt.text, edit.excerpt.is_rtf or bool(edit.excerpt.html)
+        whole = edit.excerpt.text
         start, end = edit.margins[0], len(whole) - edit.margins[1]
-        return Excerpt(whole[start:end], whole[:start], whole[end:], selected=False, is_rtf=is_rtf)
+        return Excerpt(whole[start:end], whole[:start], whole[end:], selected=False)
 
     def holds(self, excerpt: Excerpt) -> bool:
         return self.field.holds(excerpt)
@@ -272,17 +278,7 @@ class Editor:
                 self.report.notice(f"The dictation was left in place. {error}")
 
     def drop_whole_selection(self, always: bool = False) -> None:
-        """After `all`, the next dictated word would replace the document. An answer in flight still may."""
-        left = self.undo.left_selected
-        if (
-            left
-            and left[0] == self.opening.window
-            and (always or (left[0], "", left[1]) not in self.runs.aims())
-        ):
-            self.undo.left_selected = None
-            with suppress(HostError):  # the user has moved to another window
-                if self.host.ask(Read(SELECTION)).text == left[1]:
-                    self.host.ask(Deselect())
+        """Nothing is left selected."""
 
     def turn(self) -> AbstractContextManager[object]:
         # A terminal's pipe may stall for as long as it likes, so it holds up nobody.
@@ -297,7 +293,7 @@ class Editor:
         """What is written down in it stays in the undo log, unless it is sure that nothing has changed."""
         with self.turn():
             self.job.check()
-            before, self._entry = self.undo.edits, entry
+            before, self._entry, self._whole = self.undo.edits, entry, None
             try:
                 yield
             except Unfinished:

@@ -1,8 +1,9 @@
 """The edits that can be taken back, and those that can be made again."""
 
 import threading
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from talon_model.pipeline.document import Edit, Excerpt
 
@@ -26,6 +27,7 @@ class Checkpoint:
     selection: Excerpt | None
     window: object
     command: str = ""  # its words, if it was taken for a command while the user dictated
+    at: float = field(default_factory=time.time)
 
 
 class UndoLog:
@@ -36,9 +38,8 @@ class UndoLog:
         self.save = save  # puts `saved()` on the disk, if the history is on
         # Held from a change of a live document to its entry here, so that the two keep one order.
         self.turn = threading.RLock()
-        # The window and text that were selected to be read, and which the next dictated word would replace.
-        self.left_selected: tuple[object, str] | None = None
         self.checkpoint: Checkpoint | None = None
+        self.left_selected = None
         self._lock = threading.Lock()
         self._unsaved_runs: set[float | None] = set()
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from talon_model.hosts.os.clipboard import Clipboard, ReadWatch
-from talon_model.hosts.os.desktop import Desktop, Window
+from talon_model.hosts.os.desktop import Desktop
 from talon_model.hosts.shared.text import same_text
 
 _MARKER = "(talon-model is reading the selection)"
@@ -26,7 +26,7 @@ class Loan:
         if not self._holds_ours():
             self._saved = self._clipboard.save()
         watch = self._clipboard.write_briefly(text, html)
-        self._ours = html if html and not self._clipboard.holds_many_formats else text
+        self._ours = text
         self._is_awaited = False
         return watch
 
@@ -91,5 +91,4 @@ class Desk:
         self.turn = threading.RLock()
         self.clipboard = Loan(desktop.clipboard)
         self.primary = Loan(desktop.primary) if desktop.primary else None
-        self.rich_window: Window | None = None  # where the last copy was made, if it had HTML
         self.loans = [loan for loan in (self.clipboard, self.primary) if loan]

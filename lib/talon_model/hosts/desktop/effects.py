@@ -58,12 +58,13 @@ class Effects:
             case {"effect": "press", "key": key}:
                 with field_of(self._desk, caller.window, caller.job) as field:
                     field.press(chord_of(key, self._desk.desktop.session))
-            case {"effect": "select_back", "text": text, "steps": steps}:
+            case {"effect": "select_back", "text": text}:
                 with field_of(self._desk, caller.window, caller.job) as field:
-                    return finish(selection.select_back(field, text, steps, effect.get("skip") or 0))
+                    skip, selects = effect.get("skip", 0), effect.get("selects", True)
+                    return finish(selection.select_back(field, text, skip, selects))
             case {"effect": "deselect"}:
                 with field_of(self._desk, caller.window, caller.job) as field:
-                    field.press("Right")
+                    field.move("selection_end")
             case {"effect": "copy", "text": text}:
                 with self._desk.turn:
                     self._desk.clipboard.give_away(text)
@@ -93,7 +94,7 @@ class Effects:
         if source == "page":
             with field_of(self._desk, caller.window, caller.job):
                 return self._desk.accessibility.page(caller.window)
-        if source not in ("selection", "all", "line", "paragraph", "document"):
+        if source not in selection.SOURCES:
             raise HostError(f"Reading the {source} source needs Talon. Select the text instead.")
         with field_of(self._desk, caller.window, caller.job) as field:
             self._editor = caller.window
@@ -126,7 +127,8 @@ class Effects:
                 field.press(_SCROLL_KEYS[name])
         elif name in ("select_all", "select_line", "select_paragraph"):
             with field_of(self._desk, caller.window, caller.job) as field:
-                finish(selection.select(field, name.removeprefix("select_")))
+                text = finish(selection.read(field, name.removeprefix("select_")))["text"]
+                finish(selection.select_back(field, text))
         else:
             raise HostError(f"'{name}' works only under `model listen`.")
 

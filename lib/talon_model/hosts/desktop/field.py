@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from talon_model.base.errors import HostError
 from talon_model.base.job import Job
@@ -13,6 +13,7 @@ from talon_model.hosts.os.desktop import Window
 from talon_model.hosts.os.keys import keys_for
 from talon_model.hosts.shared.selection import Move
 from talon_model.hosts.shared.steps import Refusal
+from talon_model.hosts.shared.text import letters, same_text, unix_lines
 from talon_model.language.text import caret_steps
 
 # Keys go out in bursts, between which the focus is checked and a cancel is heard.
@@ -25,7 +26,8 @@ _LATE_READ_SECONDS = 60
 # Some programs read a paste more than once.
 _REREAD_SECONDS, _MOST_REREADS = 0.15, 10
 # A busy browser reads a paste in parts, and pastes nothing if the clipboard has changed between them.
-_BROWSER_REREAD_SECONDS = 1.0
+_BROWSERS, _BROWSER_REREAD_SECONDS = ("browser", "workbench"), 1.0
+_TELLING_LETTERS = 20
 _WATCH_SECONDS = 0.05
 _CHORDS: dict[Move, str] = {
     "left": "Left",
@@ -95,6 +97,31 @@ class KeyedField:
         return True
 
     def move(self, *moves: Move) -> None:
+        self.press(*self._chords(moves))
+
+    def copy(self, before: Sequence[Move] = (), after: Sequence[Move] = ()) -> str:
+        loan = self._desk.primary if self.keys.copies_to_primary else self._desk.clipboard
+        if not (self.keys.copy and loan):
+            return self._highlighted()
+        text = self._copied(before, after, lambda press: loan.copied_by(press, self._copy_patience))
+        if text and not after and self.formatted_copies is not None and loan is self._desk.clipboard:
+            self.formatted_copies[text] = self._desktop.clipboard.formatted()
+        return text
+
+    def _copied(
+        self, before: Sequence[Move], after: Sequence[Move], await_copy: Callable[[Callable[[], None]], str]
+    ) -> str:
+        """In one stroke, so that no key of the user's can come while the text is selected."""
+        # On macOS a copy goes through the program's menu, where the next key can overtake it.
+        must_wait = self._desktop.session == "macos" or self.kind == "emacs"
+        stroke = [*self._chords(before), *self.keys.copy, *self._chords(() if must_wait else after)]
+        self.check_focus()
+        text = await_copy(lambda: self._desktop.press(stroke))
+        if must_wait:
+            self.move(*after)
+        return text
+
+    def _chords(self, moves: Sequence[Move]) -> list[str]:
         is_mac = self._desktop.session == "macos"
         chords: dict[Move, tuple[str, ...]] = {
             "extend_line_start": (f"shift+{self.keys.line_start}",),
@@ -103,10 +130,9 @@ class KeyedField:
             "extend_file_end": ("cmd+shift+Down" if is_mac else "ctrl+shift+End",),
             "select_all": self.keys.select_all,
         }
-        self.press(*(chord for move in moves for chord in chords.get(move) or [_CHORDS[move]]))
-
-    def copy(self) -> str:
-        return self._copy() if self.keys.copy else self._highlighted()
+        if self.kind == "emacs":  # There an arrow leaves the region active.
+            chords |= {"selection_start": ("ctrl+g",), "selection_end": ("ctrl+g",)}
+        return [chord for move in moves for chord in chords.get(move) or [_CHORDS[move]]]
 
     def is_highlighted(self, text: str) -> bool:
         return self._own_highlight() == text
@@ -117,20 +143,22 @@ class KeyedField:
     def open_line(self, below: bool) -> bool:
         return False
 
-    def paste(self, text: str, html: str = "") -> bool:
+    def paste(self, text: str, html: str = "", over: str = "") -> bool:
         """False if it cannot be told that the text arrived. It then stays on the clipboard."""
-        if not self._desktop.clipboard.holds_many_formats and self._desk.rich_window != self.window:
-            html = ""  # A plain field would show its tags.
         watches = self.send_paste(text, html)
         if not watches:
             try:
                 return self._ends_at_caret(text, html)
             except Refusal:
                 return False  # The paste has gone out, so this is no refusal.
-        if self._repay_once_read(text, watches, _READ_SECONDS):
-            return True
-        self.repay_later(text, watches)
-        return False
+        if not self._was_read(watches, _READ_SECONDS):
+            self.repay_later(text, watches)
+            return False
+        if self.kind in _BROWSERS:
+            with suppress(Refusal):  # The user has gone on, so no more keys may be sent.
+                return self._is_read_back(text, html, over)
+        self._repay_after_rereads(text, watches)
+        return True
 
     def send_paste(self, text: str, html: str) -> list[ReadWatch]:
         """The text stays on the clipboard, for a program that is slow to read it."""
@@ -143,20 +171,20 @@ class KeyedField:
         return watches
 
     def repay_later(self, text: str, watches: list[ReadWatch]) -> None:
-        arguments = text, watches, _LATE_READ_SECONDS
-        threading.Thread(target=self._repay_once_read, args=arguments, daemon=True).start()
+        def repay_once_read() -> None:
+            if self._was_read(watches, _LATE_READ_SECONDS):
+                self._repay_after_rereads(text, watches)
 
-    def _repay_once_read(self, text: str, watches: list[ReadWatch], seconds: float) -> bool:
-        if not self._was_read(watches, seconds):
-            return False
-        pause = _BROWSER_REREAD_SECONDS if self.kind in ("browser", "workbench") else _REREAD_SECONDS
+        threading.Thread(target=repay_once_read, daemon=True).start()
+
+    def _repay_after_rereads(self, text: str, watches: list[ReadWatch]) -> None:
+        pause = _BROWSER_REREAD_SECONDS if self.kind in _BROWSERS else _REREAD_SECONDS
         for _ in range(_MOST_REREADS):
             if not self._was_read(watches, pause):
                 break
         with self._desk.turn:
             for loan in self._desk.loans:
                 loan.repay_after(text)
-        return True
 
     def _was_read(self, watches: list[ReadWatch], seconds: float) -> bool:
         deadline = time.monotonic() + seconds
@@ -165,35 +193,45 @@ class KeyedField:
                 return False
         return True
 
+    def _is_read_back(self, text: str, html: str, over: str) -> bool:
+        """The copy key is dealt with after the paste, and in a code editor it gives the caret's line.
+
+        No key that moves the caret may come first: an editor that pastes a moment later would then give up.
+        """
+        clipboard = self._desk.clipboard
+        ending = letters(text.rpartition("\n")[2])[-_TELLING_LETTERS:]
+        for _ in range(2):
+            line = clipboard.replaced_by(lambda: self.press(*self.keys.copy), _BROWSER_REREAD_SECONDS)
+            if not line:
+                break
+            if ending in letters(line) and not same_text(line, over):
+                return True
+            time.sleep(_REREAD_SECONDS)
+        if (line or over) and caret_steps(text) > 1:
+            return self._ends_at_caret(text, html)
+        clipboard.repay_after(text)  # It may be a terminal, in which an arrow key would type something.
+        return True
+
     def _ends_at_caret(self, text: str, html: str) -> bool:
-        """Where reads cannot be seen: a program that copies the paste's last character has pasted it."""
+        """A program that copies the paste's last character has pasted it."""
         if self.window.kind in ("terminal", "emacs") or caret_steps(text) < 2:
             return False
         self._settle()
-        self.press("shift+Left")
+        clipboard = self._desk.clipboard
         # The text is its own marker here, since a slow program has yet to read it.
-        last = self._desk.clipboard.replaced_by(
-            lambda: self.press(*self.keys.copy, "shift+Right"), _READ_SECONDS
+        last = self._copied(
+            ["extend_left"], ["extend_right"], lambda press: clipboard.replaced_by(press, _READ_SECONDS)
         )
         # Rendered, the text may end in another character, or in a break of its own.
-        if last and (html or text.replace("\r\n", "\n").endswith(last.replace("\r\n", "\n"))):
+        if last and (html or unix_lines(text).endswith(unix_lines(last))):
             return True
-        self._desk.clipboard.put(text, html)
-        self._desk.clipboard.leave()
+        clipboard.put(text, html)
+        clipboard.leave()
         return False
 
     def _settle(self) -> None:
         if not self._desktop.catch_up(self.window):
             time.sleep(_SETTLE_SECONDS)
-
-    def _copy(self) -> str:
-        loan = self._desk.primary if self.keys.copies_to_primary else self._desk.clipboard
-        assert loan
-        text = loan.copied_by(lambda: self.press(*self.keys.copy), self._copy_patience)
-        if text and self.formatted_copies is not None and loan is self._desk.clipboard:
-            self.formatted_copies[text] = formatted = self._desktop.clipboard.formatted()
-            self._desk.rich_window = self.window if "html" in formatted else None
-        return text
 
     def _copy_patience(self) -> float:
         """Silence is the only sign that nothing is selected, so we wait no longer than we must."""

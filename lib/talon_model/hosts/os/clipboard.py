@@ -14,7 +14,6 @@ ReadWatch = Callable[[int, float], bool]
 
 
 class Clipboard(ABC, Generic[Contents]):
-    holds_many_formats = True
     poll_seconds = 0.005  # between two looks at it
 
     @abstractmethod
