@@ -1,13 +1,12 @@
 """Has the model answer from the conversation, where code cannot."""
 
-import re
 from collections.abc import Sequence
 
 from talon_model.ask.conversation import Event, Recollection
 from talon_model.ask.wording import LONGEST_QUESTION, WORDING, phrases, plain
 from talon_model.base.job import Job
 from talon_model.notes.answer import excerpts
-from talon_model.notes.index.words import search_terms
+from talon_model.notes.index.words import stems, stems_found
 from talon_model.pipeline.chat import Chat, ChatRequest, Message, ModelTraits, estimate_tokens
 from talon_model.pipeline.prompt.fitting import request_tokens
 from talon_model.pipeline.session import PromptSession
@@ -40,7 +39,7 @@ def answer_from_events(question: str, events: Sequence[Event], chat: Chat, job: 
     """Asks about the recent events, then once more with earlier ones. None if the model still cannot tell."""
     traits = chat.traits
     # The last turn stays whatever it was, since the question may follow on from it.
-    earlier = Recollection(events).without_echoes()
+    earlier = Recollection(events).news
     last_turn = [] if earlier[-1:] == list(events[-1:]) else events[-2:]
     lines = [_line(event) for event in (*earlier, *last_turn)]
     if traits.small and _was_never_said(question, lines):
@@ -61,8 +60,8 @@ def _was_never_said(question: str, lines: list[str]) -> bool:
     """Asked what it said of something that never came up, a small model makes an answer up."""
     subject, asks = _WHAT_YOU_SAID.subn("", _WHEN.sub("", plain(question)))
     # "What" stands in for the subject of a question that has none, as in "what did you recommend".
-    wanted = _keywords(f"what {subject}")
-    return bool(asks) and "what" not in wanted and not any(_found(wanted, line) for line in lines)
+    wanted = stems(f"what {subject}")
+    return bool(asks) and "what" not in wanted and not stems_found(wanted, "\n".join(lines))
 
 
 def _request(question: str, log: str, traits: ModelTraits) -> ChatRequest:
@@ -78,8 +77,7 @@ def _line(event: Event) -> str:
 
 def _log(question: str, lines: list[str], budget: int) -> str:
     """The lines that fit: the last turn first, then those with the question's words, then the newest."""
-    wanted = _keywords(question)
-    shared = [_found(wanted, line) for line in lines]
+    shared = [stems_found(stems(question), line) for line in lines]
 
     def priority(index: int) -> tuple[bool, int, int]:
         # An answer is about whatever the request before it was about.
@@ -89,22 +87,9 @@ def _log(question: str, lines: list[str], budget: int) -> str:
     chosen: dict[int, str] = {}
     share = budget // min(len(lines) or 1, 3)
     for index in sorted(range(len(lines)), key=priority, reverse=True):
-        line = _shortened(lines[index], question, share)
-        if line and (cost := estimate_tokens(line) + 1) <= budget:
+        speaker, _, text = lines[index].partition(" ")
+        line = f"{speaker} {''.join(excerpts(question, [text], share))}"
+        if (cost := estimate_tokens(line) + 1) <= budget:
             chosen[index] = line
             budget -= cost
     return "\n".join(chosen[index] for index in sorted(chosen))
-
-
-def _shortened(line: str, question: str, tokens: int) -> str:
-    speaker, _, text = line.partition(" ")
-    return f"{speaker} {''.join(excerpts(question, [text], tokens))}"
-
-
-def _keywords(text: str) -> set[str]:
-    """Five letters of a word are enough to match its other forms."""
-    return {term.removesuffix("s")[:5] or term for term in search_terms(text)}
-
-
-def _found(keywords: set[str], text: str) -> set[str]:
-    return {word for word in keywords if re.search(rf"\b{re.escape(word)}", text, re.IGNORECASE)}

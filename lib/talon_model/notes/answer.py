@@ -8,12 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any
 
-import regex
-
 from talon_model.base.errors import TooLongError, UserError
 from talon_model.base.job import Job
 from talon_model.language.text import sentences
-from talon_model.notes.index.words import indexed_form, search_terms
+from talon_model.notes.index.words import stems, stems_found
 from talon_model.notes.passage import Passage
 from talon_model.pipeline.chat import Chat, ChatRequest, Message, ModelTraits, estimate_tokens
 from talon_model.pipeline.prompt.fitting import request_tokens
@@ -64,17 +62,14 @@ _MOST_NOTES_TOKENS = 6000
 _REPLY_TOKENS = 200
 _LEAST_NOTES_TOKENS = 20
 
-_STEM_LENGTH = 5
 _WRAPPING_TOKENS = 6  # for the tags around each text
-_WORD = regex.compile(r"\w+")
 
 
 class AnswerSynthesizer:
     """With no `chat`, it uses this home's default model."""
 
     def __init__(self, chat: Chat | None = None, job: Job | None = None) -> None:
-        self._chat = chat
-        self._job = job
+        self._chat, self._job = chat, job
 
     def summarize(self, query: str, contexts: Iterable[Context]) -> str:
         """`contexts` come best first. Makes one model call, or none when they hold no text."""
@@ -82,17 +77,17 @@ class AnswerSynthesizer:
         texts = list(dict.fromkeys(filter(None, given)))
         if not texts:
             return NO_ANSWER
-        chat = self._chat or _default_chat()
+        if (chat := self._chat) is None:
+            from talon_model.providers.models import default_chat  # `openai` is slow to import
+
+            chat = default_chat()
         notes = excerpts(query, texts, _room(query, chat.traits))
         task = Task(query, source="\n\n".join(notes), kind=Kind.QUESTION)
-        result = PromptSession(task, chat, self._job, _request(query, notes, chat.traits)).execute()
-        return _without_citations(result.answer, task.source)
-
-
-def _without_citations(answer: str, notes: str) -> str:
-    """Code attaches the real sources. What stands in the notes themselves is a quotation, and stays."""
-    bare = _CITATION.sub(lambda found: found[0] if found["cited"].strip() in notes else "", answer.strip())
-    return bare.strip() or answer
+        request = _request(query, notes, chat.traits)
+        answer = PromptSession(task, chat, self._job, request).execute().answer.strip()
+        # Code attaches the real sources. What stands in the notes themselves is a quotation, and stays.
+        bare = _CITATION.sub(lambda found: found[0] if found["cited"].strip() in task.source else "", answer)
+        return bare.strip() or answer
 
 
 def _text_of(context: Context) -> str:
@@ -128,13 +123,6 @@ def _room(query: str, traits: ModelTraits) -> int:
     return min(room, free)
 
 
-def _default_chat() -> Chat:
-    # `openai` is slow to import, and a caller that brings its own model does not need it.
-    from talon_model.providers.models import default_chat
-
-    return default_chat()
-
-
 def excerpts(query: str, texts: Sequence[str], tokens: int) -> list[str]:
     """The sentences of each text that match the query best and fit in `tokens` together, in their order.
 
@@ -143,7 +131,10 @@ def excerpts(query: str, texts: Sequence[str], tokens: int) -> list[str]:
     if sum(estimate_tokens(text) + _WRAPPING_TOKENS for text in texts) <= tokens:
         return list(texts)
     pieces = [(rank, sentence) for rank, text in enumerate(texts) for sentence in _sentences(text, tokens)]
-    matches = _matches(query, [sentence for _, sentence in pieces])
+    wanted = stems(query)
+    held = [stems_found(wanted, sentence) for _, sentence in pieces]
+    counts = Counter(stem for found in held for stem in found)
+    matches = [sum(math.log(1 + len(pieces) / counts[stem]) for stem in found) for found in held]
 
     def worth(position: int) -> float:
         rank = pieces[position][0]
@@ -170,11 +161,3 @@ def _sentences(text: str, tokens: int) -> list[str]:
         for sentence in filter(None, whole)
         for piece in textwrap.wrap(sentence, max(1, len(sentence) * tokens // 2 // estimate_tokens(sentence)))
     ]
-
-
-def _matches(query: str, pieces: list[str]) -> list[float]:
-    """How many of the query's words each sentence holds, the rare ones counting for more."""
-    wanted = {term[:_STEM_LENGTH] for term in search_terms(query)}
-    held = [wanted & {word[:_STEM_LENGTH] for word in _WORD.findall(indexed_form(text))} for text in pieces]
-    counts = Counter(stem for stems in held for stem in stems)
-    return [sum(math.log(1 + len(pieces) / counts[stem]) for stem in stems) for stems in held]

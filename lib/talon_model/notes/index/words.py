@@ -52,6 +52,15 @@ def telling_words(text: str) -> list[str]:
     return [term for term in terms if term not in idle]
 
 
+def stems(query: str) -> set[str]:
+    """Five letters of each of its search terms, which are enough to match a word's other forms."""
+    return {term.removesuffix("s")[:5] or term for term in search_terms(query)}
+
+
+def stems_found(wanted: set[str], text: str) -> set[str]:
+    return wanted & {word.removesuffix("s")[:5] or word for word in _WORD.findall(indexed_form(text))}
+
+
 def match_expressions(query: str) -> list[str]:
     """One in FTS5's syntax for each of the query's words."""
     words, expressions = search_terms(query), []
