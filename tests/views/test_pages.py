@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from support.home import fetch
 from support.talon_rig import running_talon
 from support.waiting import wait_until
+from talon_model.engine.server.pages import is_among_own_processes
 
 ANSWER = """# Plan
 
@@ -249,3 +250,12 @@ def test_an_open_tab_outlasts_the_engine_and_tells_a_stranger_on_its_port_nothin
         moved = urlsplit(home.say("help")["url"])
     assert moved.port != urlsplit(url).port
     assert fetch(moved._replace(path=urlsplit(others[-1]).path).geturl())[0] == 404
+
+
+def test_macos_and_windows_know_the_users_own_programs_by_their_sockets():
+    with socket.create_server(("127.0.0.1", 0)) as engine:
+        port = engine.getsockname()[1]
+        with socket.create_connection(("127.0.0.1", port)) as browser:
+            peer = browser.getsockname()[1]
+            assert is_among_own_processes(peer, port)
+        assert not is_among_own_processes(peer, port)

@@ -26,7 +26,7 @@ def test_each_lesson_is_done_by_the_phrase_that_it_teaches(rig):
     texts = []
     for lesson in rig.engine.pages.tour.lessons:
         assert rig.engine.pages.tour.lesson is lesson
-        assert rig.say(f"model {lesson.say}", host="listen")["status"] == "done"
+        assert rig.say(f"model {lesson['say']}", host="listen")["status"] == "done"
         texts.append(rig.field.text)
     assert rig.engine.pages.tour.lesson is None
     _, dictated, repaired, rewritten, undone, _ = texts

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -15,73 +15,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from talon_model.base.messages import preview
-from talon_model.grammar.vocabulary import Vocabulary
-from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.run import Output, Run
-from talon_model.providers.discovery import Provider
 from talon_model.store.history import compares_with_source, searchable
-from talon_model.views.guide import FIRST_STEPS, Tip, guide, reference
 from talon_model.views.markup import as_written, code_styles, render_reply, render_text
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _LANGUAGES = {"shell": "bash", "sql": "sql"}  # of the requests that have one
 _ROOM_FOR_COURTESIES = 200  # characters
 _WORDS_BEFORE, _WORDS_IN_EXCERPT = 8, 36
-
-
-@dataclass(frozen=True, eq=False)
-class SetupProgress:
-    provider: str = ""  # the one that was chosen, until one of its models is the default
-    listed: tuple[str, ...] = ()  # its models
-    running: frozenset[str] | None = None  # the local servers that answered, once they have been asked
-    news: str = ""  # how the last step ended
-    failed: bool = False
-
-
-@dataclass(frozen=True)
-class SettingsView:
-    current: str  # the default model, or why there is none
-    is_usable: bool
-    providers: Mapping[Provider, str]  # each with a remark
-    provider: Provider | None
-    key_source: str
-    listed: Sequence[str]
-    own_models: Mapping[str, str]  # by the names of their tables
-    default_name: str
-    folders: Sequence[Path]
-    progress: SetupProgress
-
-
-@dataclass(frozen=True)
-class TourLesson:
-    title: str
-    say: str  # without the prefix
-    remark: str
-    key_word: str = ""  # of the command that ends it. With none, any command that writes does
-    only_when_listening: bool = False
-
-    def is_done_by(self, heard: str, has_written: bool) -> bool:
-        return self.key_word in heard if self.key_word else has_written and "undo" not in heard
-
-
-@dataclass(frozen=True)
-class Tour:
-    lessons: tuple[TourLesson, ...]
-    done: int = 0
-
-    @classmethod
-    def begin(cls, is_listening: bool) -> "Tour":
-        lessons = (TourLesson(**fields) for fields in FIRST_STEPS["lessons"])
-        return cls(tuple(each for each in lessons if is_listening or not each.only_when_listening))
-
-    @property
-    def lesson(self) -> TourLesson | None:
-        return self.lessons[self.done] if self.done < len(self.lessons) else None
-
-    def prompt(self, prefix: str) -> str:
-        if self.lesson is None:
-            return f"That was the tour. In any program, `{prefix} what can I say` has more."
-        return f"{self.lesson.title}: say `{prefix} {self.lesson.say}`."
 
 
 @dataclass(frozen=True)
@@ -94,33 +35,22 @@ class Frame:
 
     def recap(self, output: Output, entry: str, shows_meta: bool, is_pending: bool) -> str:
         run = output.run
-        response = run.answer if run else output.text
         is_edit = bool(run and run.source and (compares_with_source(run) or _is_rewrite(run)))
-        changes = run.changes if run and is_edit else ()
         return self.render(
             "recap.html",
             run=run,
             entry=entry,
-            meta=run.meta if run and shows_meta else "",
+            shows_meta=shows_meta,
             is_pending=is_pending,
-            awaits_meta=is_pending and shows_meta,
-            response=response,
-            rendered=_answer(run) if run else render_text(response),
+            response=run.answer if run else output.text,
+            rendered=_answer(run) if run else render_text(output.text),
             is_edit=is_edit,
-            changes=changes,
-            diff=list(_diff(run.source, changes)) if run else [],
-            original=run.source if run and (entry or is_edit) else "",
         )
 
     def history(self, runs: Sequence[Run], query: str, has_more: bool, shows_meta: bool, is_on: bool) -> str:
         words = searchable(query).split()
         entries = [(run, list(_excerpts(run, words, shows_meta))) for run in runs]
         return self.render("history.html", entries=entries, query=query, has_more=has_more, is_on=is_on)
-
-    def help(self, vocabulary: Vocabulary, query: str, found: Sequence[Tip]) -> str:
-        (_, first), *topics = guide(vocabulary).items()
-        tables = reference(vocabulary)
-        return self.render("help.html", first=first, topics=topics, tables=tables, query=query, found=found)
 
     def notice(self, text: str) -> str:
         return self.render("notice.html", text=text)
@@ -152,15 +82,6 @@ def _answer(run: Run) -> Markup:
     if language or compares_with_source(run):
         return render_text(run.answer, language)
     return render_reply(run.answer, is_talk=run.intent == "tell")
-
-
-def _diff(source: str, changes: Sequence[Change]) -> Iterator[tuple[str, Change | None]]:
-    """Each change, with the unchanged text before it."""
-    position = 0
-    for change in changes:
-        yield source[position : change.start], change
-        position = change.end
-    yield source[position:], None
 
 
 def _excerpts(run: Run, words: Sequence[str], shows_meta: bool) -> Iterator[tuple[str, Markup]]:

@@ -10,10 +10,10 @@ from talon_model.engine.call import Call, action, handles
 from talon_model.engine.effects import Control
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import browser, popup
-from talon_model.engine.state.pages import TOUR
+from talon_model.engine.state.pages import TOUR, Tour
 from talon_model.engine.state.screen import Showing
 from talon_model.grammar.command import Command
-from talon_model.views.pages import Tour
+from talon_model.views.guide import FIRST_STEPS
 from talon_model.views.panel import Line, Panel
 
 
@@ -27,15 +27,16 @@ def offer_tour(call: Call) -> Outcome:
     panel = Panel(
         "New here?", (Line(words, "note"),), buttons=(f"{prefix} tutorial", f"{prefix} skip tutorial")
     )
-    return popup.inform(call, Showing(panel, Tour(())))
+    return popup.inform(call, Showing(panel, Tour()))
 
 
 @handles("tutorial")
 def start_tour(call: Call, command: Command) -> Outcome:
     _end(call)
     opened = browser.open_page(call, TOUR, "the tour")
-    call.engine.pages.tour = tour = Tour.begin(is_listening=call.opening.host == "listen")
-    return replace(opened, message=f"{opened.message} {tour.prompt(call.vocabulary.grammar.prefix)}")
+    is_listening = call.opening.host == "listen"
+    lessons = [each for each in FIRST_STEPS["lessons"] if is_listening or not each.get("only_when_listening")]
+    return replace(opened, message=f"{opened.message} {_teach(call, Tour(tuple(lessons)))}")
 
 
 @handles("skip_step")
@@ -72,20 +73,25 @@ def follow(call: Call, outcome: Outcome) -> Outcome:
     if not lesson or call.opening.dry_run or outcome.status != "done":
         return outcome
     # A rewrite that finds nothing to change has been practised all the same.
-    if not lesson.is_done_by(heard, has_written=outcome.pasted is not None or call.result.intent == "edit"):
-        return outcome
-    return replace(outcome, message=f"{outcome.message}\n{_advance(call)}".strip())
+    has_written = (outcome.pasted is not None or call.result.intent == "edit") and "undo" not in heard
+    is_done = lesson["key_word"] in heard if "key_word" in lesson else has_written
+    return replace(outcome, message=f"{outcome.message}\n{_advance(call)}".strip()) if is_done else outcome
 
 
 def _advance(call: Call) -> str:
-    pages = call.engine.pages
-    pages.tour = replace(pages.tour, done=pages.tour.done + 1)
-    return pages.tour.prompt(call.vocabulary.grammar.prefix)
+    return _teach(call, replace(call.engine.pages.tour, done=call.engine.pages.tour.done + 1))
+
+
+def _teach(call: Call, tour: Tour) -> str:
+    call.engine.pages.tour, prefix = tour, call.vocabulary.grammar.prefix
+    if tour.lesson is None:
+        return f"That was the tour. In any program, `{prefix} what can I say` has more."
+    return f"{tour.lesson['title']}: say `{prefix} {tour.lesson['say']}`."
 
 
 def _end(call: Call) -> None:
     private_file(_offered())
-    call.engine.pages.tour = Tour(())
+    call.engine.pages.tour = Tour()
     if offer := call.screen.subject(Tour):
         call.screen.close(offer)
 

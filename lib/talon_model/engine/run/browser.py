@@ -14,11 +14,8 @@ from talon_model.engine.call import Call, Step
 from talon_model.engine.effects import Browse
 from talon_model.engine.report import Outcome
 from talon_model.engine.state.pages import HISTORY, NEWEST, SCRATCH, Pages, Visit
-from talon_model.notes.ingest.reading import read_note
 from talon_model.notes.opening import addresses_of
-from talon_model.notes.passage import NoteContent
 from talon_model.pipeline.run import Output, Run
-from talon_model.settings.loading import Settings
 from talon_model.store.history import History
 
 IN_THE_BROWSER = " in the browser"
@@ -94,16 +91,6 @@ def _publish(call: Call, subject: Output | Path) -> str:
 def search_words(spoken: str) -> str:
     """ "Search history for okapi" is not a search for "for", and a recogniser adds a full stop."""
     return re.sub(r"^(?:for|about) (?=\S)", "", preview(spoken).rstrip(".?!…"), flags=re.IGNORECASE)
-
-
-def note_now(path: Path, settings: Settings) -> NoteContent:
-    """As it is now, without what is private."""
-    if settings.blocker:
-        raise UserError(f"The note is not shown, because of a mistake in {settings.blocker}")
-    note = read_note(path, frozenset(settings.config.private_tags))
-    if note.problem:
-        raise Gone(f"{path} is not shown, because {note.problem}.")
-    return note
 
 
 def subject_of(visit: Visit, pages: Pages, history: History) -> Output | Path:

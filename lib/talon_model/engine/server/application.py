@@ -8,8 +8,9 @@ import socket
 import threading
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import suppress
+from functools import cached_property
 from types import FrameType
 from typing import Any
 
@@ -17,10 +18,11 @@ import uvicorn
 from anyio import CapacityLimiter, to_thread
 from starlette.applications import Starlette
 from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from talon_model.base.errors import UserError
 from talon_model.base.installation import fingerprint
@@ -31,13 +33,13 @@ from talon_model.engine.dispatch import serve
 from talon_model.engine.host import Action, Host, Message, Opening
 from talon_model.engine.run.answers import PASSAGES_PER_ANSWER, as_contexts, notes_in_force
 from talon_model.engine.run.drafts import background_for
-from talon_model.engine.server.pages import PageRoutes, body_within
 from talon_model.engine.state.engine import Engine, log
 from talon_model.notes.answer import AnswerSynthesizer
+from talon_model.notes.library import NotesLibrary
 from talon_model.pipeline.chat import Chat
 from talon_model.pipeline.sources import require_text
 from talon_model.pipeline.state import Thread
-from talon_model.settings.loading import Settings, load_settings
+from talon_model.settings.loading import load_settings
 
 _CONVERSATIONS = ("/command", "/status")
 
@@ -47,8 +49,6 @@ CURRENT_THREAD = "current"
 _CLARIFICATIONS_A_MINUTE = 30
 _LONGEST_BODY = 16_000_000  # bytes: room for the longest source, escaped
 _MODEL_CALLS_AT_ONCE = 32
-
-Body = dict[str, Any]
 
 
 class _Server(uvicorn.Server):
@@ -73,18 +73,7 @@ class _Application:
         self._hosts = (f"127.0.0.1:{port}", f"localhost:{port}")
         self._authorization = f"Bearer {token}".encode()
         self._built_from = built_from
-        routes, pages = Routes(self.engine), PageRoutes(self.engine)
-        self._routes = Starlette(
-            routes=[
-                Route("/page/pulse", pages.pulse),
-                Route("/page/{key}/settings", pages.change_settings, methods=["POST"]),
-                Route("/page/{key}/{name}", pages.page),
-                Route("/page/{anything:path}", pages.expired),
-                Route("/clarify_intent/{conversation_id}", routes.clarify_intent, methods=["POST"]),
-                Route("/protocol/ask", routes.ask, methods=["POST"]),
-                Route("/protocol/search", routes.search, methods=["POST"]),
-            ]
-        )
+        self._api = _Api(self.engine)
         self.server = _Server(
             uvicorn.Config(
                 self,
@@ -108,7 +97,13 @@ class _Application:
         elif scope["path"] in _CONVERSATIONS:
             await converse(self.engine, scope, receive, send)
         else:
-            await self._routes(scope, receive, send)
+            await (self._pages if scope["path"].startswith("/page/") else self._api)(scope, receive, send)
+
+    @cached_property
+    def _pages(self) -> ASGIApp:
+        from talon_model.engine.server.pages import PageRoutes  # brings Jinja, Markdown and Pygments
+
+        return PageRoutes(self.engine)
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
@@ -193,12 +188,14 @@ async def _messages(receive: Receive) -> AsyncIterator[Message]:
             raise ValueError("the line is too long")
 
 
-class _BadRequest(Exception):
-    pass
-
-
-class Routes:
+class _Api(Starlette):
     def __init__(self, engine: Engine) -> None:
+        routes = [
+            Route("/clarify_intent/{conversation_id}", self.clarify_intent, methods=["POST"]),
+            Route("/protocol/ask", self.ask, methods=["POST"]),
+            Route("/protocol/search", self.search, methods=["POST"]),
+        ]
+        super().__init__(routes=routes, exception_handlers={HTTPException: _failure, UserError: _failure})
         self._engine = engine
         self._clarified_at: deque[float] = deque(maxlen=_CLARIFICATIONS_A_MINUTE)
         # Calls that wait for a model have threads of their own, so that they hold up no search and no page.
@@ -208,77 +205,74 @@ class Routes:
         now, recent = time.monotonic(), self._clarified_at
         if len(recent) == recent.maxlen and (wait := recent[0] + 60 - now) > 0:
             error = f"At most {_CLARIFICATIONS_A_MINUTE} requests a minute. Try again shortly."
-            return JSONResponse({"error": error}, 429, {"Retry-After": str(int(wait) + 1)})
+            raise HTTPException(429, error, {"Retry-After": str(int(wait) + 1)})
         recent.append(now)
+        text, body = await _text_in(request, "messageText")
+        if not isinstance(forced := body.get("forceClarify") or False, bool):
+            raise HTTPException(400, "forceClarify must be true or false.")
         is_current = request.path_params["conversation_id"] == CURRENT_THREAD
-        return await self._respond(
-            request, lambda body, settings: self._clarify(body, settings, is_current), self._model_threads
-        )
+        return await to_thread.run_sync(self._clarify, text, forced, is_current, limiter=self._model_threads)
 
     async def search(self, request: Request) -> Response:
-        return await self._respond(request, self._search)
+        query, _ = await _text_in(request, "q", "query")
+        passages = await to_thread.run_sync(lambda: self._notes().search(query))
+        return JSONResponse({"success": True, "query": query, "contexts": as_contexts(passages)})
 
     async def ask(self, request: Request) -> Response:
-        return await self._respond(request, self._ask, self._model_threads)
+        query, _ = await _text_in(request, "q", "query")
+        return await to_thread.run_sync(self._ask, query, limiter=self._model_threads)
 
-    async def _respond(
-        self, request: Request, work: Callable[[Body, Settings], Body], threads: CapacityLimiter | None = None
-    ) -> Response:
-        def respond(raw: bytes) -> Body:
-            try:
-                body = json.loads(raw)
-            except (ValueError, RecursionError) as error:
-                raise _BadRequest(f"The body is not JSON: {error}") from error
-            if not isinstance(body, dict):
-                raise _BadRequest("The body must be a JSON object.")
-            return work(body, load_settings())
+    def _notes(self) -> NotesLibrary:
+        return notes_in_force(self._engine.notes, load_settings())
 
-        if (raw := await body_within(request, _LONGEST_BODY)) is None:
-            error_text = f"The body is too long: the limit is {_LONGEST_BODY:,} bytes."
-            return JSONResponse({"error": error_text}, 413)
-        try:
-            return JSONResponse(await to_thread.run_sync(respond, raw, limiter=threads))
-        except (_BadRequest, UserError) as error:
-            return JSONResponse({"error": str(error)}, 400 if isinstance(error, _BadRequest) else 500)
+    def _chat(self, name: str | None) -> Chat:
+        load_settings().require_usable(name)
+        return self._engine.models.chat(name, load_settings().config, self._engine.keys.caller())
 
-    def _chat(self, name: str | None, settings: Settings) -> Chat:
-        settings.require_usable(name)
-        return self._engine.models.chat(name, settings.config, self._engine.keys.caller())
-
-    def _clarify(self, body: Body, settings: Settings, is_current: bool) -> Body:
+    def _clarify(self, text: str, forced: bool, is_current: bool) -> Response:
         self._engine.withdraw_private_answers()
         thread = self._engine.state.memory.thread.taken_up() if is_current else Thread()
-        text, forced = _text(body, "messageText"), body.get("forceClarify") or False
-        if not isinstance(forced, bool):
-            raise _BadRequest("forceClarify must be true or false.")
         try:
-            chat = self._chat(thread.clarify_model or settings.config.clarify_model, settings)
+            chat = self._chat(thread.clarify_model or load_settings().config.clarify_model)
             background, _ = background_for(text, thread, self._engine)
-            questions = find_questions(text, background, chat, Job(), forced=forced)
+            asked = [each.as_json() for each in find_questions(text, background, chat, Job(), forced=forced)]
         except UserError as error:
             log.warning("Clarifying failed: %s", type(error).__name__)
-            questions = ()
-        return {"needs_clarification": bool(questions), "questions": [each.as_json() for each in questions]}
+            asked = []
+        return JSONResponse({"needs_clarification": bool(asked), "questions": asked})
 
-    def _search(self, body: Body, settings: Settings) -> Body:
-        query = _text(body, "q", "query")
-        passages = notes_in_force(self._engine.notes, settings).search(query)
-        return {"success": True, "query": query, "contexts": as_contexts(passages)}
-
-    def _ask(self, body: Body, settings: Settings) -> Body:
-        query = _text(body, "q", "query")
-        passages = notes_in_force(self._engine.notes, settings).search(query, PASSAGES_PER_ANSWER)
-        chat = self._chat(None, settings) if passages else None
-        answer = AnswerSynthesizer(chat).summarize(query, passages)
-        return {"success": True, "query": query, "answer": answer, "contexts": as_contexts(passages)}
+    def _ask(self, query: str) -> Response:
+        found = self._notes().search(query, PASSAGES_PER_ANSWER)
+        answer = AnswerSynthesizer(self._chat(None) if found else None).summarize(query, found)
+        return JSONResponse(
+            {"success": True, "query": query, "answer": answer, "contexts": as_contexts(found)}
+        )
 
 
-def _text(body: Body, *names: str) -> str:
-    text = next(filter(None, map(body.get, names)), None)
-    if not isinstance(text, str) or not text.strip():
-        raise _BadRequest(f"Give the text as {' or '.join(map(repr, names))}.")
+async def _failure(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+    return JSONResponse({"error": str(error)}, 500)
+
+
+async def _text_in(request: Request, *names: str) -> tuple[str, dict[str, Any]]:
+    """The text under the first of the names that has one, and the whole body."""
+    too_long = HTTPException(413, f"The body is too long: the limit is {_LONGEST_BODY:,} bytes.")
+    if int(request.headers.get("content-length", 0)) > _LONGEST_BODY:
+        raise too_long
+    raw = bytearray()
+    async for piece in request.stream():
+        raw += piece
+        if len(raw) > _LONGEST_BODY:
+            raise too_long
     try:
+        body = json.loads(raw)
+        text = next(filter(None, map(body.get, names)), None) if isinstance(body, dict) else None
+        if not isinstance(text, str) or not text.strip():
+            raise UserError(f"Send a JSON object with the text as {' or '.join(map(repr, names))}.")
         require_text(text)
+    except (ValueError, RecursionError) as error:
+        raise HTTPException(400, f"The body is not JSON: {error}") from error
     except UserError as error:
-        raise _BadRequest(str(error)) from error
-    return text
+        raise HTTPException(400, str(error)) from error
+    return text, body

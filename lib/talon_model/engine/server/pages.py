@@ -1,6 +1,8 @@
 """The routes of the pages. docs/pages.md says what protects them."""
 
+import html
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable
@@ -11,17 +13,19 @@ from urllib.parse import parse_qsl, urlencode
 from anyio import to_thread
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.routing import Route, Router
 
 from talon_model.base.errors import UserError
 from talon_model.base.job import Job
-from talon_model.engine.run.browser import EXPIRED, Gone, listed_runs, note_now, source_of, subject_of
-from talon_model.engine.run.setup import SetupSteps
+from talon_model.engine.run.browser import EXPIRED, Gone, listed_runs, source_of, subject_of
+from talon_model.engine.run.setup import ModelOffer, Setup
 from talon_model.engine.state.engine import Engine
 from talon_model.engine.state.pages import HELP, NEWEST, NOTE, SCRATCH, SETTINGS, TOUR, Visit
+from talon_model.notes.ingest.reading import read_note
 from talon_model.notes.opening import NoteLinks
 from talon_model.pipeline.run import Output
 from talon_model.settings.loading import Settings, load_settings
-from talon_model.views.guide import HelpSearch
+from talon_model.views.guide import HelpSearch, guide, reference
 from talon_model.views.markup import render_note
 from talon_model.views.pages import Frame, content_security_policy
 
@@ -33,8 +37,15 @@ _LOOPBACK = f"{int.from_bytes(bytes([127, 0, 0, 1]), sys.byteorder):08X}"
 _ROOT = 0
 
 
-class PageRoutes:
+class PageRoutes(Router):
     def __init__(self, engine: Engine) -> None:
+        routes = [
+            Route("/page/pulse", self.pulse),
+            Route("/page/{key}/settings", self.change_settings, methods=["POST"]),
+            Route("/page/{key}/{name}", self.page),
+            Route("/page/{anything:path}", self.expired),
+        ]
+        super().__init__(routes)
         self._engine, self._pages, self._history = engine, engine.pages, engine.runs.history
         self._help = HelpSearch(engine.notes.embed)
 
@@ -53,16 +64,16 @@ class PageRoutes:
             return RedirectResponse(self._pages.path(name), 303, _headers())
         settings = load_settings()
         frame = Frame(settings.vocabulary.grammar.prefix, self._pages.path, self._revision(settings))
+        is_in_view = "x-in-background" not in request.headers
         try:
-            html = self._render(visit, frame, settings)
+            page = self._render(visit, frame, settings, is_in_view)
         except UserError as error:
             return _response(frame.notice(str(error)), 404 if isinstance(error, Gone) else 500)
-        if "x-in-background" not in request.headers:
+        if is_in_view:
             self._pages.visit(visit)
-        if visit.name == SCRATCH:  # It is all our own, with a script of its own.
-            script = html.partition("<script>")[2].partition("</script>")[0]
-            return HTMLResponse(html, headers=_headers(script))
-        return _response(html)
+        # A scratch page is all our own, with a script of its own.
+        script = page.partition("<script>")[2].partition("</script>")[0] if visit.name == SCRATCH else ""
+        return _response(page, script=script)
 
     def expired(self, request: Request) -> Response:
         return _response(Frame().notice(EXPIRED), 404)
@@ -72,25 +83,24 @@ class PageRoutes:
             return refusal
         if request.headers.get("origin") != f"http://{request.headers['host']}":
             return _response(Frame().notice("Only the settings page itself can change the settings."), 403)
-        if (body := await body_within(request, _LONGEST_FORM)) is None:
-            too_long = "That text is too long. Copy the key or the name alone."
-            self._pages.advance_setup(news=too_long, failed=True)
+        if int(request.headers.get("content-length", sys.maxsize)) > _LONGEST_FORM:
+            self._pages.advance_setup(news="That text is too long. Copy the key or name alone.", failed=True)
             return Response(status_code=413)
-        form, setup = dict(parse_qsl(body.decode(errors="replace"))), self._setup()
-        value = form.get("value", "")
-        steps: dict[str, Callable[[], object]] = {
-            "provider": lambda: setup.choose_provider(value),
-            "key": lambda: setup.store_key(form.get("provider", ""), value),
-            "test": setup.test_default,
-            "model": lambda: setup.use_listed(value),
-            "own": lambda: setup.use_own(value),
-            "notes": lambda: setup.add_notes(value),
-            "drop-notes": lambda: setup.remove_notes(Path(value)),
+        form = dict(parse_qsl((await request.body()).decode(errors="replace")))
+        value, own = form.get("value", ""), [ModelOffer(name, name) for name in load_settings().config.models]
+        steps: dict[str, Callable[[Setup], str]] = {
+            "provider": lambda setup: setup.choose_provider(value),
+            "key": lambda setup: setup.store_key(form.get("provider", ""), value),
+            "test": Setup.test_default,
+            "model": lambda setup: setup.use_one_of(setup.offers_listed(), value),
+            "own": lambda setup: setup.use_one_of(own, value),
+            "notes": lambda setup: setup.add_notes(value),
+            "drop-notes": lambda setup: setup.remove_notes(value),
         }
         if form.get("step") not in steps:
             return Response(status_code=400)
         with suppress(UserError):  # the page shows it, as the set-up's news
-            await to_thread.run_sync(steps[form["step"]])
+            await to_thread.run_sync(self._setup().take, steps[form["step"]])
         return Response(status_code=204)
 
     def _refusal(self, request: Request, name: str) -> Response | None:
@@ -107,18 +117,21 @@ class PageRoutes:
         self._engine.notes.prepare_embedding().result()
         self._help.learn(settings.vocabulary)
 
-    def _setup(self) -> SetupSteps:
-        engine = self._engine
-        return SetupSteps(engine.keys.caller(), Job(), self._pages, engine.files, engine.models, engine.notes)
+    def _setup(self) -> Setup:
+        return Setup(self._engine, self._engine.keys.caller(), Job())
 
-    def _render(self, visit: Visit, frame: Frame, settings: Settings) -> str:
+    def _render(self, visit: Visit, frame: Frame, settings: Settings, is_in_view: bool) -> str:
         query, shows_meta = visit.query.get("q", ""), settings.config.show_meta.browser
         if visit.name == HELP:
             if query.strip():
                 threading.Thread(target=self._learn_help, args=(settings,), daemon=True).start()
-            return frame.help(settings.vocabulary, query, self._help.find(query, settings.vocabulary))
+            found = self._help.find(query, settings.vocabulary)
+            topics, tables = list(guide(settings.vocabulary).items()), reference(settings.vocabulary)
+            return frame.render("help.html", topics=topics, tables=tables, query=query, found=found)
         if visit.name == SETTINGS:
-            return frame.render("settings.html", view=self._setup().view())
+            if self._pages.setup.running is None:
+                self._setup().find_local_servers()
+            return frame.render("settings.html", setup=self._setup())
         if visit.name == TOUR:
             return frame.render("tour.html", tour=self._pages.tour)
         if visit.name == SCRATCH and self._pages.scratch:
@@ -126,39 +139,37 @@ class PageRoutes:
         if visit.lists_history:
             runs, has_more = listed_runs(self._history, visit)
             return frame.history(runs, query, has_more, shows_meta, settings.config.history)
-        if visit.name == NOTE:
-            if (path := visit.query.get("path", "")) not in self._engine.notes.open_notes():
-                raise Gone("That note is no longer among your notes.")
-            return self._note(Path(path), frame, settings)
-        subject = subject_of(visit, self._pages, self._history)
+        subject: Output | Path = Path(visit.query.get("path", ""))
+        if visit.name != NOTE:
+            subject = subject_of(visit, self._pages, self._history)
+        elif str(subject) not in self._engine.notes.open_notes():
+            raise Gone("That note is no longer among your notes.")
+        if isinstance(subject, Output) and "source" in visit.query:
+            subject = Path(source_of(subject, visit.query["source"])["path"])
         if isinstance(subject, Path):
-            return self._note(subject, frame, settings)
-        if "source" in visit.query:
-            return self._note(Path(source_of(subject, visit.query["source"])["path"]), frame, settings)
+            return self._note(subject, frame, settings, is_in_view)
         is_pending = bool(subject.run and not subject.run.ended.wait(_META_SECONDS))
         if subject.run and subject.is_meta:
             return frame.render("meta.html", run=subject.run, is_pending=is_pending)
         return frame.recap(subject, visit.query.get("entry", ""), shows_meta, is_pending)
 
-    def _note(self, path: Path, frame: Frame, settings: Settings) -> str:
-        links = NoteLinks(self._engine.notes.open_notes())
+    def _note(self, path: Path, frame: Frame, settings: Settings, is_in_view: bool) -> str:
+        """As it is now, without what is private."""
+        if settings.blocker:
+            raise UserError(f"The note is not shown, because of a mistake in {settings.blocker}")
+        if (note := read_note(path, frozenset(settings.config.private_tags))).problem:
+            raise Gone(f"{path} is not shown, because {note.problem}.")
+        others = NoteLinks(self._engine.notes.open_notes())
 
         def address(target: str) -> str:
-            other = links.follow(path, target)
+            other = others.follow(path, target)
             return f"{self._pages.path(NOTE)}?{urlencode({'path': other})}" if other else ""
 
-        return frame.render("note.html", note=path, rendered=render_note(note_now(path, settings), address))
-
-
-async def body_within(request: Request, limit: int) -> bytes | None:
-    if int(request.headers.get("content-length", 0)) > limit:
-        return None
-    body = bytearray()
-    async for piece in request.stream():
-        body += piece
-        if len(body) > limit:
-            return None
-    return bytes(body)
+        rendered = render_note(note, address)
+        links = list(map(html.unescape, re.findall('<a href="([^"]*)"', rendered)))
+        if is_in_view:
+            self._pages.links = links
+        return frame.render("note.html", note=path, rendered=rendered, links=links)
 
 
 def _headers(script: str = "") -> dict[str, str]:
@@ -171,17 +182,14 @@ def _headers(script: str = "") -> dict[str, str]:
     }
 
 
-def _response(html: str, status: int = 200) -> Response:
-    return HTMLResponse(html.encode("utf-8", "replace"), status, _headers())
+def _response(page: str, status: int = 200, script: str = "") -> Response:
+    return HTMLResponse(page.encode("utf-8", "replace"), status, _headers(script))
 
 
 def is_own_user(peer_port: int, own_port: int) -> bool:
-    """True where the system cannot tell.
-
-    On Linux every user can read a browser's command line, and so a page's address.
-    """
+    """Another user may know a page's address, from a browser's command line or by having held our port."""
     if sys.platform != "linux":
-        return True
+        return is_among_own_processes(peer_port, own_port)
     peer, own = f"{_LOOPBACK}:{peer_port:04X}", f"{_LOOPBACK}:{own_port:04X}"
     for local, remote, user, inode in _sockets():
         if local.endswith(peer) and remote.endswith(own):
@@ -190,6 +198,19 @@ def is_own_user(peer_port: int, own_port: int) -> bool:
     # Either it has hung up, and our end has gone too, or it is outside this kernel, as Windows is for WSL.
     ours = [remote for local, remote, _, _ in _sockets() if local == own]
     return peer in ours or not ours
+
+
+def is_among_own_processes(peer_port: int, own_port: int) -> bool:
+    """macOS and Windows name no owner of a socket, but each user can list those of their own processes."""
+    import psutil
+
+    user = psutil.Process().username()
+    for process in reversed(list(psutil.process_iter())):  # a browser is seldom among the first to start
+        with suppress(psutil.Error):  # it has ended, or is not ours to look at
+            sockets = process.net_connections("tcp") if process.username() == user else ()
+            if any((each.laddr[1:], each.raddr[1:]) == ((peer_port,), (own_port,)) for each in sockets):
+                return True
+    return False
 
 
 def _sockets() -> list[tuple[str, str, int, int]]:

@@ -10,11 +10,11 @@ from typing import Any
 
 from talon_model.engine.state.site import Site, new_key
 from talon_model.pipeline.run import Output
-from talon_model.views.pages import SetupProgress, Tour
 
 HELP, SETTINGS, TOUR, SCRATCH = "help", "settings", "tour", "scratch"
 HISTORY, NEWEST, NOTE = "history", "recap", "note"
 
+_NO_RECAPS = (HELP, SETTINGS, TOUR, NOTE, SCRATCH)
 _KEPT = 50
 
 
@@ -37,11 +37,31 @@ class InView:
     history: Visit = Visit(HISTORY, at=0)
 
 
+@dataclass(frozen=True, eq=False)
+class SetupProgress:
+    provider: str = ""  # the one that was chosen, until one of its models is the default
+    listed: tuple[str, ...] = ()  # its models
+    running: frozenset[str] | None = None  # the local servers that answered, once they have been asked
+    news: str = ""  # how the last step ended
+    failed: bool = False
+
+
+@dataclass(frozen=True)
+class Tour:
+    lessons: tuple[dict[str, Any], ...] = ()  # as in first_steps.toml
+    done: int = 0
+
+    @property
+    def lesson(self) -> dict[str, Any] | None:
+        return self.lessons[self.done] if self.done < len(self.lessons) else None
+
+
 class Pages:
     def __init__(self, url: str) -> None:
         self.origin = url
         self.in_view = InView()
-        self.setup, self.tour = SetupProgress(), Tour(())
+        self.setup, self.tour = SetupProgress(), Tour()
+        self.links: list[str] = []  # those on the note that was last looked at
         self.scratch = ""  # the HTML of a page to practise or test in
         self._lock = threading.Lock()
         self._site = Site.load()
@@ -82,9 +102,7 @@ class Pages:
     def visit(self, visit: Visit) -> None:
         if visit.lists_history:
             self.in_view = replace(self.in_view, history=visit)
-        elif visit.name not in (HELP, SETTINGS, TOUR, NOTE, SCRATCH) and not isinstance(
-            self.held(visit.name), Path
-        ):
+        elif visit.name not in _NO_RECAPS and not isinstance(self.held(visit.name), Path):
             self.in_view = replace(self.in_view, recap=visit)
 
     def restore(self, in_view: InView) -> None:
@@ -96,7 +114,7 @@ class Pages:
 
     def forget(self) -> None:
         with self._lock:
-            self._recent, self.in_view = {}, InView()
+            self._recent, self.in_view, self.links = {}, InView(), []
             self._site = replace(self._site, history_key=new_key())
             self._site.save()
 
