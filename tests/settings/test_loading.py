@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from talon_model.base.errors import UserError
@@ -155,3 +157,13 @@ def test_a_language_that_is_no_code_is_reported_with_an_example(load):
         'line 3: listen.languages should list two-letter codes, as in ["en", "de"].' in settings.problems[0]
     )
     assert settings.config.listen.languages == ()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there the system names the code page")
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Łukasz", "cp1250"), ("Dvořák", "cp1250"), ("Иван", "cp1251")]
+)
+def test_a_line_whose_code_page_is_in_doubt_is_named(load, name, encoding):
+    [problem] = load(dictionary_txt=f"Okafor\r\n{name}\r\n".encode(encoding)).problems
+    assert "dictionary.txt, line 2: it is not Unicode" in problem and "UTF-8" in problem
+    assert load(dictionary_txt=f"Okafor\r\n{name}\r\n").problems == ()

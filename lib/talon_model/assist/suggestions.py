@@ -65,23 +65,16 @@ def propose_recipes(
     reply = answer_to(ChatRequest(messages, menu.schema, fixed=fixed), chat, job)
     found: dict[str, Suggestion] = {}
     for name, recipe in list(_proposals_in_json(reply)) or map(_proposal_in_line, reply.splitlines()):
-        if suggestion := _checked(name, recipe, vocabulary):
-            found.setdefault(suggestion.words, suggestion)
+        command = vocabulary.grammar.match(recipe.replace("·", " "))
+        is_run = command and command.name in ("run", "run_source_first")
+        if command and is_run and (prompt := next(filter(None, map(command.value, PROMPT_LISTS)), "")):
+            words = " ".join(part.words for part in command.parts[1:])
+            found.setdefault(words, Suggestion(name or _prompt_meaning(prompt, vocabulary), words))
     return list(found.values())[:_MOST_SUGGESTIONS]
 
 
 def _room_beside(menu: ChatRequest, chat: Chat) -> int:
     return room(chat.traits, "".join(message.text for message in menu.messages), _REPLY_TOKENS)
-
-
-def _checked(name: str, recipe: str, vocabulary: Vocabulary) -> Suggestion | None:
-    command = vocabulary.grammar.match(recipe.replace("·", " "))
-    if not command or command.name not in ("run", "run_source_first"):
-        return None
-    if not (prompt := next(filter(None, map(command.value, PROMPT_LISTS)), "")):
-        return None
-    words = " ".join(part.words for part in command.parts[1:])
-    return Suggestion(name or _prompt_meaning(prompt, vocabulary), words)
 
 
 def _proposals_in_json(reply: str) -> Iterator[tuple[str, str]]:
@@ -103,29 +96,24 @@ def _proposal_in_line(line: str) -> tuple[str, str]:
         if field.casefold().startswith("model "):
             return (fields[index - 1] if index else ""), field
     # "Why:" is a prompt's word too, but here it only introduces a remark.
-    recipe = "" if ":" in line else fields[0]
-    return "", recipe
+    return "", "" if ":" in line else fields[0]
 
 
 def _full_menu(vocabulary: Vocabulary) -> ChatRequest:
     """Every word with its meaning, since "fog" or "todo" tells a model little."""
-    prompts = {
-        spoken: value for name in PROMPT_LISTS for spoken, value in vocabulary.lists.get(name, {}).items()
-    }
-    sections = {"Prompts": {spoken: _prompt_meaning(value, vocabulary) for spoken, value in prompts.items()}}
+    lines = ["Prompts:"]
+    for name in PROMPT_LISTS:
+        prompts = vocabulary.lists.get(name, {})
+        lines += [f"{word}: {_prompt_meaning(id, vocabulary)}" for word, id in prompts.items()]
     for axis, name in AXES.items():
-        meanings = vocabulary.guidance.get(axis, {})
-        sections[f"Axis {axis}"] = {
-            spoken: _first_sentence(meanings.get(value, ""))
-            for spoken, value in vocabulary.lists[name].items()
-        }
-    words = "\n\n".join(
-        "\n".join([f"{title}:", *(f"{spoken}: {meaning}" for spoken, meaning in entries.items())])
-        for title, entries in sections.items()
-    )
+        meanings = vocabulary.guidance[axis]
+        lines.append(f"\nAxis {axis}:")
+        lines += [
+            f"{word}: {_first_sentence(meanings.get(id, ''))}" for word, id in vocabulary.lists[name].items()
+        ]
     suggestion = object_schema(name={"type": "string"}, recipe={"type": "string"})
     schema = object_schema(suggestions=list_schema(suggestion, 1, _MOST_SUGGESTIONS))
-    return ChatRequest((Message("system", _FULL_TASK.format(words=words)),), schema)
+    return ChatRequest((Message("system", _FULL_TASK.format(words="\n".join(lines))),), schema)
 
 
 def _short_menu() -> ChatRequest:

@@ -44,10 +44,11 @@ _SMALL_SECTIONS = {
     "Important Facts": list_schema(_NOTE, 2, 3),
 }
 
-_HEADING = re.compile(rf"(?:^[#*_\d. ]*|#+ *)({'|'.join(_MOST_BULLETS)})[*_: ]*$", re.IGNORECASE)
+_TITLES = "|".join(_MOST_BULLETS)
+_HEADING = re.compile(rf"(?:^[#*_\d. ]*|#+ *)({_TITLES})[*_: ]*$", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*+•]|\d+[.)]) +(.+)")
-
-_Bullet = tuple[str, str]  # its heading and its text
+# A line that opens with none of these goes on with the bullet before it.
+_NEXT_BLOCK = re.compile(rf"\n(?=[ \t]*(?:$|#|```|[-*+•] |\d+[.)] |[*_]*(?:{_TITLES})[*_: ]*$))", re.I | re.M)
 
 
 def deserves_takeaways(answer: str) -> bool:
@@ -66,63 +67,41 @@ def write_takeaways(answer: str, chat: Chat, job: Job, *, background: bool) -> s
         messages, schema = (Message("user", f"{text}\n\n{_SMALL_TASK}"),), object_schema(**_SMALL_SECTIONS)
     request = ChatRequest(messages, schema, max_tokens=_REPLY_TOKENS, background=background)
     reply = answer_to(request, chat, job)
-    bullets = _bullets_in_json(reply) or _bullets_in_markdown(reply)
-    if bullets:
-        return _as_markdown(_within_limits(bullets))
+    if found := object_with("Key Takeaways", reply):
+        lists = {
+            name: each for name, each in found.items() if name in _MOST_BULLETS and isinstance(each, list)
+        }
+        reply = _as_markdown({name: list(map(_note, each)) for name, each in lists.items()})
+    sections = _sections_in(reply)
+    # Whole bullets go from the end of the longest section, until the rest is short enough.
+    while len(_as_markdown(sections).split()) > _MOST_WORDS:
+        if not (spare := [texts for name, texts in sections.items() if len(texts) > _FEWEST_BULLETS[name]]):
+            break
+        max(reversed(spare), key=len).pop()
     if not reply or reply.startswith("{"):
         raise ModelError("The model wrote no takeaways. Try again, or set another clarify_model.")
-    return reply
+    return _as_markdown(sections) or reply
 
 
-def _bullets_in_json(reply: str) -> list[_Bullet]:
-    found = object_with("Key Takeaways", reply) or {}
-    return [
-        (heading, _without_broken_end(text))
-        for heading in _MOST_BULLETS
-        if isinstance(found.get(heading), list)
-        for text in filter(None, map(one_line, found[heading]))
-    ]
-
-
-def _without_broken_end(note: str) -> str:
+def _note(written: object) -> str:
     """The schema stops a note at its limit, even in the middle of a word."""
-    if len(note) < _NOTE_CHARACTERS - 1 or note.endswith("."):
+    if len(note := one_line(written)) < _NOTE_CHARACTERS - 1 or note.endswith("."):
         return note
     sentences, stop, _ = note.rpartition(". ")
     return f"{sentences}." if stop else f"{note.rsplit(' ', 1)[0]}…"
 
 
-def _bullets_in_markdown(reply: str) -> list[_Bullet]:
-    """Leaves out a preamble and a closing remark, which are not bullets."""
-    bullets: list[_Bullet] = []
-    heading, in_bullet = "Key Takeaways", False
-    for line in map(str.strip, reply.splitlines()):
-        if titled := _HEADING.search(line.removeprefix("- ")):
-            heading, in_bullet = titled[1].title(), False
-        elif bullet := _BULLET.match(line):
-            bullets.append((heading, bullet[1]))
-            in_bullet = True
-        elif in_bullet and line and not line.startswith(("#", "```")):
-            bullets[-1] = (heading, f"{bullets[-1][1]} {line}")
-        else:
-            in_bullet = False
-    return bullets
-
-
-def _within_limits(bullets: list[_Bullet]) -> dict[str, list[str]]:
-    """Drops repeats, then whole bullets from the end of the longest section."""
+def _sections_in(markdown: str) -> dict[str, list[str]]:
+    """Leaves out repeats, surplus bullets, and a preamble or a closing remark, which are not bullets."""
     sections: dict[str, list[str]] = {heading: [] for heading in _MOST_BULLETS}
-    seen: set[str] = set()
-    for heading, text in bullets:
-        if text.casefold() not in seen and len(sections[heading]) < _MOST_BULLETS[heading]:
-            seen.add(text.casefold())
-            sections[heading].append(text)
-    while len(_as_markdown(sections).split()) > _MOST_WORDS:
-        spare = [texts for heading, texts in sections.items() if len(texts) > _FEWEST_BULLETS[heading]]
-        if not spare:
-            break
-        max(reversed(spare), key=len).pop()
-    return sections
+    heading, seen = "Key Takeaways", set()
+    for block in _NEXT_BLOCK.split(markdown):
+        if titled := _HEADING.search(block.strip().partition("\n")[0].removeprefix("- ")):
+            heading = titled[1].title()
+        elif (bullet := _BULLET.match(" ".join(block.split()))) and bullet[1].casefold() not in seen:
+            seen.add(bullet[1].casefold())
+            sections[heading].append(bullet[1])
+    return {heading: texts[: _MOST_BULLETS[heading]] for heading, texts in sections.items()}
 
 
 def _as_markdown(sections: dict[str, list[str]]) -> str:

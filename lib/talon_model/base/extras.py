@@ -7,12 +7,9 @@ import shlex
 import shutil
 import subprocess
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from talon_model.base.errors import UserError
 from talon_model.base.job import Job, Progress
@@ -24,8 +21,7 @@ class MissingExtra(UserError):
     """An extra is not installed, and could not be added."""
 
 
-@dataclass(frozen=True)
-class Extra:
+class Extra(NamedTuple):
     purpose: str
     modules: tuple[str, ...]
     without_it: str
@@ -62,22 +58,29 @@ EXTRAS = {
 }
 
 _CHECKOUT = Path(PACKAGE).parents[1]
+_UNPACKING = "Installing collected"
 # How pip begins its line about each requirement.
 _NEXT_PACKAGE = ("Collecting ", "Processing ", "Requirement already satisfied", "Ignoring ")
+_present: set[str] = set()  # looking takes a millisecond, and is done at every command
 
 
 def has_extra(name: str) -> bool:
     """Imports nothing and installs nothing."""
-    return all(map(find_spec, EXTRAS[name].modules)) and not _unfinished(name).exists()
+    if name not in _present and all(map(find_spec, EXTRAS[name].modules)) and not _unfinished(name).exists():
+        _present.add(name)
+    return name in _present
 
 
 def require_extra(name: str, job: Job) -> None:
     """Returns once the extra can be imported. Raises `MissingExtra` if it cannot be added."""
     if has_extra(name):
         return
+    from filelock import FileLock
+
     job.report(Progress(_label(name)))
     try:
-        with _sole_installer(job):
+        # scripts/setup_venv.py takes the same lock. A cancelled wait raises a timeout, which is an OSError.
+        with FileLock(Path(sys.prefix, "setup.lock")).acquire(cancel_check=lambda: job.cancelled):
             importlib.invalidate_caches()  # another process may have added it while we waited
             if not has_extra(name):
                 _install(name, job)
@@ -91,7 +94,7 @@ def require_extra(name: str, job: Job) -> None:
 
 def install_command(name: str) -> str:
     """What the user can type to add the extra."""
-    words = [*_installer(), *_requirements(name)]
+    words = _command(name)
     if sys.platform == "win32":
         return " ".join(f'"{word}"' if re.search(r"[ <>;&|]", word) else word for word in words)
     # A marker's strings may take either kind of quote.
@@ -107,45 +110,33 @@ def _unfinished(name: str) -> Path:
     return Path(sys.prefix, f"{APPLICATION}-{name}.unfinished")
 
 
-@contextmanager
-def _sole_installer(job: Job) -> Iterator[None]:
-    from filelock import FileLock
-
-    # scripts/setup_venv.py takes the same lock. A cancelled wait raises a timeout, which is an OSError.
-    with FileLock(Path(sys.prefix, "setup.lock")).acquire(cancel_check=lambda: job.cancelled):
-        yield
-
-
 def _lock_file(name: str) -> Path | None:
     """Only a checkout's own .venv is held to its pins."""
     lock = _CHECKOUT / "locks" / f"{name}.lock"
     return lock if lock.is_file() and Path(sys.prefix).resolve() == (_CHECKOUT / ".venv").resolve() else None
 
 
-def _installer() -> list[str]:
-    if not find_spec("pip") and (uv := shutil.which("uv")):
-        return [uv, "pip", "install", "--python", sys.executable, "--only-binary=:all:"]
-    return [sys.executable, "-P", "-m", "pip", "install", "--only-binary=:all:"]
-
-
-def _requirements(name: str) -> list[str]:
-    """Never our own name, which on an index may be a stranger's package."""
+def _command(name: str) -> list[str]:
+    """It never asks for our own name, which on an index may be a stranger's package."""
     from importlib.metadata import distributions
 
+    installer = [sys.executable, "-P", "-m", "pip", "install", "--only-binary=:all:"]
+    if not find_spec("pip") and (uv := shutil.which("uv")):
+        installer = [uv, "pip", "install", "--python", sys.executable, "--only-binary=:all:"]
     if lock := _lock_file(name):
-        return ["--no-deps", "--require-hashes", "-r", str(lock)]
+        return [*installer, "--no-deps", "--require-hashes", "-r", str(lock)]
     declared = [line for ours in distributions(name=APPLICATION) for line in ours.requires or ()]
     in_extra = re.compile(rf"""(?:;| and) *extra *== *['"]{name}['"]""")
-    return [in_extra.sub("", line) for line in declared if in_extra.search(line)] or [f"{_CHECKOUT}[{name}]"]
+    wanted = [in_extra.sub("", line) for line in declared if in_extra.search(line)]
+    return installer + (wanted or [f"{_CHECKOUT}[{name}]"])
 
 
 def _install(name: str, job: Job) -> None:
     if not find_spec("pip") and not shutil.which("uv"):
         raise _by_hand(name, "this Python has no pip", first=f"{sys.executable} -m ensurepip && ")
     lock, unfinished = _lock_file(name), _unfinished(name)
-    command = [*_installer(), *_requirements(name), *(["--force-reinstall"] if unfinished.exists() else [])]
+    command = [*_command(name), *(["--force-reinstall"] if unfinished.exists() else [])]
     total = len(re.findall(r"(?m)^\w", lock.read_text("utf-8"))) if lock else 0
-    unpacking = threading.Event()
     output: list[str] = []
     # Our own streams may be a filter's, and a Ctrl-C must not stop pip halfway through a package.
     with subprocess.Popen(
@@ -161,15 +152,14 @@ def _install(name: str, job: Job) -> None:
     ) as pip:
 
         def stop() -> None:
-            if not unpacking.is_set():
+            if not any(line.startswith(_UNPACKING) for line in output):
                 pip.kill()
 
         try:
             with job.interrupted_by(stop):
                 for line in pip.stdout or ():
                     output.append(line.strip())
-                    if line.startswith("Installing collected"):
-                        unpacking.set()
+                    if line.startswith(_UNPACKING):
                         unfinished.touch()
                     elif line.startswith(_NEXT_PACKAGE):
                         begun = sum(each.startswith(_NEXT_PACKAGE) for each in output)

@@ -13,7 +13,7 @@ import tempfile
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from talon_model.base.errors import UserError
@@ -52,6 +52,20 @@ def read_text(path: Path) -> str:
         raise UserError(f"{path} is not a text file. Save it as UTF-8.")
     # Files that were joined with `cat` have a BOM in the middle.
     return text.replace(_BOM, "").removesuffix(_DOS_END_OF_FILE).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def doubt_about(path: Path) -> str:
+    """Off Windows nothing says which code page a file has, and a few names are too few to tell it by."""
+    with suppress(OSError), path.open("rb") as file:  # `read_text` reports one that cannot be read
+        data = file.read(_MOST_BYTES)
+        if sys.platform != "win32" and json.detect_encoding(data).startswith("utf-8"):
+            for number, line in enumerate(data.splitlines(), 1):
+                stray = re.sub("[^\udc80-\udcff]", "", line.decode("utf-8", "surrogateescape"))
+                unsure = stray.encode("utf-8", "surrogateescape")
+                if (read := unsure.decode("cp1252", "replace")) != unsure.decode("cp1250", "replace"):
+                    guess = f"it is not Unicode, so it was read as Windows-1252, with '{read[:10]}' in it"
+                    return f"{path}, line {number}: {guess}. Save the file as UTF-8."
+    return ""
 
 
 def private_folder(path: str | Path) -> Path:

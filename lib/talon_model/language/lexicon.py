@@ -1,8 +1,10 @@
 """Which words exist, how common they are, what they are forms of, and which language a text is in."""
 
 import re
+from array import array
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from rapidfuzz import process
@@ -29,8 +31,11 @@ _OWN_LETTERS = {"de": "äöüß", "es": "ñáíóú", "fr": "àâçèéêëîô�
 
 
 @cache
-def _counts(language: str) -> Mapping[str, int]:
-    return dict(SpellChecker(language=language).word_frequency.dictionary)
+def _dictionary(language: str) -> tuple[str, Sequence[int], Sequence[int]]:
+    """Its words in one text, their hashes in order, and their counts. A dict would take 24 MB."""
+    counts = SpellChecker(language=language).word_frequency.dictionary
+    hashed = sorted(counts, key=hash)
+    return "\n".join(counts), array("q", map(hash, hashed)), array("q", map(counts.__getitem__, hashed))
 
 
 @cache
@@ -42,9 +47,12 @@ def _irregular_stems() -> dict[str, set[str]]:
     return dict(stems)
 
 
+@lru_cache(maxsize=5000)
 def frequency(word: str, language: str = "en") -> int:
     """How often a lower-case word is used in the dictionary's corpus; 0 if it is no word."""
-    return _counts(language).get(word, 0)
+    _, hashes, counts = _dictionary(language)
+    at = bisect_left(hashes, hash(word))
+    return counts[at] if at < len(hashes) and hashes[at] == hash(word) else 0
 
 
 def is_english(word: str) -> bool:
@@ -141,15 +149,16 @@ def are_near(one: str, other: str) -> bool:
 
 def near_words(word: str) -> list[str]:
     """The English words that a misspelling may stand for, the likeliest first."""
-    most = 2 if len(word) < 8 else 3
-    near = process.extract(word, list(_counts("en")), scorer=OSA.distance, score_cutoff=most, limit=None)
+    most, words = 2 if len(word) < 8 else 3, _dictionary("en")[0].split("\n")
+    near = process.extract(word, words, scorer=OSA.distance, score_cutoff=most, limit=None)
     costs = {other: distance + (sound_of(other) != sound_of(word)) for other, distance, _ in near}
     return sorted(costs, key=lambda other: -frequency(other) / 30 ** costs[other])
 
 
 def sound_alikes(word: str) -> list[str]:
     """The English words that a recogniser may have taken for it, the likeliest first."""
-    near = process.extract(word, list(_counts("en")), scorer=Levenshtein.distance, score_cutoff=3, limit=None)
+    words = _dictionary("en")[0].split("\n")
+    near = process.extract(word, words, scorer=Levenshtein.distance, score_cutoff=3, limit=None)
     likelihoods = {
         other: frequency(other) / 8**distance
         for other, distance, _ in near

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from talon_model.base.errors import UserError
+from talon_model.base.files import doubt_about
 from talon_model.base.locations import config_folder
 from talon_model.base.messages import did_you_mean
 from talon_model.grammar.vocabulary import Vocabulary
@@ -18,7 +19,7 @@ CONFIG_FILE = "config.toml"
 WORDS_FILE = "words.yaml"
 # Spoken additions have their own file, so that we never rewrite one that the user edits.
 SAVED_FILE = "saved.yaml"
-_ENDINGS = (CONFIG_FILE, ".yaml", ".talon-list")
+_ENDINGS = (CONFIG_FILE, ".yaml", ".talon-list", "dictionary.txt", "note-folders.txt")
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ def _load(folder: Path, stamps: tuple[tuple[str, int, int, int, int], ...]) -> S
             words.problems.append(str(error))
     vocabulary = words.vocabulary()
     _check_destinations(file, vocabulary)
-    problems = (*file.problems, *vocabulary.problems)
+    doubts = filter(None, (doubt_about(folder / stamp[0]) for stamp in stamps))
+    problems = (*file.problems, *vocabulary.problems, *doubts)
     return Settings(file.config, vocabulary, problems, file, tuple(dict.fromkeys(words.preferences)))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import tomli
 import yaml
 from filelock import FileLock, Timeout
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from talon_model.base.errors import UserError
 from talon_model.base.files import STRAY_SPACES, cannot_write, private_folder, read_text, rewrite
@@ -23,7 +23,6 @@ _LOCK_SECONDS = 30
 _LONGEST_PREFERENCE = 500
 _LONGEST_WORD = 60
 _DICTIONARY_FILE = "dictionary.txt"
-_SECTION_TYPES = {"recipes": dict, "preferences": list}
 
 
 class UserFiles:
@@ -139,21 +138,18 @@ def _gist(preference: str) -> str:
 
 
 def _read_saved() -> dict[str, Any]:
-    path = _path(SAVED_FILE)
-    mistake = UserError(f"{path} has a mistake, so it was left alone. `model doctor` shows where.")
     try:
-        saved = (yaml.load(read_text(path), yaml.BaseLoader) if path.exists() else None) or {}
-    except (yaml.YAMLError, RecursionError) as error:
-        raise mistake from error
-    if not isinstance(saved, dict):
-        raise mistake
-    saved = {section: rows for section, rows in saved.items() if rows}
-    for section, expected in _SECTION_TYPES.items():
-        rows = saved.get(section, expected())
-        texts = rows.values() if isinstance(rows, dict) else rows
-        if not isinstance(rows, expected) or not all(isinstance(text, str) for text in texts):
-            raise mistake
-    return saved
+        saved = yaml.load("\n".join(user_lines(SAVED_FILE)), yaml.BaseLoader) or {}
+        sections = TypeAdapter(dict[str, Any]).validate_python(saved)
+        TypeAdapter(dict[str, str]).validate_python(sections.get("recipes") or {})
+        TypeAdapter(list[str]).validate_python(sections.get("preferences") or [])
+    except (yaml.YAMLError, RecursionError, ValidationError) as error:
+        raise _left_alone(SAVED_FILE) from error
+    return {section: rows for section, rows in sections.items() if rows}
+
+
+def _left_alone(name: str) -> UserError:
+    return UserError(f"{_path(name)} has a mistake, so it was left alone. `model doctor` shows where.")
 
 
 def _with_setting(text: str, key: tuple[str, ...], value: object) -> str:
@@ -179,7 +175,7 @@ def _with_setting(text: str, key: tuple[str, ...], value: object) -> str:
         edited = tomlkit.dumps(document)
         Config.model_validate(tomli.loads(edited))
     except (TOMLKitError, tomli.TOMLDecodeError, RecursionError) as error:
-        raise UserError(f"{path} has a mistake, so it was left alone. `model doctor` shows where.") from error
+        raise _left_alone(CONFIG_FILE) from error
     except ValidationError as invalid:
         # A bad row elsewhere is the user's to mend, and does not stand in the way.
         for fault in invalid.errors():

@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -47,8 +46,6 @@ class Database:
                 if not self._connection:
                     _, *steps = re.split(r"^-- Step \d+\n", self._schema.read_text("utf-8"), flags=re.M)
                     self._connection = open_database(self.path, steps)
-                    # What a migration deleted stays in the file until the journal is written back.
-                    self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
                 with self._connection:
                     yield self._connection
             except (sqlite3.Error, OSError) as error:
@@ -57,32 +54,31 @@ class Database:
 
 
 def open_database(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
-    """Applies the SQL scripts that the file has not had yet, each whole or not at all.
-
-    Any thread may use the connection, one at a time. Write inside `with connection:`.
-    """
+    """Applies the SQL scripts that the file has not had yet, each whole or not at all."""
     try:
-        # SQLite gives the journal the permissions of this file.
         if not path.exists():
-            private_file(path)
+            private_file(path)  # SQLite gives the journal the permissions of this file
         with ExitStack() as on_failure:
             connection = sqlite3.connect(
-                path, timeout=_BUSY_SECONDS, isolation_level="IMMEDIATE", check_same_thread=False
+                path, _BUSY_SECONDS, isolation_level="IMMEDIATE", check_same_thread=False
             )
             on_failure.callback(connection.close)
             version = _checked_version(connection, path, len(migrations))
-            _make_private(path)
+            for file in filter(Path.exists, (path, Path(f"{path}-wal"), Path(f"{path}-shm"))):
+                file.chmod(0o600)
             _use_write_ahead_log(connection)
-            connection.execute("PRAGMA secure_delete = ON")
-            connection.execute("PRAGMA foreign_keys = ON")
+            # With NORMAL a commit survives our crash without waiting for the disk, and nothing is corrupted.
+            for setting in ("synchronous = NORMAL", "secure_delete = ON", "foreign_keys = ON"):
+                connection.execute(f"PRAGMA {setting}")
             for number, script in enumerate(migrations[version:], version + 1):
                 _migrate(connection, number, script)
+            # What a migration deleted stays in the file until the journal is written back.
+            connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
             on_failure.pop_all()
             return connection
     except (OSError, sqlite3.OperationalError) as error:
-        raise UserError(
-            f"{path} cannot be opened: {error}. Check its permissions and the free space on its disk."
-        ) from error
+        remedy = "Check its permissions and the free space on its disk."
+        raise UserError(f"{path} cannot be opened: {error}. {remedy}") from error
     except sqlite3.DatabaseError as error:
         raise UserError(f"{path} is damaged or is not a database. {_START_AFRESH}") from error
 
@@ -96,22 +92,13 @@ def erase_journal(connection: sqlite3.Connection) -> None:
         )
 
 
-def _make_private(path: Path) -> None:
-    if sys.platform != "win32":  # where a file has its folder's permissions, and no mode
-        for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
-            if file.exists():
-                file.chmod(0o600)
-
-
 def _checked_version(connection: sqlite3.Connection, path: Path, newest: int) -> int:
-    version, tables = connection.execute(
-        "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
-    ).fetchone()
+    sql = "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
+    version, tables = connection.execute(sql).fetchone()
     if version > newest:
-        raise UserError(
-            f"{path} was written by a newer talon-model (format {version}; this one reads up to {newest}). "
-            "Update talon-model, or move the file away to start afresh."
-        )
+        formats = f"format {version}; this one reads up to {newest}"
+        remedy = "Update talon-model, or move the file away to start afresh."
+        raise UserError(f"{path} was written by a newer talon-model ({formats}). {remedy}")
     if version < 0 or (version == 0 and tables):
         raise UserError(f"{path} is another program's database. {_START_AFRESH}")
     return int(version)
@@ -123,13 +110,11 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
-            break
+            return
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)
-    # A commit then survives a crash of ours without waiting for the disk. A power cut corrupts nothing.
-    connection.execute("PRAGMA synchronous = NORMAL")
 
 
 def _migrate(connection: sqlite3.Connection, number: int, script: str) -> None:
@@ -137,17 +122,9 @@ def _migrate(connection: sqlite3.Connection, number: int, script: str) -> None:
         connection.execute("BEGIN IMMEDIATE")
         if connection.execute("PRAGMA user_version").fetchone()[0] >= number:
             return  # another process got there first
-        for statement in _statements(script):
-            connection.execute(statement)
+        statement = ""
+        for piece in script.split(";"):  # `executescript` would commit the transaction that holds the lock
+            if sqlite3.complete_statement(statement := f"{statement}{piece};"):
+                connection.execute(statement)
+                statement = ""
         connection.execute(f"PRAGMA user_version = {number}")
-
-
-def _statements(script: str) -> Iterator[str]:
-    """`executescript` would commit the transaction that holds the lock."""
-    statement = ""
-    for piece in script.split(";"):
-        statement += piece + ";"
-        if sqlite3.complete_statement(statement):
-            yield statement
-            statement = ""
-    yield statement

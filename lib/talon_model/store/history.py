@@ -74,13 +74,10 @@ class History(Database):
 
     def update(self, run: Run) -> None:
         """Stores what arrives after the answer."""
-        if run.history_id is not None and self.path.exists():
-            with self._transaction() as database:
-                database.execute(
-                    "UPDATE runs SET meta = ?, takeaways = ?, shows_changes = ? WHERE id = ? AND started = ?",
-                    (run.meta, run.takeaways, compares_with_source(run), run.history_id, run.started),
-                )
-                self.revision += 1
+        if run.history_id is not None:
+            sql = "UPDATE runs SET meta = ?, takeaways = ?, shows_changes = ? WHERE id = ? AND started = ?"
+            self._rows(sql, run.meta, run.takeaways, compares_with_source(run), run.history_id, run.started)
+            self.revision += 1
 
     def entry(self, history_id: int) -> Run | None:
         found = self.newest(1, before=history_id + 1)
@@ -150,7 +147,12 @@ def findings(path: Path, is_kept: bool) -> list[Finding]:
             return [Finding("history", "ok", f"It is empty, and will be kept in {path}.")]
         with closing(History(path)) as history:
             history.newest(1)
-        _examine(path)
+        # This reads every page, and then makes a write that changes nothing.
+        with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as database:
+            if (verdict := database.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+                raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+            database.execute(f"PRAGMA user_version = {version}")
     except UserError as error:
         return [Finding("history", "fail", str(error))]
     except OSError as error:
@@ -161,15 +163,3 @@ def findings(path: Path, is_kept: bool) -> list[Finding]:
     except (sqlite3.DatabaseError, ValueError) as error:  # a ValueError is a row that is no longer JSON
         return [Finding("history", "fail", f"{path} is damaged: {error}.", _START_AFRESH)]
     return [Finding("history", "ok", f"{path} is sound.")]
-
-
-def _examine(path: Path) -> None:
-    """Reads every page, and then makes a write that changes nothing."""
-    with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as database:
-        (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
-        if verdict != "ok":
-            raise sqlite3.DatabaseError(verdict.splitlines()[-1])
-        with database:
-            database.execute("BEGIN IMMEDIATE")
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            database.execute(f"PRAGMA user_version = {version}")

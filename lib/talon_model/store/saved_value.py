@@ -21,6 +21,7 @@ class SavedValue(Generic[Value]):
 
     def __init__(self, path: Path, kind: type[Value]) -> None:
         self._path, self._adapter = path, TypeAdapter(kind)
+        self._aside = path.with_suffix(".unreadable")
         self._lock = threading.Lock()
         self._empty = kind()
         self._on_disk: Value | None = None
@@ -60,7 +61,3 @@ class SavedValue(Generic[Value]):
         with self._lock:
             remove(self._aside)
             remove_drafts(self._path)
-
-    @property
-    def _aside(self) -> Path:
-        return self._path.with_suffix(".unreadable")

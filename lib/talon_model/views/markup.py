@@ -9,9 +9,10 @@ import re
 import tomllib
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import pygments
@@ -33,6 +34,7 @@ Links = Callable[[str], str]  # the address of the page of the note that a link 
 _LONGEST_RENDERED = 200_000
 _LONGEST_YAML_SAMPLE = 200  # lines
 _PAGE_HEADING_LEVELS = 2
+_TABLE_OPENS, _TABLE_CLOSES = '<div class="wide" tabindex="0" dir="auto"><table>', "</table></div>"
 _FORMATTER = HtmlFormatter(nowrap=True)
 _OPENS_EMPHASIS = re.compile(r"""(?:(?<![^\s(\[—–/])|(?<=[^\x00-\x7f]))\*++[\w"'“‘`\[($€£]|(?<=["“])\*++\w""")
 _CLOSES_EMPHASIS = re.compile(r"(?<![/(\[{=*])\*++(?![A-Za-z0-9(]|\.\w)")
@@ -65,7 +67,7 @@ def render_reply(text: str, is_talk: bool = True) -> Markup:
     """What a model wrote. Unless it `is_talk`, addressed to the user, it may as well be a script."""
     if len(text) > _LONGEST_RENDERED or _parsed_as(text):
         return render_text(text)
-    tokens = _cautious_parser().parse(text)
+    tokens = _parser().parse(text)
     if any(token.markup == "+" for token in tokens):  # as in a diff, whose minus signs are no bullets
         return render_text(text)
     is_known = any(map(_is_only_markdown, _with_children(tokens)))
@@ -81,27 +83,16 @@ def render_note(note: NoteContent, links: Links) -> Markup:
         return _table(table_rows(text))
     if note.layout == "converted":
         text = re.sub(r"(?<!\\)((?:\\\\)*)<br>", r"\1&#10;", text)
-        return _laid_out(text, _parser().parse(text), is_escaped=True)
+        return _laid_out(text, _parser(is_cautious=False).parse(text), is_escaped=True)
     front = _FRONT_MATTER.match(text)
     text = text[front.end() :] if front else text
-    body = _laid_out(text, _cautious_parser().parse(text, {"links": links}))
+    body = _laid_out(text, _parser().parse(text, {"links": links}))
     return _code(front.group(), "yaml") + body if front else body
 
 
 def as_written(text: str, is_fixed: bool = False) -> Markup:
-    return Markup('<div class="{}" dir="auto">{}</div>').format(
-        "written fixed" if is_fixed else "written", text
-    )
-
-
-def code_styles() -> str:
-    def rules(style: str) -> str:
-        return "\n".join(HtmlFormatter(style=style).get_token_style_defs("pre"))  # type: ignore[no-untyped-call]
-
-    return (
-        f"@media not (prefers-color-scheme: dark) {{ {rules('xcode')} }}\n"
-        f"@media (prefers-color-scheme: dark) {{ {rules('github-dark')} }}"
-    )
+    style = "written fixed" if is_fixed else "written"
+    return Markup('<div class="{}" dir="auto">{}</div>').format(style, text)
 
 
 def _is_only_markdown(token: Token) -> bool:
@@ -114,12 +105,11 @@ def _laid_out(text: str, tokens: Sequence[Token], is_escaped: bool = False) -> M
     """In text that `is_escaped`, every sign of the writer's own has a backslash, and none is in doubt."""
     lines = re.split(r"\r\n|\r|\n", text)
     levels = sorted({token.tag for token in tokens if token.type == "heading_open"})
-    starts = [index for index, token in enumerate(tokens) if token.level == 0 and token.map]
-    first_lines = [0, *(token.map[0] for token in tokens[1:] if token.level == 0 and token.map), len(lines)]
+    starts = {index: token.map[0] for index, token in enumerate(tokens) if token.level == 0 and token.map}
+    starts |= {0: 0, len(tokens): len(lines)}  # each block's first token, with its first line
     parts = []
-    for number, start in enumerate(starts):
-        block = tokens[start : starts[number + 1] if number + 1 < len(starts) else None]
-        source = "\n".join(lines[first_lines[number] : first_lines[number + 1]]).strip("\n")
+    for start, end in pairwise(starts):
+        block, source = tokens[start:end], "\n".join(lines[starts[start] : starts[end]]).strip("\n")
         if _drops_cells(block, lines) or (not is_escaped and _drops_signs(block, source)):
             parts.append(as_written(source, is_fixed=True))
         else:
@@ -172,10 +162,8 @@ def _stands_for(token: Token) -> str:
     return ""
 
 
-def _with_children(tokens: Sequence[Token]) -> Iterator[Token]:
-    for token in tokens:
-        yield token
-        yield from token.children or ()
+def _with_children(tokens: Sequence[Token]) -> list[Token]:
+    return [each for token in tokens for each in (token, *(token.children or ()))]
 
 
 def _html(block: Sequence[Token], heading_levels: list[str]) -> Markup:
@@ -190,33 +178,24 @@ def _html(block: Sequence[Token], heading_levels: list[str]) -> Markup:
     return Markup(_parser().renderer.render(block, _parser().options, {}))
 
 
-def _new_parser() -> MarkdownIt:
+@cache
+def _parser(is_cautious: bool = True) -> MarkdownIt:
+    """In what people and models write, a backslash or an asterisk is often meant as it is."""
     parser = MarkdownIt("commonmark", {"html": False, "tasklists": True}).enable(["table", "strikethrough"])
     # Loading an image would tell its host what is in the address.
     parser.disable(["image", "reference", "lheading", "autolink"])
     parser.validateLink = lambda url: bool(_WEB_ADDRESS.match(url))  # type: ignore[method-assign]
-    return parser
-
-
-@cache
-def _parser() -> MarkdownIt:
-    parser = _new_parser()
     parser.add_render_rule("list_item_open", _list_item)
     parser.add_render_rule("fence", _code_block)
     parser.add_render_rule("code_block", _code_block)
     parser.add_render_rule("hardbreak", lambda *_: "\n")
-    parser.add_render_rule("table_open", lambda *_: '<div class="wide" tabindex="0" dir="auto"><table>')
-    parser.add_render_rule("table_close", lambda *_: "</table></div>")
-    return parser
-
-
-@cache
-def _cautious_parser() -> MarkdownIt:
-    """For what people and models write, where a backslash or an asterisk is often meant as it is."""
-    parser = _new_parser().disable(["escape", "entity", "newline"])
-    parser.inline.ruler.at("emphasis", _cautious_emphasis)
-    parser.inline.ruler.at("backticks", _cautious_code)
-    parser.inline.ruler.at("link", _cautious_link)
+    parser.add_render_rule("table_open", lambda *_: _TABLE_OPENS)
+    parser.add_render_rule("table_close", lambda *_: _TABLE_CLOSES)
+    if is_cautious:
+        parser.disable(["escape", "entity", "newline"])
+        parser.inline.ruler.at("emphasis", _cautious_emphasis)
+        parser.inline.ruler.at("backticks", _cautious_code)
+        parser.inline.ruler.at("link", _cautious_link)
     return parser
 
 
@@ -278,9 +257,7 @@ def _table(rows: list[list[str]]) -> Markup:
     for row in filter(None, rows):
         cell = Markup("<td>{}</td>" if lines else "<th>{}</th>")
         lines.append(Markup("<tr>{}</tr>").format(Markup().join(map(cell.format, row))))
-    return Markup('<div class="wide" tabindex="0" dir="auto"><table>{}</table></div>').format(
-        Markup().join(lines)
-    )
+    return Markup(_TABLE_OPENS + "".join(lines) + _TABLE_CLOSES)
 
 
 def _list_item(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
@@ -294,36 +271,27 @@ def _list_item(renderer: Any, tokens: Sequence[Token], index: int, options: Any,
 
 def _parsed_as(text: str) -> str:
     """The language whose own parser accepts the text, by its name in Pygments."""
-    tests = {"json": _is_json, "python": _is_python, "toml": _is_toml, "yaml": _is_yaml}
-    for language, parses in tests.items():
-        with suppress(ValueError, SyntaxError, RecursionError, MemoryError, yaml.YAMLError):
-            if parses(text):
-                return language
+    with suppress(ValueError, RecursionError):
+        if isinstance(json.loads(text), dict | list):
+            return "json"
+    with (
+        suppress(ValueError, SyntaxError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        # A word, a number or "Name: value" would parse too.
+        for each in ast.parse(text).body:
+            is_call = isinstance(each, ast.Expr) and isinstance(each.value, ast.Call)
+            if is_call or not isinstance(each, ast.Expr | ast.AnnAssign):
+                return "python"
+    with suppress(ValueError, RecursionError):
+        if "=" in text and tomllib.loads(text):
+            return "toml"
+    with suppress(ValueError, RecursionError, yaml.YAMLError):
+        # Much prose is YAML too, but its "keys" have capitals or spaces.
+        lines = text.splitlines()[:_LONGEST_YAML_SAMPLE]
+        root = yaml.compose("\n".join(lines), yaml.BaseLoader)
+        nodes: list[Any] = root.value if isinstance(root, yaml.SequenceNode) else [root]
+        if len(lines) > 1 and nodes and all(isinstance(node, yaml.MappingNode) for node in nodes):
+            keys = [str(key.value) for node in nodes for key, _ in node.value]
+            return "yaml" if all(map(_YAML_KEY.fullmatch, keys)) else ""
     return ""
-
-
-def _is_json(text: str) -> bool:
-    return isinstance(json.loads(text), dict | list)
-
-
-def _is_python(text: str) -> bool:
-    """A word, a number or "Name: value" would parse too."""
-    with warnings.catch_warnings(action="ignore"):
-        statements = ast.parse(text).body
-    calls = [each for each in statements if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call)]
-    return bool(calls) or not all(isinstance(each, ast.Expr | ast.AnnAssign) for each in statements)
-
-
-def _is_toml(text: str) -> bool:
-    return "=" in text and bool(tomllib.loads(text))
-
-
-def _is_yaml(text: str) -> bool:
-    """Much prose is YAML too, but its "keys" have capitals or spaces."""
-    lines = text.splitlines()[:_LONGEST_YAML_SAMPLE]
-    root = yaml.compose("\n".join(lines), yaml.BaseLoader)
-    nodes = root.value if isinstance(root, yaml.SequenceNode) else [root]
-    mappings = [node for node in nodes if isinstance(node, yaml.MappingNode)]
-    if len(lines) < 2 or not nodes or mappings != nodes:
-        return False
-    return all(_YAML_KEY.fullmatch(str(key.value)) for node in mappings for key, _ in node.value)

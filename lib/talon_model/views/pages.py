@@ -13,11 +13,12 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
+from pygments.formatters import HtmlFormatter
 
 from talon_model.base.messages import preview
 from talon_model.pipeline.run import Output, Run
 from talon_model.store.history import compares_with_source, searchable
-from talon_model.views.markup import as_written, code_styles, render_reply, render_text
+from talon_model.views.markup import as_written, render_reply, render_text
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _LANGUAGES = {"shell": "bash", "sql": "sql"}  # of the requests that have one
@@ -129,7 +130,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"script": Markup(_script()), "code_styles": Markup(code_styles())}
+    environment.globals |= {"script": Markup(_script()), "colours": HtmlFormatter}
     environment.filters |= {
         "rendered": render_reply,
         "as_written": as_written,
