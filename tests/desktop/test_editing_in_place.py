@@ -1,7 +1,10 @@
 """`model --desktop` in real programs, from the words to the whole document, formatting included."""
 
 import json
+import os
+import signal
 import threading
+import time
 
 import pytest
 
@@ -119,6 +122,21 @@ def test_an_answer_waits_if_its_own_range_has_changed(user):
     editor = user.desktop.mousepad("we was late")
     result = user.say_while("fix grammar", "we were late", lambda: user.type("not ", "End", *["Left"] * 4))
     assert (result["status"], editor.text()) == ("waiting", "we was not late")
+
+
+@pytest.mark.parametrize(("killed", "phrase"), [("engine", "paste response"), ("desktop", "undo")])
+def test_one_phrase_mends_hundreds_of_changes_that_a_kill_has_cut_short(user, programs, killed, phrase):
+    wrong = "".join(f"<p>Item {number}: {'we sent teh box, ' * 5}sadly.</p>" for number in range(40))
+    writer, log = programs.writer.edit(wrong), user.home.path / "undo.json"
+    user.say("forget history")
+    process = json.loads(next(user.home.path.glob(f"{killed}*.json")).read_text())["pid"]
+    command = user.home.start("--desktop", "change every teh to the")
+    wait_until(log.exists, seconds=60)
+    time.sleep(0.1)
+    os.kill(process, signal.SIGKILL)
+    command.communicate(timeout=90)
+    user.say(phrase)
+    assert writer.content() == (wrong if phrase == "undo" else wrong.replace("teh", "the"))
 
 
 def test_a_change_is_rejected_and_accepted_after_the_paste(user, programs):

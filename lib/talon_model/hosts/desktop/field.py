@@ -200,13 +200,14 @@ class KeyedField:
         """
         clipboard = self._desk.clipboard
         ending = letters(text.rpartition("\n")[2])[-_TELLING_LETTERS:]
-        for _ in range(2):
-            line = clipboard.replaced_by(lambda: self.press(*self.keys.copy), _BROWSER_REREAD_SECONDS)
-            if not line:
-                break
+        line = clipboard.replaced_by(lambda: self.press(*self.keys.copy), _BROWSER_REREAD_SECONDS)
+        deadline = time.monotonic() + _BROWSER_REREAD_SECONDS
+        while line:
             if ending in letters(line) and not same_text(line, over):
                 return True
-            time.sleep(_REREAD_SECONDS)
+            if time.monotonic() > deadline:
+                break
+            line = self.copy()
         if (line or over) and caret_steps(text) > 1:
             return self._ends_at_caret(text, html)
         clipboard.repay_after(text)  # It may be a terminal, in which an arrow key would type something.
