@@ -1,6 +1,7 @@
 """The accessibility bus, and the objects that programs put on it."""
 
 import os
+import subprocess
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from enum import IntEnum
@@ -120,11 +121,21 @@ class Bus:
 
     def signals(self) -> Iterator[Message]:
         """Those subscribed to, until the bus goes."""
-        while True:
-            with _failures():
-                message = self._connection.receive()
-            if message.header.message_type is MessageType.signal:
-                yield message
+        # Chromium crashes if its last listener goes while it deals with a key, as one of ours may be when we
+        # are killed. So a shell keeps this connection open for a little longer than we live.
+        with subprocess.Popen(
+            ["/bin/sh", "-c", "read nothing; sleep 2"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            pass_fds=[self._connection.sock.fileno()],
+            start_new_session=True,
+        ):
+            while True:
+                with _failures():
+                    message = self._connection.receive()
+                if message.header.message_type is MessageType.signal:
+                    yield message
 
     def close(self) -> None:
         self._connection.close()
