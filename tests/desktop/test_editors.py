@@ -117,6 +117,16 @@ def test_all_of_a_file_is_read_though_only_its_first_lines_are_drawn(programs, a
     assert editor.content() == corrected(text)
 
 
+@pytest.mark.parametrize("name", ["chromium", "codemirror"])
+def test_one_block_of_a_longer_selection_is_replaced(programs, author, name):
+    shape = "{}\n{}\n{}" if name in CODE_EDITORS else "<p>{}</p><p>{}</p><p>{}</p>"
+    editor = programs.showing(name, shape.format("One.", "teh", "Three."))
+    editor.select_all()
+    reading(author, "Three")
+    author.rewrite(corrected, "selection")
+    assert editor.content() == shape.format("One.", "the", "Three.")
+
+
 def test_colour_code_superscripts_and_mentions_are_gone_around_or_held(programs, author):
     page = '<p>{} x<sup>2</sup> is <span style="color:red">{}</span> in <code>f</code> for {} {} me.</p>'
     chip = '<span contenteditable="false">@Sam</span>'

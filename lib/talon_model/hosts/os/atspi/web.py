@@ -159,11 +159,21 @@ class WebField(AtspiField):
             return False  # It may have moved between two of our questions.
 
     def select_and_wait(self, start: int, end: int, check: Callable[[], None] = lambda: None) -> Steps[None]:
-        is_hard_to_read = self._toolkit == "Chromium" and ASTRAL.search(self._layout.text)
-        if is_hard_to_read and start < end == self._caret(self._root):
-            # Only the caret's arrival at the end would show that the selection has moved.
+        if self._toolkit == "Chromium" and start < end and self._is_in_the_way(start, end):
             yield from super().select_and_wait(start, start, check)
         yield from super().select_and_wait(start, end, check)
+
+    def _is_in_the_way(self, start: int, end: int) -> bool:
+        """Whether Chromium's present selection must be dropped before that one is made."""
+        if ASTRAL.search(self._layout.text) and end == self._caret(self._root):
+            return True  # Only the caret's arrival at the end would show that the selection has moved.
+        # It ignores a request for just what an element already has of a longer selection.
+        try:
+            first, last = self.selection()
+        except _Unrecovered:
+            return True
+        elements = {piece.element for piece in self._layout.pieces_in(first, last)}
+        return first <= start < last and len(elements) > 1
 
     def as_html(self, start: int, text: str) -> str:
         if not self.rich or "\n" not in text:
