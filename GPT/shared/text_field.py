@@ -63,6 +63,7 @@ class TextField(ABC):
     tells_marks = True  # if not, it may have formatting anywhere that `marks` leaves out
     writes_itself = False  # whether it has `replace`, which is then tried before a paste
     writes_by_offset = False  # whether `replace` has no need of the selection
+    most_at_once = 1  # the changes that `replace_all` takes in one stroke
     has_undo = False  # whether the undo and redo keys are safe in it
     styles: tuple[Style, ...] = ("bold", "italic", "underline")  # those for which it has a key
     patience = 3.0  # the seconds for which a program may show no progress
@@ -89,6 +90,10 @@ class TextField(ABC):
 
     def replace(self, start: int, end: int, text: str) -> Steps[None]:
         """With no key. The range is selected, unless it `writes_by_offset`. The change may show later."""
+        raise NotImplementedError
+
+    def replace_all(self, changes: Sequence[tuple[int, int, str]]) -> None:
+        """As `replace` does each, in their order, which is last first. All show once it returns."""
         raise NotImplementedError
 
     def as_html(self, start: int, text: str) -> str:

@@ -9,6 +9,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from html import unescape
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from .edits import Step, difference, in_place_of, moved_range, spaced, start_after, trimmed
@@ -104,6 +105,7 @@ class _Transaction:
         # What we have selected, which a key of the user's would replace. It is two while the selection moves.
         self._aimed: list[Range] = []
         self._is_unsure = False  # whether a stroke has gone out, and its outcome is not yet known
+        self._has_written = False
         self._ignored: set[object] = set()  # the ways of writing that the field has not heeded
         self._can_undo = field.has_undo and field.rich
 
@@ -115,8 +117,11 @@ class _Transaction:
                 self._made = steps[::-1]
             else:
                 # The last goes first, so that the others' offsets hold.
-                for step in reversed(steps):
-                    yield from self._take(step)
+                while waiting := steps[: len(steps) - len(self._made)][::-1]:
+                    if len(together := self._writable_at_once(waiting)) > 1:
+                        yield from self._write_all(together)
+                    else:
+                        yield from self._take(waiting[0])
             is_made = bool(steps)
             yield from self._select(self._place(steps, select) if select else self._own_selection())
         except Refusal as refusal:
@@ -185,15 +190,39 @@ class _Transaction:
                 self._ignored.add(way)
         raise Refusal("The field did not take the change. It may be full.")
 
+    def _writable_at_once(self, steps: list[Step]) -> list[Step]:
+        """None of them until one step has shown that the field heeds a write."""
+
+        def is_plain(step: Step) -> bool:
+            return not step.html and step.new.isprintable() and self._field.can_write(step.start, step.end)
+
+        is_proven = self._has_written and self._write not in self._ignored
+        return list(takewhile(is_plain, steps[: self._field.most_at_once])) if is_proven else []
+
+    def _write_all(self, steps: list[Step]) -> Steps[None]:
+        """Reading a long document back after each would take far longer than the writing."""
+        yield from self._keep_caret_behind(steps[0])
+        self._is_unsure = True
+        self._field.replace_all([(step.start, step.end, step.new) for step in steps])
+        if spaced(now := self._field.text()) != spaced(_after(steps[::-1], self.text)):
+            raise Interrupted(_CHANGED)
+        for step in steps:
+            self._confirm(step, now)
+
+    def _keep_caret_behind(self, step: Step) -> Steps[None]:
+        """A letter that the user typed before the step would shift its offsets."""
+        self._hands.check()
+        if self._field.selection()[0] < step.end:
+            yield from self._aim(step.end, step.end)
+
     def _write(self, step: Step) -> Steps[bool]:
         if step.html or not self._field.writes_itself or not self._field.can_write(step.start, step.end):
             return False
-        if self._field.writes_by_offset and self._field.selection()[0] < step.end:
-            # A letter that the user typed before the step would shift its offsets.
-            yield from self._aim(step.end, step.end)
-        elif not self._field.writes_by_offset:
+        if self._field.writes_by_offset:
+            yield from self._keep_caret_behind(step)
+        else:
             yield from self._aim(step.start, step.end)
-        self._is_unsure = True
+        self._is_unsure = self._has_written = True
         try:
             yield from self._field.replace(step.start, step.end, step.new)
         except Refusal:

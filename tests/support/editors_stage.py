@@ -19,7 +19,7 @@ MOVES = {
     "textarea": 35,
     "codemirror": 90,
     "monaco": 14,
-    "writer": 150,
+    "writer": 90,
     **dict.fromkeys(("chromium", "firefox", *RICH_EDITORS), 220),
 }
 _NEXT_FIELD = "document.querySelector('body > textarea:last-of-type').value"

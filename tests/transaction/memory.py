@@ -62,6 +62,11 @@ class Memory(TextField):
         self._stroke("write", lambda: self._put(text, span=(start, end) if self.writes_by_offset else None))
         yield from ()
 
+    def replace_all(self, changes):
+        for start, end, text in changes:
+            self._stroke("write", lambda span=(start, end), text=text: self._put(text, span))
+        self.catch_up()
+
     def check(self):
         if self.in_other_window:
             raise Interrupted("Another window has the focus now.")

@@ -16,6 +16,7 @@ FIELDS = {
         "spans": "nothing",
         "writes_itself": True,
         "writes_by_offset": True,
+        "most_at_once": 3,
         "has_undo": True,
     },
     "a rich field with no undo": {"spans": "nothing"},

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Literal, get_args
 
-from talon_model.hosts.os.atspi.bus import Bus, Node, Refused, Role, State
+from talon_model.hosts.os.atspi.bus import Bus, Node, Question, Refused, Role, State
 from talon_model.hosts.os.atspi.field import AtspiField, DesktopHands, StyleRun
 from talon_model.hosts.os.atspi.layout import Element, Layout, objects_in
 from talon_model.hosts.shared.edits import can_cut
@@ -25,13 +25,14 @@ _ENDS_WORD = re.compile(r"[A-Za-zÀ-ԯ.,;:!?)\]'\"’”»]")
 class WriterField(AtspiField):
     rich = True
     styles = get_args(Style)
+    most_at_once = 30  # Their questions then go to the bus in one write.
 
     def __init__(
         self, bus: Bus, document: Node, states: list[int], hands: DesktopHands, focus: Node, whole: bool
     ) -> None:
         super().__init__(bus, document, states, "", hands)
         self._fences: dict[int, str] = {}  # by direction, the text of the first paragraph that is left out
-        self._edited: Node | None = None
+        self._edited: set[Node] = set()
         self._may_have_split = self._is_selected = False
         self._known_runs: dict[tuple[Node, str], list[StyleRun]] = {}  # by a paragraph and its text
         self._anchors: list[tuple[Element, int, str]] = []  # of footnotes, with their numbers
@@ -66,20 +67,27 @@ class WriterField(AtspiField):
         return {"\n", OBJECT}.isdisjoint(self._layout.text[start:end])
 
     def replace(self, start: int, end: int, text: str) -> Steps[None]:
+        self.replace_all([(start, end, text)])
+        yield from ()
+
+    def replace_all(self, changes: Sequence[tuple[int, int, str]]) -> None:
+        paragraphs = list({self._layout.piece_at(end).element for _, end, _ in changes})
+        self._edited = {paragraph.node for paragraph in paragraphs}
+        self._may_have_split = any("\n" in text for _, _, text in changes)
+        links = [] if self._may_have_split else list(self._links(paragraphs))
+        self._bus.ask_all(question for change in changes for question in self._replacement(*change, links))
+
+    def _replacement(self, start: int, end: int, text: str, links: list[Mark]) -> list[Question]:
         """New letters take the look of the one before them, but fall outside a link at its end."""
-        piece, old = self._layout.piece_at(end), self._layout.text[start:end]
-        self._edited, self._may_have_split = piece.element.node, "\n" in text
-        text, spot = text.replace("\n", "\r"), end  # To Writer a line feed is a break within the paragraph.
-        for link in self._links([piece.element]) if "\r" not in text else ():
+        old, spot = self._layout.text[start:end], end
+        text = text.replace("\n", "\r")  # To Writer a line feed is a break within the paragraph.
+        for link in links:
             if link.start < start < end == link.end:
                 spot = start
             elif link.start == start < end == link.end:
                 spot = start + next(at for at in range(1, len(old) + 1) if can_cut(old, at))
         shift = len(text.encode("utf-16-le")) // 2
-        self._bus.ask_all(
-            [*self._insertion(spot, text), *self._deletion(spot, end, shift), *self._deletion(start, spot)]
-        )
-        yield from ()
+        return [*self._insertion(spot, text), *self._deletion(spot, end, shift), *self._deletion(start, spot)]
 
     def has_focus(self) -> bool:
         states = self._bus.ask_all(each.node.call("Accessible.GetState") for each in self._paragraphs)
@@ -97,7 +105,7 @@ class WriterField(AtspiField):
             key: runs
             for key, runs in self._known_runs.items()
             if not self._is_selected
-            and key[0] != self._edited
+            and key[0] not in self._edited
             and not any(_TRACKED in run.attributes for run in runs)
         }
         unknown = [each for each in self._paragraphs if (each.node, each.text) not in self._known_runs]
@@ -132,7 +140,7 @@ class WriterField(AtspiField):
         now = self._elements([paragraph.node for paragraph in self._paragraphs])
         pairs = zip(self._texts, now, strict=True)
         if not self._may_have_split and all(
-            new and (new.text == old or new.node == self._edited) for old, new in pairs
+            new and (new.text == old or new.node in self._edited) for old, new in pairs
         ):
             self._paragraphs = [paragraph for paragraph in now if paragraph]
             return
