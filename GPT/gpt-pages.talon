@@ -9,6 +9,9 @@
 # Open one of its sources.
 {user.model} open source {user.modelNumber}$: user.model_command("open_source", model, modelNumber)
 
+# Follow a numbered link on a note's page.
+{user.model} open link {user.modelNumber}$: user.model_command("open_link", model, modelNumber)
+
 # Find past runs that have these words.
 {user.model} search history <user.text>$: user.model_command("search_history", model, text)
 

@@ -145,7 +145,9 @@ def test_sources_are_links_to_the_notes_as_they_were_written(warm, page, audit, 
     assert page.get_by_role("link", name="the maker").get_attribute("href") == "https://example.org"
     audit()
     assert "[[diary]]" in page.inner_text("main")
-    page.get_by_role("link", name="the flat").click()
+    assert warm.say("open link one")["url"] == "https://example.org"
+    assert "up to 2" in warm.say("open link three")["message"]
+    page.goto(warm.say("open link two")["url"])
     assert "two rooms" in page.inner_text("main")
     assert fetch(page.url.replace("flat.md", "diary.md"))[0] == 404
     page.get_by_role("link", name="Boiler").click()

@@ -15,18 +15,19 @@ Span = tuple[date, date]  # the first day and the last
 
 _COUNTS = SMALL | {"a": 1, "a couple of": 2, "couple of": 2, "few": 3, "a few": 3}
 _ORDINAL_WORDS = {value: word for word, value in ORDINALS.items()}
-_STEPS = {"this": 0, "last": -1, "previous": -1, "next": 1}
 _DAY_STEPS = {"the day before yesterday": -2, "yesterday": -1, "last night": -1, "tomorrow": 1}
+_STEPS = {"this": 0, "last": -1, "previous": -1, "next": 1} | _DAY_STEPS
 _DAYS_IN = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 365}
 _YEARS_BACK = 10
 
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
-_MONTH = rf"(?P<month>{'|'.join(MONTHS)})"
+_WEEKDAY, _ANY_MONTH = "|".join(WEEKDAYS), "|".join(MONTHS)
+_MONTH = rf"(?P<month>{_ANY_MONTH})"
 _SHORT_MONTH = rf"(?P<month>{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in MONTHS)})\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _UNIT = rf"(?P<unit>{'|'.join(_DAYS_IN)})"
 _COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)})"
-_STEP = rf"(?P<step>{'|'.join(_STEPS)})"
+_STEP = "(?P<step>this|last|previous|next)"
 # 03/04/2024 is left alone, since it means two different days.
 _WRITTEN_DAYS = [
     re.compile(pattern, re.IGNORECASE)
@@ -37,13 +38,11 @@ _WRITTEN_DAYS = [
     )
 ]
 
-WEEKDAY = "|".join(WEEKDAYS)
-_ANY_MONTH = "|".join(MONTHS)
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 _WHOLE_DAYS = {"day": 1, "week": 7, "fortnight": 14}
 _MONTHS_IN = {"month": 1, "year": 12, "decade": 120}
-_LENGTH_UNIT = "|".join(_SECONDS | _WHOLE_DAYS | _MONTHS_IN)
-_LENGTH = rf"(\d+(?:/[1-9]\d*)?) ({_LENGTH_UNIT})s?"
+_UNIT_SIZES = _SECONDS | _WHOLE_DAYS | _MONTHS_IN
+_LENGTH = rf"(\d+(?:/[1-9]\d*)?) ({'|'.join(_UNIT_SIZES)})s?"
 _SPAN = rf"{_LENGTH}(?: (?:and )?{_LENGTH})*"
 _NEAR_DAYS = {"yesterday": -1, "today": 0, "now": 0, "tomorrow": 1}
 _DAY_OF_MONTH = re.compile(
@@ -52,7 +51,7 @@ _DAY_OF_MONTH = re.compile(
 _OF_YEAR = r"(?: (?:in )?(?P<year>\d{4})| (?P<this_year>this year))"
 _ANY_DAY = any_line(rf"""
     (?P<near>{"|".join(_NEAR_DAYS)})
-    (?:(?P<which>next|last|this(?: coming)?) )?(?P<weekday>{WEEKDAY})
+    (?:(?P<which>next|last|this(?: coming)?) )?(?P<weekday>{_WEEKDAY})
     (?:(?P<month>{_ANY_MONTH}) (?P<day>\d\d?)|(?P<day_first>\d\d?) (?P<month_last>{_ANY_MONTH})){_OF_YEAR}?
 """)
 _NAMED_DAY = re.compile(rf"\b(?:(?:on|for) )?{_ANY_DAY}\b")
@@ -112,16 +111,10 @@ def _lately(parts: dict[str, str], today: date) -> list[Span]:
     return [(today - timedelta(_count(parts.get("count", "")) * _DAYS_IN[parts["unit"]]), today)]
 
 
-def _ago(parts: dict[str, str], today: date) -> list[Span]:
-    return [_calendar_span(parts["unit"], -_count(parts["count"]), today)]
-
-
 def _stepped(parts: dict[str, str], today: date) -> list[Span]:
-    return [_calendar_span(parts["unit"], _STEPS[parts["step"]], today)]
-
-
-def _near_day(parts: dict[str, str], today: date) -> list[Span]:
-    return [_calendar_span("day", _DAY_STEPS.get(parts["words"], 0), today)]
+    """As in "two weeks ago", "last month" and "yesterday"."""
+    steps = -_count(parts["count"]) if "count" in parts else _STEPS.get(parts.get("step", parts["words"]), 0)
+    return [_calendar_span(parts.get("unit", "day"), steps, today)]
 
 
 def _days_to_weekday(ahead: int, direction: int) -> int:
@@ -144,16 +137,11 @@ def _weekday(parts: dict[str, str], today: date) -> list[Span]:
 def _month(parts: dict[str, str], today: date) -> list[Span]:
     month = _month_number(parts["month"])
     latest = today.year - 1 if month > today.month else today.year
-    if parts.get("year"):
-        years = [int(parts["year"])]
-    elif step := parts.get("year_step"):
-        years = [today.year + _STEPS[step]]
-    elif parts.get("step") == "this":
-        years = [today.year]
-    elif parts.get("step") == "next":
-        years = [latest + 1]
-    elif parts.get("step"):
-        years = [today.year - 1 if month >= today.month else today.year]
+    before = today.year - 1 if month >= today.month else today.year
+    if parts.get("year") or "year_step" in parts:
+        years = [int(parts.get("year") or today.year + _STEPS[parts["year_step"]])]
+    elif "step" in parts:
+        years = [{"this": today.year, "next": latest + 1}.get(parts["step"], before)]
     else:
         years = [latest, latest + 1, *range(latest - 1, latest - _YEARS_BACK, -1)]
     return [_calendar_span("month", 0, date(year, month, 1)) for year in years]
@@ -179,11 +167,11 @@ _READINGS: dict[str, Callable[[dict[str, str], date], list[Span]]] = {
     rf"{_MONTH} (?:of )?(?P<year_step>this|last|next) year": _month,
     rf"(?:the |this )?(?:last|past|previous) {_COUNT} {_UNIT}s?": _lately,
     rf"(?:the last|(?:the |this )?past) {_UNIT}(?! of)": _lately,
-    rf"{_COUNT} {_UNIT}s? ago": _ago,
+    rf"{_COUNT} {_UNIT}s? ago": _stepped,
     rf"(?<!the ){_STEP} (?P<unit>week|month|quarter|year)": _stepped,
-    rf"(?<!the ){_STEP} (?P<weekday>weekend|{WEEKDAY})": _weekday,
+    rf"(?<!the ){_STEP} (?P<weekday>weekend|{_WEEKDAY})": _weekday,
     rf"(?!this may){_STEP} {_MONTH}": _month,
-    rf"{'|'.join(_DAY_STEPS)}|today|tonight|this (?:morning|afternoon|evening)": _near_day,
+    rf"{'|'.join(_DAY_STEPS)}|today|tonight|this (?:morning|afternoon|evening)": _stepped,
     rf"{_AFTER_LEAD}(?<!of )(?<!on ){_MONTH}{_NO_DAY}": _month,
     rf"(?:(?<=\bin )|(?<=\bduring )|(?<=\bsince )){_YEAR}(?![-/.]\d)": _year,
 }
@@ -231,16 +219,12 @@ class Moment:
             return now + timedelta(_days_to_weekday(ahead, 1) if day["which"] == "next" else ahead)
         named = MONTHS.index(day["month"] or day["month_last"]) + 1, int(day["day"] or day["day_first"])
         if day["year"] or day["this_year"]:
-            year = int(day["year"] or now.year)
-        else:
-            today = now.month, now.day
-            year = now.year
-            if self.past and named > today:
-                year -= 1
-            elif not self.past and named < today:
-                year += 1
-            while named == (2, 29) and not isleap(year):
-                year += -1 if self.past else 1
+            return now.replace(int(day["year"] or now.year), *named)
+        way = -1 if self.past else 1
+        has_passed = named > (now.month, now.day) if self.past else named < (now.month, now.day)
+        year = now.year + way if has_passed else now.year
+        while named == (2, 29) and not isleap(year):
+            year += way
         return now.replace(year, *named)
 
 
@@ -253,7 +237,8 @@ def find_moment(text: str) -> Moment | None:
     if shift := _SHIFT.search(text):
         sign = -1 if shift["way"] in ("ago", "back", "before") else 1
         steps = tuple((sign * Fraction(count), unit) for count, unit in re.findall(_LENGTH, shift["span"]))
-        if not (shift["ahead"] or shift["way"]) or not all(_is_whole(*step) for step in steps):
+        is_whole = all((count * _UNIT_SIZES[unit]).denominator == 1 for count, unit in steps)
+        if not (is_whole and (shift["ahead"] or shift["way"])):
             return None
         if shift["way"] in ("from", "after", "before") and not _NAMED_DAY.match(text, shift.end() + 1):
             return None
@@ -262,10 +247,6 @@ def find_moment(text: str) -> Moment | None:
     rest = text.replace(days[0][0], "", 1) if days else text
     is_past = bool(re.search(r"\b(?:was|since)\b", text))
     return Moment(" ".join(rest.split()), days[0] if days else None, steps, is_past)
-
-
-def _is_whole(count: Fraction, unit: str) -> bool:
-    return (count * (_SECONDS | _WHOLE_DAYS | _MONTHS_IN)[unit]).denominator == 1
 
 
 def _shifted(moment: datetime, count: Fraction, unit: str) -> datetime:

@@ -38,7 +38,7 @@ _LATER_WORDS = re.compile(
     r"|accept|reject|stop dictating|preferences?|commands|drop|check talon|scratch that|correct"
     r"|which|store key|test connection|list models|add notes folder|copy original|copy answer|open entry"
     r"|open source|show older|search history|search help|as spoken|dictionary|spell"
-    r"|change|tutorial|skip step|hear me|at login|remove notes folder)\b"
+    r"|change|tutorial|skip step|hear me|at login|remove notes folder|open link)\b"
 )
 
 

@@ -176,10 +176,8 @@ def _shared_words(wanted: set[str], texts: Sequence[str]) -> list[float]:
     having = [_roots(text) for text in texts]
     counts = Counter(root for roots in having for root in roots)
     weights = {root: math.log(len(texts) / (counts[root] or 2)) for root in wanted}
-    return [
-        sum(weights[root] for root in roots & weights.keys()) / (sum(weights.values()) or 1)
-        for roots in having
-    ]
+    total = sum(weights.values()) or 1
+    return [sum(weights[root] for root in roots & wanted) / total for roots in having]
 
 
 @lru_cache(maxsize=2000)

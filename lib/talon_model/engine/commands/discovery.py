@@ -26,13 +26,8 @@ class Presets(dict[str, str]):
     """Each preset's name, with the phrase that it runs for the prompt of the open menu."""
 
 
-@handles("help")
+@handles("help", "search_help")
 def open_help(call: Call, command: Command) -> Outcome:
-    return browser.open_page(call, HELP, "the cheat sheet")
-
-
-@handles("search_help")
-def search_help(call: Call, command: Command) -> Outcome:
     return browser.open_page(call, HELP, "the cheat sheet", q=browser.search_words(command.text))
 
 

@@ -1,6 +1,7 @@
 """Past runs, by voice and in the browser."""
 
 from functools import partial
+from urllib.parse import urljoin
 
 from talon_model.base.errors import UserError
 from talon_model.engine.call import Call, handles
@@ -10,8 +11,7 @@ from talon_model.engine.run.browser import listed_runs, source_of, subject_of
 from talon_model.engine.run.destinations import deliver
 from talon_model.engine.run.popup import HeldAnswer, Menu, position_in
 from talon_model.engine.run.target import Target
-from talon_model.engine.state.pages import HISTORY, Pages
-from talon_model.engine.state.runs import Runs
+from talon_model.engine.state.pages import HISTORY
 from talon_model.grammar.command import Command
 from talon_model.pipeline.run import Output, Run
 from talon_model.views.answer_panel import AnswerView
@@ -60,13 +60,8 @@ def use_past(call: Call, command: Command) -> Outcome:
     return intake.rerun(call, run.attempt)
 
 
-@handles("history_page")
+@handles("history_page", "search_history")
 def open_history(call: Call, command: Command) -> Outcome:
-    return browser.open_page(call, HISTORY, "the history")
-
-
-@handles("search_history")
-def search_history(call: Call, command: Command) -> Outcome:
     return browser.open_page(call, HISTORY, "the history", q=browser.search_words(command.text))
 
 
@@ -84,14 +79,13 @@ def show_older(call: Call, command: Command) -> Outcome:
     listed, has_more = listed_runs(call.runs.history, visit)
     if not has_more:
         raise UserError("There are no older runs.")
-    return browser.open_page(
-        call, HISTORY, "the history", **visit.query | {"before": str(listed[-1].history_id)}
-    )
+    query = visit.query | {"before": str(listed[-1].history_id)}
+    return browser.open_page(call, HISTORY, "the history", **query)
 
 
 @handles("copy_answer", "copy_original")
 def copy_from_recap(call: Call, command: Command) -> Outcome:
-    output = _recap_in_view(call.engine.pages, call.runs)
+    output = _recap_in_view(call)
     answer, original = output.text, ""
     if run := output.run:
         answer = run.meta if output.is_meta else run.answer
@@ -103,15 +97,22 @@ def copy_from_recap(call: Call, command: Command) -> Outcome:
 
 @handles("open_source")
 def open_source(call: Call, command: Command) -> Outcome:
-    recap = _recap_in_view(call.engine.pages, call.runs)
-    return browser.open_note(call, source_of(recap, command.value("modelNumber")))
+    return browser.open_note(call, source_of(_recap_in_view(call), command.value("modelNumber")))
 
 
-def _recap_in_view(pages: Pages, runs: Runs) -> Output:
+@handles("open_link")
+def open_link(call: Call, command: Command) -> Outcome:
+    if not (links := call.engine.pages.links):
+        raise UserError("No note with links is in view. For a source, say `model open source one`.")
+    link = urljoin(call.engine.pages.origin, links[position_in(links, command)])
+    return browser.open_url(call, link, "the link")
+
+
+def _recap_in_view(call: Call) -> Output:
     """The one that was last looked at, unless there has been an answer since."""
-    visit, last = pages.in_view.recap, runs.last.answered
+    visit, last = call.engine.pages.in_view.recap, call.runs.last.answered
     if visit and not (last and last.started > visit.at):
-        subject = subject_of(visit, pages, runs.history)
+        subject = subject_of(visit, call.engine.pages, call.runs.history)
         if isinstance(subject, Output):
             return subject
     if last is None:

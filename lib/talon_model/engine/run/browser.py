@@ -37,7 +37,7 @@ def open_url(call: Call, url: str, what: str) -> Outcome:
 
 
 def open_page(call: Call, name: str, what: str, **query: str) -> Outcome:
-    pages = call.engine.pages
+    pages, query = call.engine.pages, {name: value for name, value in query.items() if value}
     pages.visit(Visit(name, query))
     return open_url(call, f"{pages.origin}{pages.path(name)}?{urlencode(query)}".rstrip("?"), what)
 
