@@ -154,10 +154,6 @@ class NotesLibrary:
         standing = {(path, fingerprint(text)) for path in doubtful for text in notes.texts_of(path)}
         return {mark for mark in marks - standing if mark[0] in doubtful}
 
-    def open_notes(self) -> list[str]:
-        """The paths of the indexed notes that are not private."""
-        return [path for path, entry in self.index.notes.entries().items() if entry.passages]
-
     def unsearched(self) -> str:
         """To follow "it is not in your notes": how many files could not be read, or "" if all were."""
         report = self._report(None)

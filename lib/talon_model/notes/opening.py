@@ -51,14 +51,15 @@ class NoteLinks:
     """Finds the note that a link names: by its path from the linking note, or else by its name."""
 
     def __init__(self, notes: Iterable[str]) -> None:
-        self._by_name: dict[str, list[Path]] = {}
-        for path in map(Path, notes):
-            for name in {path.name.casefold(), path.stem.casefold()}:
-                self._by_name.setdefault(name, []).append(path)
+        self._by_name: dict[str, list[str]] = {}
+        for path in notes:  # as strings, since making a `Path` of each would take most of a page's time
+            name = path.rpartition(os.sep)[2].casefold()
+            for key in (name, name.rpartition(".")[0]):
+                self._by_name.setdefault(key, []).append(path)
 
     def follow(self, note: Path, target: str) -> Path | None:
         written = Path(unquote(target.strip("<> ").partition("#")[0]))
-        namesakes = self._by_name.get(written.name.casefold(), [])
+        namesakes = list(map(Path, self._by_name.get(written.name.casefold(), ())))
         folder = Path(os.path.normpath(note.parent / written)).parent
         beside = [path for path in namesakes if path.parent == folder]
         tail = "/".join(["", *written.parent.relative_to(written.anchor).parts, ""])

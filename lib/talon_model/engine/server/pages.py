@@ -142,7 +142,7 @@ class PageRoutes(Router):
         subject: Output | Path = Path(visit.query.get("path", ""))
         if visit.name != NOTE:
             subject = subject_of(visit, self._pages, self._history)
-        elif str(subject) not in self._engine.notes.open_notes():
+        elif str(subject) not in self._engine.notes.index.notes.open_paths():
             raise Gone("That note is no longer among your notes.")
         if isinstance(subject, Output) and "source" in visit.query:
             subject = Path(source_of(subject, visit.query["source"])["path"])
@@ -159,7 +159,7 @@ class PageRoutes(Router):
             raise UserError(f"The note is not shown, because of a mistake in {settings.blocker}")
         if (note := read_note(path, frozenset(settings.config.private_tags))).problem:
             raise Gone(f"{path} is not shown, because {note.problem}.")
-        others = NoteLinks(self._engine.notes.open_notes())
+        others = NoteLinks(self._engine.notes.index.notes.open_paths())
 
         def address(target: str) -> str:
             other = others.follow(path, target)

@@ -85,6 +85,10 @@ class Collection(Database):
         )
         return {path: IndexEntry(*entry) for path, *entry in rows}
 
+    def open_paths(self) -> list[str]:
+        """Of the documents that have passages."""
+        return [path for (path,) in self._rows("SELECT path FROM documents WHERE problem = ''")]
+
     def texts_of(self, path: str) -> list[str]:
         sql = "SELECT text FROM passages JOIN documents ON documents.id = document WHERE path = ?"
         return [text for (text,) in self._rows(sql, path)]
