@@ -8,15 +8,6 @@ tag: user.model_listening
 # Listen again.
 {user.model} wake$: user.model_command("wake", model)
 
-# Select the whole document.
-{user.model} select all$: user.model_command("select_all", model)
-
-# Select the caret's line.
-{user.model} select line$: user.model_command("select_line", model)
-
-# Select the caret's paragraph.
-{user.model} select paragraph$: user.model_command("select_paragraph", model)
-
 # Put the dictated words at the caret.
 {user.model} type <user.text>$: user.model_command("type", model, text)
 

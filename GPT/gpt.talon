@@ -48,7 +48,7 @@
 {user.model} cancel$: user.model_command("cancel", model)
 
 # Put back what the last paste replaced.
-{user.model} undo$: user.model_command("undo", model)
+{user.model} (undo | scratch that)$: user.model_command("undo", model)
 
 # Make the edit that was undone again.
 {user.model} redo$: user.model_command("redo", model)

@@ -40,3 +40,26 @@ destination:
   newThread: As the start of a new conversation.
   draft: In Talon's draft window.
   notes: As a new note.
+
+# What the user is told when a source has nothing in it.
+empty:
+  selection: Nothing selected. Select some text, or name a source such as `clip`.
+  clipboard: The clipboard is empty. Copy something first.
+  all: &document The document is empty, so there is nothing to work on.
+  field: *document
+  sentence: The caret's sentence is empty. Move the caret, or select some text.
+  line: The caret's line is empty. Move the caret, or select some text.
+  paragraph: The caret's paragraph is empty. Move the caret, or select some text.
+  gptResponse: There is no response yet. Run a prompt first.
+  gptRequest: There is no request yet. Run a prompt first.
+  gptExchange: There is no exchange yet. Run a prompt first.
+  meta: &meta "There is no meta: the model gave no interpretation of the last request. Run a prompt first."
+  interpretation: *meta
+  takeaways: There is no answer to draw takeaways from. Run a prompt first.
+  lastTalonDictation: There is no last dictation. Dictate something first.
+  context: The context is empty. Pass something `to context`.
+  query: The query is empty. Pass something `to query`.
+  thread: The thread is empty. Say `model start thread`.
+  style: No style is set. Say `model write …` or `model set style …` first.
+  stack: That stack is empty. Pass text to it.
+  cursorless: That target is empty. Name another.

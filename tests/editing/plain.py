@@ -38,9 +38,9 @@ def edited(marked, phrase, recent=None):
         return FOR_A_MODEL
     choices, doubt = place(edit, outline, ALPHABET)
     if not choices or doubt == "loose":
-        return FOR_A_MODEL if edit.may_describe else outline.text
+        return FOR_A_MODEL if edit.is_unsure else outline.text
     action = choices[0].operation.action
-    if action == "rewrite" or choices[0].needs_judgement(outline, phrase):
+    if action == "rewrite" or choices[0].needs_judgement(outline):
         return FOR_A_MODEL
     if doubt or action in ("select", "go", "read", "copy", "spell"):
         return outline.text

@@ -254,3 +254,20 @@ def test_that_is_no_longer_the_answer_once_the_user_has_moved_on(rig, desk):
 def test_a_phrase_that_names_no_words_of_the_text_reaches_no_model(rig, desk, phrase):
     rig.say(f"model {phrase}")
     assert (desk.text, rig.server.requests) == (NOTE, [])
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    ["reword from the total to high", "rewrite the total is a bit high", "make a bit high sound nicer"],
+)
+def test_a_request_for_a_model_may_quote_its_words(rig, desk, phrase):
+    rig.server.script("The total is rather high" if "total" in phrase else "rather high")
+    rig.say(f"model {phrase}")
+    assert desk.text == NOTE.replace("a bit", "rather")
+    assert "a bit high\n</source>" in rig.home.sent and "<source>\nCan we" not in rig.home.sent
+
+
+def test_scratch_that_is_undo_outside_dictation(rig, desk):
+    rig.say("model delete a bit")
+    rig.say("model scratch that")
+    assert desk.text == NOTE

@@ -2,14 +2,14 @@ import pytest
 
 from editing.plain import document
 from talon_model.pipeline.ranges import Range
-from talon_model.pipeline.ranges.resolving import resolve
+from talon_model.pipeline.ranges.resolving import Outline
 
 FAR = " and so on" * 20
 
 
 def texts(marked, wanted, **fields):
     field = document(marked, **fields)
-    return [field.text[span.start : span.stop] for span in resolve(wanted, field).spans]
+    return [field.text[span.start : span.stop] for span in Outline(field).find(wanted).spans]
 
 
 def found(marked, spoken):

@@ -5,7 +5,7 @@ import pytest
 
 from editing.plain import document, read_range
 from talon_model.pipeline.ranges import Range, range_in
-from talon_model.pipeline.ranges.resolving import resolve
+from talon_model.pipeline.ranges.resolving import Outline
 
 MAIL = (
     "Hi Sam\n\nThanks for the budget. I read it on Tuesday.\n\n"
@@ -20,7 +20,7 @@ CODE = "import os\n\ndef one(a):\n    b = a|\n\n    return b\n\ndef two():\n    
 
 
 def found(marked, words, recent=None):
-    result = resolve(read_range(words), document(marked), recent)
+    result = Outline(document(marked), recent).find(read_range(words))
     return [document(marked).text[span.start : span.stop] for span in result.spans], result.doubt
 
 

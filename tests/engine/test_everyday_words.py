@@ -2,8 +2,6 @@
 
 import pytest
 
-from talon_model.engine.state.engine import Readers
-
 NOTE = "Sam, we recieved teh parcel."
 NEW = "Sam, we received the parcel."
 # None of these is among the examples.
@@ -38,7 +36,8 @@ NEWCOMER = {
 @pytest.fixture
 def note(rig, monkeypatch):
     """As a new user meets it, before the embedding model is there."""
-    monkeypatch.setattr(Readers, "best", lambda readers: readers.quick)
+    monkeypatch.setattr(rig.engine.notes, "prepare_embedding", lambda: None)
+    monkeypatch.setattr(rig.engine.notes, "embed", lambda texts: None)
     rig.field.set(f"«{NOTE}»")
     rig.server.script(NEW)
     return rig
@@ -72,6 +71,11 @@ def test_in_a_terminal(warm):
 def test_a_question_about_the_text_is_sent_with_it_and_changes_nothing(note, words):
     assert note.say(words)["intent"] == "tell"
     assert (note.field.text, NOTE in note.home.sent, NEW in note.panel_text) == (NOTE, True, True)
+
+
+def test_a_question_about_a_thing_in_the_selection_is_sent_with_it(note):
+    note.say("when is the parcel coming")
+    assert (note.field.text, NOTE in note.home.sent) == (NOTE, True)
 
 
 def test_another_question_is_sent_without_the_text(note):

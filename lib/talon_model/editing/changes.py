@@ -3,25 +3,27 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import product, takewhile
+from itertools import count, product, takewhile
 
 from talon_model.base.errors import UserError
 from talon_model.dictation.punctuation import capitalised, punctuated
 from talon_model.dictation.spelling import spelt
 from talon_model.dictation.written_forms import in_written_form
 from talon_model.editing.mending import MARKER, in_mid_sentence, is_name, spliced, starts_sentence
-from talon_model.editing.reading import ExactEdit, Operation
 from talon_model.language.lexicon import is_english
 from talon_model.language.numbers import SMALL
-from talon_model.language.words import class_of
-from talon_model.pipeline.changes.change import Change
+from talon_model.language.words import class_of, table
+from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
 from talon_model.pipeline.ranges import Range
 from talon_model.pipeline.ranges.finding import FAINTLY, SURELY
 from talon_model.pipeline.ranges.resolving import ADDRESS, MOST_OFFERS, OUT_OF_SIGHT, Found, Outline
+from talon_model.pipeline.recipe import Operation, Recipe
 
 _RUN_OF_LETTERS = re.compile(r"(?<![\w'’])(?:(?:capital|cap) )?[^\W\d_](?:[ ,.-]+[^\W\d_](?![\w'’]))+")
 _LINE_BREAK = re.compile(r"[ \t]*(?:\r?\n[ \t]*)+(?:(?:[-*+•]|\d+[.)]) )?")
 _MARKER = re.compile(f"{MARKER} +")
+_NUMBER = re.compile(r"^\d{1,3}(?=[.)] )", re.MULTILINE)  # of an item
+_FIGURE = r"\d(?:[\d,.]*\d)?"
 _A_FEW_WORDS = 20  # characters; so near the caret, a match is not the nearer for being a word closer
 _CURLY = {'""': "“”", "''": "‘’"}
 
@@ -35,24 +37,23 @@ class Placed:
     other: range | None = None
     accepts_loss: bool = False  # of formatting
 
-    def needs_judgement(self, outline: Outline, said: str) -> bool:
+    def putting(self, words: str, action: str = "paste") -> "Placed":
+        return replace(self, operation=replace(self.operation, action=action, new=words))
+
+    def needs_judgement(self, outline: Outline) -> bool:
         """As "change it to Friday" does after a whole sentence, and making a list out of prose."""
         operation, words = self.operation, outline.text[self.spans[0].start : self.spans[0].stop]
-        is_plain = "replace" in said.lower() and (outline.selection or operation.range != Range("that"))
+        is_plain = operation.style == "verbatim" and (outline.selection or operation.range != Range("that"))
         if operation.action == "replace" and not operation.quotations and not is_plain:
             return len(operation.new.split()) < 3 < len(words.split())
-        return (
-            operation.style in ("bullets", "numbers")
-            and "\n" not in words
-            and bool(re.search(r"[,.;] ", words))
-        )
+        return operation.makes_list and "\n" not in words and bool(re.search(r"[,.;] ", words))
 
 
-def place(edit: ExactEdit, outline: Outline, alphabet: Mapping[str, str]) -> tuple[list[Placed], str]:
+def place(edit: Recipe, outline: Outline, alphabet: Mapping[str, str]) -> tuple[list[Placed], str]:
     """The first reading whose words are there, with no doubt; or else what to offer, and the doubt."""
     loose: list[Placed] = []
-    selected = [each for each in edit.readings if outline.selection and each.range == Range("that")]
-    for operation in [*selected, *edit.readings]:
+    selected = [each for each in edit.operations if outline.selection and each.range == Range("that")]
+    for operation in [*selected, *edit.operations]:
         if operation.action == "respell":
             if not (letters := spelt(re.sub(r"(?i)double (\w)\b", r"\1 \1", operation.new), alphabet)):
                 continue
@@ -79,21 +80,27 @@ def _find(operation: Operation, outline: Outline) -> Found:
     if wanted == Range("caret") and operation.action == "paste":
         return Found((outline.selection,))
     found, may_guess = outline.find(wanted), operation.action == "select" and not operation.is_tentative
-    if found.doubt == "loose" and (written := in_written_form(wanted.words)) != wanted.words:
+    if found.doubt == "loose" and (written := _with_signs(wanted.words)) != wanted.words:
         in_digits = outline.find(replace(wanted, words=written))  # "15%" for "fifteen percent"
         found = in_digits if in_digits.spans else found
     return _for_selecting(wanted, found, outline) if may_guess and found.doubt else found
+
+
+def _with_signs(words: str) -> str:
+    """As a text writes them that has "£85" for "85 pounds"."""
+    words = re.sub(r"^a (?=hundred|thousand|million)", "one ", words)
+    written = in_written_form(f"costs {words}").removeprefix("costs ")  # where pounds are no weight
+    for names, sign in table("en")["numbers"]["currencies"].items():
+        written = re.sub(rf"(?i)(\d[\d,.]*) (?:{names})\b", rf"{sign}\1", written)
+    return re.sub(r"(?<=\d) per ?cent\b", "%", written)
 
 
 def _corrected(operation: Operation, outline: Outline) -> Found:
     """The new words themselves say which words they correct."""
     new, caret, that = operation.new, outline.selection.start, outline.selection or outline.recent
     if operation.range == Range("caret"):  # letters by themselves are written, unless they mend a spelling
-        same = [
-            span
-            for span in outline.search(new).same
-            if outline.text[span.start : span.stop].lower() != new.lower()
-        ]
+        alike = outline.search(new).same
+        same = [span for span in alike if outline.text[span.start : span.stop].lower() != new.lower()]
         return Found((same[0] if len(same) == 1 and not outline.selection else outline.selection,))
     if operation.range and that and len(outline.text[that.start : that.stop].split()) == 1:
         return Found((outline.trimmed(that.start, that.stop),))
@@ -108,11 +115,8 @@ def _for_selecting(wanted: Range, found: Found, outline: Outline) -> Found:
     """It changes nothing, so a close likeness will do, and so will a match that is clearly the nearest."""
     caret, spans = outline.selection.start, list(found.spans)
     if found.doubt == "loose":
-        spans = (
-            outline.search(wanted.words).resembling(SURELY)
-            if wanted == Range("words", words=wanted.words)
-            else []
-        )
+        is_only_words = wanted == Range("words", words=wanted.words)
+        spans = outline.search(wanted.words).resembling(SURELY) if is_only_words else []
     distances = [max(span.start - caret, caret - span.stop, _A_FEW_WORDS) for span in spans]
     is_clear = len(spans) == 1 or (spans and min(distances[1:]) >= 3 * distances[0])
     return Found((spans[0],)) if is_clear else found
@@ -127,9 +131,27 @@ def changes_for(placed: Placed, outline: Outline) -> tuple[Change, ...]:
         changes = [change for span in placed.spans for change in _restyled(operation, span, outline)]
     else:
         changes = _spliced_all(text, [_new_words(operation, span, outline) for span in placed.spans])
+    if changes and operation.action not in ("replace", "respell", "correct", "format"):
+        changes = _renumbered(changes, outline)
     line_break = "\r\n" if "\r\n" in text else "\n"
     changes = [replace(change, new=re.sub(r"\r?\n", line_break, change.new)) for change in changes]
     return tuple(change for change in changes if change.old != change.new)
+
+
+def _renumbered(changes: list[Change], outline: Outline) -> list[Change]:
+    """A list whose numbers counted up still does, once an item has moved, come or gone."""
+    text, start, end = outline.text, changes[0].start, changes[-1].end
+    lines = text[text.rfind("\n", 0, start) + 1 : end + 8]
+    for items in outline.units("list", range(len(text))) if _NUMBER.search(lines) else ():
+        if items.start <= end and start <= items.stop:
+            start, end = min(start, items.start), max(end, items.stop)
+    old = text[start:end]
+    numbers = [int(number) for number in _NUMBER.findall(old)]
+    if len(numbers) < 2 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        return changes
+    new, counter = applied(old, shifted(changes, -start)), count(numbers[0])
+    counted = _NUMBER.sub(lambda _: str(next(counter)), new)
+    return changes if counted == new else list(shifted(changes_between(old, counted), start))
 
 
 def _spliced_all(text: str, parts: list[tuple[range, str]]) -> list[Change]:
@@ -166,11 +188,7 @@ def _new_words(operation: Operation, span: range, outline: Outline) -> tuple[ran
     if operation.style in ("line", "paragraph"):
         return span, _line_breaks("\n" if operation.style == "line" else "\n\n", outline) + capitalised(new)
     if span:
-        is_sentence = (
-            old[-1] in ".!?"
-            and re.search(r"\w", old)
-            and starts_sentence(text[max(span.start - 20, 0) : span.start])
-        )
+        is_sentence = old[-1] in ".!?" and re.search(r"\w", old) and _opens_sentence(text, span)
         return span, _closed(new, said, old[-1]) if is_sentence else new
     return _inserted(operation.range, span, new, said, outline)
 
@@ -186,6 +204,10 @@ def _written(said: str, old: str) -> str:
     new = punctuated(bare)
     if re.match(r"\d+:\d", old):  # a time stays a time
         new = in_written_form(f"at {new}").removeprefix("at ")
+    elif re.search(r"[$€£¥₹]\d|\d%", old):
+        new = _with_signs(new)
+        if re.fullmatch(_FIGURE, figure := str(SMALL.get(new.lower(), new))):  # a figure alone keeps the sign
+            new = re.sub(_FIGURE, figure, old) if len(old.split()) == 1 else new
     elif " " in new or old[:1].isdecimal():
         new = str(SMALL.get(new.lower(), in_written_form(new)))
     return re.sub(r"\b[a-z]+\b(?![.@/]\w)", lambda word: _with_capital_if_name(word[0], old), new)
@@ -197,9 +219,8 @@ def _with_capital_if_name(word: str, old: str) -> str:
 
 
 def _cased_like(letters: str, old: str) -> str:
-    if (old.isupper() and len(old) > 1) or (
-        len(letters) < 5 and not old.istitle() and not is_english(letters)
-    ):
+    is_acronym = len(letters) < 5 and not old.istitle() and not is_english(letters)
+    if is_acronym or (old.isupper() and len(old) > 1):
         return letters.upper()
     return letters[0].upper() + letters[1:] if old[:1].isupper() or is_name(letters.lower()) else letters
 
@@ -290,11 +311,8 @@ def _swapped(first: range, second: range, unit: str, outline: Outline) -> list[C
         raise UserError("Name two separate things to swap, as in `model swap Sam and Kate`.")
     if unit == "word":
         return _spliced_all(text, [(first, _lifted(text, second)), (second, _lifted(text, first))])
-    one, gap, two = (
-        text[first.start : first.stop],
-        text[first.stop : second.start],
-        text[second.start : second.stop],
-    )
+    one, two = text[first.start : first.stop], text[second.start : second.stop]
+    gap = text[first.stop : second.start]
     if gap.strip():
         return [Change(first.start, one, two), Change(second.start, two, one)]
     # Of two neighbours only one need move, and the other keeps its formatting.
@@ -309,19 +327,20 @@ def _gap_between(unit: str, outline: Outline) -> str:
 
 def _unit_of(wanted: Range | None, span: range, outline: Outline) -> str:
     if wanted and wanted.unit in ("sentence", "line", "paragraph", "section", "item"):
-        is_item = wanted.unit == "item" or (
-            wanted.unit == "paragraph" and _MARKER.match(outline.text, span.start)
-        )
-        return "line" if is_item else wanted.unit
-    return next(
-        (unit for unit in ("paragraph", "line", "sentence") if outline.around(unit, span) == span), "word"
-    )
+        is_marked = wanted.unit == "paragraph" and _MARKER.match(outline.text, span.start)
+        return "line" if wanted.unit == "item" or is_marked else wanted.unit
+    filled = (unit for unit in ("paragraph", "line", "sentence") if outline.around(unit, span) == span)
+    return next(filled, "word")
 
 
 def _lifted(text: str, span: range) -> str:
     """The words without the capital that only their place gave them."""
     words = text[span.start : span.stop]
-    return in_mid_sentence(words) if starts_sentence(text[max(span.start - 20, 0) : span.start]) else words
+    return in_mid_sentence(words) if _opens_sentence(text, span) else words
+
+
+def _opens_sentence(text: str, span: range) -> bool:
+    return starts_sentence(text[max(span.start - 20, 0) : span.start])
 
 
 def _joined(operation: Operation, span: range, other: range | None, outline: Outline) -> list[Change]:
@@ -332,12 +351,10 @@ def _joined(operation: Operation, span: range, other: range | None, outline: Out
             raise UserError("Those are not next to each other. Move one of them first.")
         span = range(first.stop, second.start)
     words = text[span.start : span.stop]
-    if operation.style in ("word", "hyphen") or (
-        "\n" not in words and operation.range and operation.range.unit == "words"
-    ):
-        return [
-            Change(span.start, words, re.sub(r"[ -]+", "-" if operation.style == "hyphen" else "", words))
-        ]
+    are_words = "\n" not in words and operation.range and operation.range.unit == "words"
+    if are_words or operation.style in ("word", "hyphen"):
+        joined = re.sub(r"[ -]+", "-" if operation.style == "hyphen" else "", words)
+        return [Change(span.start, words, joined)]
     breaks = list(takewhile(lambda each: each.start() < span.stop, _LINE_BREAK.finditer(text, span.start)))
     if not breaks:  # one line joins the next, or the one before if it is the last
         inner = list(_LINE_BREAK.finditer(text, 0, len(text.rstrip())))

@@ -53,6 +53,7 @@ operation:
 
 remark:
   "<press>": {action: press}
+  "<rewrite>": {action: rewrite, is_tentative: true}
   "<elsewhere>": {action: unsupported}
   "<range:quoted> [is wrong [it]] <should> (be | say | read | have been) <new:text>": {action: replace, is_tentative: true}
   "<range:range> <should> (say | read) <new:text>": {action: replace, is_tentative: true}
@@ -73,6 +74,13 @@ remark:
   "[there should be | there needs to be | i (need | want) | we need] <mark_name> <range:place>": {action: insert}
   "(i | we) (dont | do not) (need | want) <range:range>": {action: delete, is_tentative: true}
 
+# Requests for a model that quote the words to work on.
+rewrite:
+  "(rewrite | reword | rephrase | shorten | simplify | tighten | soften | polish | improve) <range:cited> [<manner>]":
+  "make <range:cited> (<comparative> | sound | friendlier | easier) [<new:text>]":
+manner:
+  "(<after_topic> | with | without) [<new:text>]":
+
 should:
   "should | needs to | ought to | is (meant | supposed) to":
 
@@ -87,8 +95,9 @@ delete:
   "(delete | erase | remove) <range:counted_on> (forward | forwards | to the right)":
   "no <range:mark_in_text>":
 change:
-  "change | replace | correct | fix | switch | alter | amend | update | edit | overwrite | modify | revise | adjust":
-  "(swap | switch | change | sub) out | (find | search) and replace | swap | exchange":
+  "[(find | search) and] replace": {style: verbatim}
+  "change | correct | fix | switch | alter | amend | update | edit | overwrite | modify | revise | adjust":
+  "(swap | switch | change | sub) out | swap | exchange":
 into:
   "[over] to | with | by | into | out for | to (say | read) | so [that] it (says | reads)":
 replace:

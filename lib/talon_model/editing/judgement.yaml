@@ -61,3 +61,14 @@ second_request: \breplace_.+_with_.+_and_\S+_with_ \bchange_.+_to_.+_and_\S+_to_
 
 # Without one of these, "the draft" or "the email" is never all of the text.
 all_of_it: \b(whole|entire|everything|all|this)\b
+
+# A question mark after these belongs to the request, and not to the new words.
+polite_question: \b(can|could|would|will)_(you|we)\b
+
+# What ends a request politely, unless the word before it shows that it is text: "with thanks".
+closing_courtesy: >-
+  (?<!\bword)(?<!\bwith)(?<!\bto)(?<!\bafter)(?<!\bbefore)(?<!\bmany)(?<!\bworks)([,.]?_(please|thanks|thank_you|for_me|instead))+[.?!]*$
+
+# The keys that can be pressed, as Talon names them.
+chord: >-
+  ((ctrl|cmd|alt|super|shift)-)*(enter|tab|escape|space|backspace|delete|home|end|pageup|pagedown|left|right|up|down|f\d\d?|\w)

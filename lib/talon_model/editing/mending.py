@@ -29,6 +29,9 @@ def spliced(text: str, span: range, new: str) -> Change:
     """The change that puts `new` in place of the span, with whatever beside it must change too."""
     start, stop = max(span.start - _REACH, 0), min(span.stop + _REACH, len(text))
     before, old, after = text[start : span.start], text[span.start : span.stop], text[span.stop : stop]
+    if old and re.match(r"(?:an?|the) \w", new) and (article := re.search(r"(?i)\b(?:an?|the) \Z", before)):
+        # The new words bring their own article.
+        before, old = before[: article.start()], article[0] + old
     if old.endswith(".m") and re.match(r"\.,? [a-z]", after):  # the stop belongs to "p.m."
         old, after = old + ".", after[1:]
     left, right = before.rstrip(_SPACES), after.lstrip(_SPACES)
@@ -44,16 +47,14 @@ def spliced(text: str, span: range, new: str) -> Change:
             head = left + left_gap + new
         else:
             head = left + _gap(left, new, left_gap, is_inside_word) + new
-        gap = (
-            right_gap
-            if old[-1:].isalnum() and new[-1].isalnum()
-            else _gap(head, right, right_gap, is_inside_word)
-        )
+        ends_alike = old[-1:].isalnum() and new[-1].isalnum()
+        gap = right_gap if ends_alike else _gap(head, right, right_gap, is_inside_word)
     else:
         head, right = _closed_up(left, old, right)
         if not head or head.endswith("\n") or right[:1] in ("", "\r", "\n"):
             return _difference(start, before + old + after, _without_line(head, left_gap, right, old))
-        is_glued = old.isspace() or not (left_gap or right_gap or old in ("-", "—"))
+        was_enclosed = left[-1:] + after.lstrip(_SPACES)[:1] in _PAIRS
+        is_glued = old.isspace() or not (left_gap or right_gap or was_enclosed or old in ("-", "—"))
         gap = "" if is_glued else _gap(head, right, left_gap or right_gap)
     opens_sentence = starts_sentence(head + gap)
     if opens_sentence and not opened_sentence and not in_lower_case and new != "\n":
@@ -97,10 +98,9 @@ def in_mid_sentence(words: str) -> str:
 def _gap(left: str, right: str, present: str, is_inside_word: bool = False) -> str:
     if not left or left.endswith("\n"):
         return ""
-    opens = left[-1] in "([{“‘/—" or (left[-1] == '"' and left.rpartition("\n")[2].count('"') % 2 == 1)
-    closes = right[:1] in ".,;:!?…)]}”’'%/—\r\n" or (
-        right[0] == '"' and left.rpartition("\n")[2].count('"') % 2 == 1
-    )
+    is_in_quotes = left.rpartition("\n")[2].count('"') % 2 == 1
+    opens = left[-1] in "([{“‘/—" or (left[-1] == '"' and is_in_quotes)
+    closes = right[:1] in ".,;:!?…)]}”’'%/—\r\n" or (right[0] == '"' and is_in_quotes)
     is_hyphen = (left[-1] == "-" and left[-2:-1].isalnum()) or re.match(r"-(\w|$)", right)
     if opens or closes or is_hyphen or left[-1] == " " or right[0] == " ":
         return ""
@@ -131,12 +131,8 @@ def _closed_up(left: str, old: str, right: str) -> tuple[str, str]:
         is_aside = right[0] == "," and _ASIDE.fullmatch(old)
         return left[:-1], right[1:].lstrip(_SPACES) if is_aside else right
     stop = re.search(r"(?<!\.m)[.!?](?!\S)", old)
-    if (
-        stop
-        and left[-1:].isalnum()
-        and (old.endswith(_STOPS) or not right.strip())
-        and not right[:1].islower()
-    ):
+    took_the_end = (old.endswith(_STOPS) or not right.strip()) and not right[:1].islower()
+    if stop and took_the_end and left[-1:].isalnum():
         return left + stop[0], right  # what is left of the sentence keeps its end
     return left, right
 
@@ -165,6 +161,5 @@ def _difference(start: int, old: str, new: str) -> Change:
     same = 0
     while same < min(len(old_parts), len(new_parts)) and old_parts[same] == new_parts[same]:
         same += 1
-    return Change(
-        start + len("".join(old_parts[:same])), "".join(old_parts[same:]), "".join(new_parts[same:])
-    )
+    start += len("".join(old_parts[:same]))
+    return Change(start, "".join(old_parts[same:]), "".join(new_parts[same:]))

@@ -1,7 +1,8 @@
 """Reads an edit that the words spell out, and tells it from a request that needs judgement."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -11,104 +12,49 @@ from talon_model.language.text import words_of
 from talon_model.language.words import class_of, key_of, listed
 from talon_model.pipeline.ranges import RANGE_WORDINGS, Range
 from talon_model.pipeline.ranges.wordings import Fields, SaidWords, load_rules
+from talon_model.pipeline.recipe import Operation, Recipe
 
 _WORDINGS = Path(__file__).with_name("edits.yaml")
 _VALUES = ("number", "day", "month")
 _KEY_NAMES = {"control": "ctrl", "command": "cmd", "option": "alt", "windows": "super", "return": "enter"}
-_CHORD = re.compile(
-    r"((ctrl|cmd|alt|super|shift)-)*"
-    r"(enter|tab|escape|space|backspace|delete|home|end|pageup|pagedown|left|right|up|down|f\d\d?|\w)"
-)
 _MOST_PRESSES = 50
 _LONGEST = 150  # words
-_CLOSING_COURTESY = re.compile(
-    r"(?<!\bword)(?<!\bwith)(?<!\bto)(?<!\bafter)(?<!\bbefore)(?<!\bmany)(?<!\bworks)"
-    r"(?:[,.]? (?:please|thanks|thank you|for me|instead))+[.?!]*$",
-    re.IGNORECASE,
-)
-_QUESTION = re.compile(r"\b(?:can|could|would|will) (?:you|we)\b", re.IGNORECASE)
 _QUOTED = re.compile(r"[\"“'‘](.+?)[,.]?[\"”'’][.?!]?")
 _LETTERS = re.compile(r"\w(?:[ ,.-]+\w)+\W*|[A-Z]{2,}\W*")
 
 
-@dataclass(frozen=True)
-class Operation:
-    action: str  # one of those in edits.yaml, or `rewrite` if `new` describes the new words
-    range: Range | None = None
-    new: str = ""  # as it was heard; for `press`, the key
-    other: Range | None = None  # what it is swapped or joined with, or where it moves to
-    style: str = ""  # the case, the pair of marks, the format or the direction
-    count: int = 1
-    is_tentative: bool = False  # requests for a model, or dictated sentences, are worded so too
-    needs_prefix: bool = False  # without "model" before it, it is dictation
-
-    @property
-    def is_on_everything(self) -> bool:
-        return self.range is not None and self.range.unit in ("all", "email", "page", "thread")
-
-    @property
-    def quotations(self) -> list[str]:
-        return [words for each in (self.range, self.other) if each for words in each.quotations]
-
-
-@dataclass(frozen=True)
-class ExactEdit:
-    """Only the document can settle where "change to do to done" divides, so every reading is kept."""
-
-    said: str
-    readings: tuple[Operation, ...]  # the likeliest first
-    quotation: str = ""  # the words to name if they are not found
-    may_describe: bool = False  # if its words are not in the text, it is a request for a model
-
-    @property
-    def action(self) -> str:
-        return self.readings[0].action
-
-    @property
-    def is_local(self) -> bool:
-        """Whether the text near the caret is enough to settle it."""
-        return all(
-            each.is_local for reading in self.readings for each in (reading.range, reading.other) if each
-        )
-
-    def without_prefix(self) -> "ExactEdit | None":
-        """As far as it holds while the user dictates. "Delete the email" is then a sentence."""
-        said = self.said.lower()
-
-        def holds(each: Operation) -> bool:
-            if each.needs_prefix or each.action == "rewrite":
-                return False
-            if each.action == "replace" and each.quotations and _is_much_longer(each.new, each.quotations[0]):
-                return False  # "Replace the oven with a newer model next year."
-            if each.action == "join" and each.quotations and not each.style:
-                return False  # "Join the builders."
-            if each.is_on_everything:
-                return bool(_cues()["all_of_it"].search(said))
-            lost_article = any(f"the {words.lower()}" in said for words in each.quotations)
-            return not lost_article and (each.action, each.range) != ("insert", Range("caret"))
-
-        readings = tuple(replace(each, is_tentative=True) for each in self.readings if holds(each))
-        return replace(self, readings=readings) if readings else None
-
-
-def read_edit(words: str) -> ExactEdit | None:
+def read_edit(words: str, while_dictating: bool = False) -> Recipe | None:
     """`words` are those after "model". None if they are no exact edit, whatever the document holds."""
+    said, operations = " ".join(words.split()), operations_in(words)
+    if while_dictating:
+        kept = (each for each in operations if _holds_without_prefix(each, said.lower()))
+        operations = tuple(replace(each, is_tentative=True) for each in kept)
+    if not operations:
+        return None
+    is_unsure = _may_describe(_plainest(operations), said)
+    return Recipe(request="please", intent="edit", operations=operations, is_unsure=is_unsure).asking(said)
+
+
+def quotation_in(edit: Recipe) -> str:
+    """The words to name if they are not found."""
+    return " … ".join(_named(_plainest(edit.operations)))
+
+
+def operations_in(words: str) -> tuple[Operation, ...]:
+    """The ways to read the words as an exact edit, the likeliest first."""
     said = " ".join(words.split())
     if said.count(" ") >= _LONGEST or _cues()["second_request"].search(said):
-        return None
-    if _QUESTION.search(said[:25]):
+        return ()
+    if _cues()["polite_question"].search(said[:25]):
         said = said.rstrip("?")
-    bare = _CLOSING_COURTESY.sub("", said)
+    bare = _cues()["closing_courtesy"].sub("", said)
     phrase = SaidWords(bare if " " in bare else said, load_rules(RANGE_WORDINGS, _WORDINGS))
     found = [] if phrase.readings("idiom") else map(_operation, phrase.readings("phrase"))
     operations = sorted((each for each in found if _is_well_formed(each, said)), key=_unlikeliness)
     if phrase.readings("cut_short") and not any(each.new for each in operations):
-        return ExactEdit(said, (Operation("cut_short", needs_prefix=True),))
-    if not operations:
-        return None
-    plainest = min(operations, key=lambda each: len(words_of(" ".join([each.new, *each.quotations]))))
-    if _needs_judgement(plainest, said):
-        return None
+        return (Operation("cut_short", needs_prefix=True),)
+    if not operations or _needs_judgement(plainest := _plainest(operations), said):
+        return ()
     # What names a part may also be a word of the text, as in "replace it with them".
     is_quoting = bool(plainest.quotations)
     plain_words = [] if is_quoting else list(filter(_is_plain_word, operations))
@@ -121,14 +67,30 @@ def read_edit(words: str) -> ExactEdit | None:
             is_described = each.action == "replace" and _cues()["description"].match(each.new)
             # Of readings that differ only in how much they take for new words, the first is right.
             key = (each.action, *each.quotations) if each.action == "replace" and each.quotations else each
-            readings.setdefault(key, replace(each, action="rewrite") if is_described else each)
-    quotation = " … ".join(_named(plainest))
-    edit = ExactEdit(said, tuple(readings.values()), quotation, _may_describe(plainest, said))
-    return edit if readings else None
+            if each.range and (is_described or each.action == "rewrite"):
+                each = replace(each, action="rewrite", new=said.replace(each.range.said or "this", "this", 1))
+            readings.setdefault(key, each)
+    return tuple(readings.values())
 
 
-def _is_much_longer(new: str, old: str) -> bool:
-    return len(new.split()) > max(3, 2 * len(old.split()))
+def _plainest(operations: Sequence[Operation]) -> Operation:
+    return min(operations, key=lambda each: len(words_of(" ".join([each.new, *each.quotations]))))
+
+
+def _holds_without_prefix(operation: Operation, said: str) -> bool:
+    """While the user dictates, "Delete the email" is a sentence."""
+    action, quotations = operation.action, operation.quotations
+    is_at_caret = action == "insert" and operation.range == Range("caret")
+    if operation.needs_prefix or action == "rewrite" or is_at_caret:
+        return False
+    if action == "replace" and quotations:
+        if len(operation.new.split()) > max(3, 2 * len(quotations[0].split())):
+            return False  # "Replace the oven with a newer model next year."
+    elif action == "join" and quotations and not operation.style:
+        return False  # "Join the builders."
+    if operation.is_on_everything:
+        return bool(_cues()["all_of_it"].search(said))
+    return not any(f"the {words.lower()}" in said for words in quotations)
 
 
 def _may_describe(operation: Operation, said: str) -> bool:
@@ -142,9 +104,11 @@ def _may_describe(operation: Operation, said: str) -> bool:
 
 
 def _operation(fields: Fields) -> Operation:
-    fields = {"range": fields.get("fallback")} | fields
+    fields = dict(fields)
+    fields.setdefault("range", fields.pop("fallback", None))
     first, other, scope = (
-        Range.from_json(each) if (each := fields.get(name)) else None for name in ("range", "other", "scope")
+        Range.from_json(each) if (each := fields.pop(name, None)) else None
+        for name in ("range", "other", "scope")
     )
     if first and scope:
         first = _narrowed(first, scope)
@@ -157,8 +121,6 @@ def _operation(fields: Fields) -> Operation:
         new = quoted[1]
     if fields["action"] == "press":
         new = _key_named(new)
-    fields.pop("fallback", None)
-    fields.pop("scope", None)
     fields.update(range=first, other=other, new=new)
     return Operation(**fields)
 
@@ -166,7 +128,7 @@ def _operation(fields: Fields) -> Operation:
 def _key_named(words: str) -> str:
     """As Talon names it, or "" if there is no such key."""
     names = [_KEY_NAMES.get(word, word) for word in words_of(re.sub(r"(?i)\b(page|back|f) ", r"\1", words))]
-    return chord if _CHORD.fullmatch(chord := "-".join(names)) else ""
+    return chord if _cues()["chord"].fullmatch(chord := "-".join(names)) else ""
 
 
 def _narrowed(wanted: Range, scope: Range) -> Range:
@@ -205,16 +167,18 @@ def _is_well_formed(operation: Operation, said: str) -> bool:
         case "replace" if operation.style == "alike":  # "make Friday Monday", but not "make Friday shorter"
             classes = [class_of(word) for word in " ".join([*operation.quotations, operation.new]).split()]
             return len(classes) == 2 and classes[0] == classes[1] and classes[0] in _VALUES
+        case "rewrite" if wanted and wanted.said.startswith(wanted.words.rstrip(".,?!")):
+            # A word or two may name anything, as in "improve the flow", unless they follow "the words".
+            is_part = SaidWords(wanted.said, load_rules(RANGE_WORDINGS)).matches("unquoted", 0)
+            return len(wanted.said.split()) > 2 and not is_part
         case "press":
             return bool(operation.new) and operation.count <= _MOST_PRESSES
         case "move":  # the range must not be the cursor
             return not any(re.search("cursor|caret", words) for words in operation.quotations)
         case "join":  # to join sentences is to reword them
             return wanted is not None and wanted.unit != "sentence"
-        case "swap":
-            return bool(
-                operation.other or (wanted and (wanted.count == 2 or wanted.until or not wanted.which))
-            )
+        case "swap" if not operation.other:  # one range must hold both things
+            return bool(wanted and (wanted.count == 2 or wanted.until or not wanted.which))
     return True
 
 
@@ -259,10 +223,8 @@ def _needs_judgement(operation: Operation, said: str) -> bool:
 def _describes(words: str, said: str, kind: str) -> bool:
     """Whether they follow "the" or the like, and hold a word of that kind."""
     determiner = _cues()["determiner"]
-    has_determiner = determiner.match(words) or re.search(
-        rf"(?i)\b{determiner.pattern}{re.escape(words)}", said
-    )
-    return bool(has_determiner) and (not kind or _has(words, kind))
+    follows_one = re.search(rf"(?i)\b{determiner.pattern}{re.escape(words)}", said)
+    return bool(follows_one or determiner.match(words)) and (not kind or _has(words, kind))
 
 
 def _has(words: str, kind: str) -> bool:
@@ -274,9 +236,3 @@ def _has(words: str, kind: str) -> bool:
 def _cues() -> dict[str, re.Pattern[str]]:
     lists = yaml.safe_load(Path(__file__).with_name("judgement.yaml").read_text(encoding="utf-8"))
     return {name: re.compile("|".join(each.split()).replace("_", " "), re.I) for name, each in lists.items()}
-
-
-def operations_in(words: str) -> tuple[Operation, ...]:
-    """The ways to read the words as an exact edit, the likeliest first."""
-    edit = read_edit(words)
-    return edit.readings if edit else ()

@@ -19,6 +19,7 @@ from talon_model.providers.choice import Caller
 from talon_model.providers.client.chat import ModelChat
 from talon_model.settings.loading import Settings, load_settings
 from talon_model.views.answer_panel import ANSWER_TAG, CHANGES_TAG, review_panel
+from talon_model.views.panel import Panel
 
 
 class AwaitPhraseEnd(Control, kind="control"):
@@ -56,7 +57,20 @@ class Call:
         # What was cut short can be finished even after a restart, when its popup is gone.
         modes[ANSWER_TAG] = self.editor.unfinished is not None
         modes[CHANGES_TAG] = bool(self.engine.reviews.review.findings) and self._is_in_reviewed_window
+        # Talon has tags of its own, and matches only what is live.
+        rule = self.opening.call and self.vocabulary.grammar.book.rules.get(self.opening.call.name)
+        if rule and rule.tag:
+            modes[rule.tag] = True
         return self.screen.tags() | {tag for tag, is_on in modes.items() if is_on}
+
+    @property
+    def last_was_reviewed(self) -> bool:
+        """The last run's changes went in one by one, so a request that follows it reads its part afresh."""
+        return self.runs.last.run is not None and self.runs.last.run.started == self.engine.reviews.review.run
+
+    def is_live(self, command: Command) -> bool:
+        tag = self.vocabulary.grammar.book.rules[command.name].tag
+        return tag is None or tag in self.live_tags
 
     def await_phrase_end(self) -> None:
         """Comes before anything is shown, recorded or sent away. If the phrase goes on, the host hangs up."""
@@ -88,30 +102,30 @@ class Call:
         return self._variables[name]
 
     def show_review(self) -> None:
-        reviews = self.engine.reviews
-        showing = Showing(review_panel(reviews.review, bool(reviews.writer)), Review())
-        self.screen.show_or_queue(self.host, showing, may_replace=lambda waiting: False)
+        self.screen.show_or_queue(self.host, Showing(self._review_panel(), Review()), lambda waiting: False)
 
     def redraw_review(self) -> None:
-        reviews = self.engine.reviews
         if subject := self.screen.subject(Review):
-            self.screen.update(subject, review_panel(reviews.review, bool(reviews.writer)))
+            self.screen.update(subject, self._review_panel())
+
+    def _review_panel(self) -> Panel:
+        return review_panel(self.engine.reviews.review, is_arriving=bool(self.engine.reviews.writer))
 
     @property
     def _is_in_reviewed_window(self) -> bool:
         return self.opening.has_editor and self.opening.window in (None, self.engine.reviews.review.window)
 
     def conclude(self, outcome: Outcome) -> None:
-        """Leaves the screen and the document in order, and sends the result."""
-        if not (self.report.concluded or self.opening.action or self.is_early):
-            if not self.opening.dry_run and self.screen.show_queued(self.host):
-                self.report.notice("Another answer was waiting, and is in the popup now.")
-            if not self.screen.waiting():
-                self.editor.drop_whole_selection()
+        """Puts the screen in order, and sends the result. A run does so before its meta has arrived."""
+        if self.report.concluded:
+            return
+        is_spoken = not (self.opening.action or self.is_early or self.opening.dry_run)
+        if is_spoken and self.screen.show_queued(self.host):
+            self.report.notice("Another answer was waiting, and is in the popup now.")
         # A review's phrases are heard only while its panel shows, so that comes back after other commands.
         review = self.engine.reviews.review
         is_unfinished = review.is_shown and review.undecided and self._is_in_reviewed_window
-        if is_unfinished and not (self.screen.layers() or self.report.concluded or self.opening.dry_run):
+        if is_unfinished and not (self.screen.layers() or self.opening.dry_run):
             self.show_review()
         self.report.conclude(outcome)
 
@@ -155,8 +169,10 @@ def action(name: str) -> Callable[[AnyAction], AnyAction]:
 
 def carry_out(call: Call, command: Command) -> Outcome:
     rule = call.vocabulary.grammar.book.rules[command.name]
-    # It is a command until a run says otherwise. Everyday words are nothing until they have been read.
-    call.result.intent = None if command.name == "everyday" else call.result.intent or "command"
+    if not call.is_live(command):
+        when = rule.section[0].lower() + rule.section[1:]
+        return Outcome(f"'{command.heard}' works only {when}.", "not_understood")
+    call.result.intent = call.result.intent or "command"  # until a run says otherwise
     if call.opening.dry_run and command.name not in _REHEARSED:
         call.result.say = call.result.say or command.heard
         return Outcome(f"Dry run of '{command.heard}': {rule.description}", informs=True)
@@ -167,8 +183,6 @@ def carry_out(call: Call, command: Command) -> Outcome:
 
 def say(call: Call, phrase: str) -> Outcome:
     """Carries out a phrase that a panel offered, as if the user had said it."""
-    grammar = call.vocabulary.grammar
-    command = grammar.match(phrase, call.live_tags) or grammar.match_everyday(phrase)
-    if command is None:
+    if (command := call.vocabulary.grammar.read(phrase, call.live_tags)) is None:
         return Outcome(f"Not understood: '{phrase}'.", "not_understood")
     return carry_out(call, command)

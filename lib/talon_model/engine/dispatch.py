@@ -9,22 +9,19 @@ from dataclasses import replace
 
 from talon_model.base.errors import UserError
 from talon_model.base.locations import config_folder, state_folder
-from talon_model.clarify.verdict import split_clarify_token
 from talon_model.engine import commands
 from talon_model.engine.call import ACTIONS, Call, carry_out
 from talon_model.engine.commands import tour
 from talon_model.engine.commands.discovery import answer_from_help
-from talon_model.engine.commands.everyday import answer_panel, not_understood
+from talon_model.engine.commands.everyday import command_in, not_understood
 from talon_model.engine.commands.settings import offer_other_models
 from talon_model.engine.effects import Words
 from talon_model.engine.host import OUT_OF_STEP, Host
 from talon_model.engine.report import Outcome
 from talon_model.engine.state.engine import log
-from talon_model.grammar.command import Command
 from talon_model.grammar.respell import read_talon_call
 from talon_model.grammar.rules import PREFIX
 from talon_model.grammar.vocabulary import built_in_vocabulary
-from talon_model.pipeline.sources import require_text
 from talon_model.providers.client.faults import ModelGone
 from talon_model.settings.loading import load_settings
 
@@ -71,36 +68,20 @@ def _respond(call: Call) -> Outcome:
         if opening.action.name not in ACTIONS:
             raise UserError(OUT_OF_STEP)
         return ACTIONS[opening.action.name](call, **opening.action.arguments)
-    words, from_talon = opening.words or "", opening.call
-    if from_talon is None:
-        command = _command_in(call, words)
-    elif from_talon.name == "panel_answer":
-        return answer_panel(call, str(from_talon.detail)) or Outcome("", "not_understood")
-    elif from_talon.name == "everyday":  # Talon may take an exact phrase for free words too
-        call.settings = replace(settings, vocabulary=settings.vocabulary.with_words(from_talon.lists))
+    words, spoken = opening.words or "", opening.call
+    if spoken and spoken.name == "everyday":  # Talon may take an exact phrase for free words too
+        call.settings = replace(settings, vocabulary=settings.vocabulary.with_words(spoken.lists))
         grammar = call.vocabulary.grammar
-        words = f"{grammar.spoken(PREFIX, from_talon.model) or grammar.prefix} {from_talon.detail}"
-        command = _command_in(call, words)
-    else:
-        name, model, detail = from_talon.name, from_talon.model, from_talon.detail
+        words, spoken = f"{grammar.spoken(PREFIX, spoken.model) or grammar.prefix} {spoken.detail}", None
+    if spoken:
+        name, model, detail = spoken.name, spoken.model, spoken.detail
         command = read_talon_call(call.vocabulary.grammar, name, model, detail, call.live_tags)
-        if command is None:
-            return Outcome(OUT_OF_STEP, "not_understood")
+    else:
+        command = command_in(call, words)
     if command is None:
-        return not_understood(call, words)
+        return Outcome(OUT_OF_STEP, "not_understood") if spoken else not_understood(call, words)
     call.result.heard = command.heard
     return answer_from_help(call, command) or tour.follow(call, carry_out(call, command))
-
-
-def _command_in(call: Call, words: str) -> Command | None:
-    """One of our own phrases, or else everyday words."""
-    require_text(words)
-    grammar = call.vocabulary.grammar
-    if command := grammar.match(words, call.live_tags):
-        return command
-    if split_clarify_token(words)[1]:
-        return grammar.match(f"please {words.removeprefix(f'{grammar.prefix} ')}")
-    return grammar.match_everyday(words)
 
 
 def _explain(error: Exception) -> str:
@@ -117,11 +98,9 @@ def _send_words_if_changed(host: Host) -> None:
     grammar, shipped = load_settings().vocabulary.grammar, built_in_vocabulary().grammar.lists
     lists = {
         # An alias is its own value, so that the engine can tell which word was said.
-        name: {
-            word: value if grammar.spoken(name, value) == word else word for word, value in entries.items()
-        }
-        for name, entries in grammar.lists.items()
-        if entries != shipped[name]
+        name: {word: value if grammar.spoken(name, value) == word else word for word, value in own.items()}
+        for name, own in grammar.lists.items()
+        if own != shipped[name]
     }
     version = hashlib.sha256(json.dumps(lists).encode()).hexdigest()[:16]
     if version != host.opening.words_version:

@@ -74,6 +74,7 @@ class Host:
     opening: Opening
     _send: Callable[[Message | None], object]  # queues a message, or ends the response when given None
     connected: bool = True
+    is_done: bool = False  # its command is over, and it stays only to draw a panel
 
     def __post_init__(self) -> None:
         self._replies: queue.SimpleQueue[Message | None] = queue.SimpleQueue()

@@ -21,7 +21,7 @@ class Outcome:
     informs: bool = False  # telling is the command's whole purpose, so a terminal prints it even into a pipe
 
 
-@dataclass(slots=True)
+@dataclass
 class Result:
     """The fields of `--json` that are learnt on the way. A failure reports them too."""
 
@@ -83,22 +83,17 @@ class Report:
             result.contexts = run.contexts
 
     def conclude(self, outcome: Outcome) -> None:
-        """Only the first call counts, since a run concludes before its meta has arrived."""
-        if not self.concluded:
-            self.concluded = True
-            result = {
-                "status": outcome.status,
-                "message": "\n".join(filter(None, [*self._notices, outcome.message])),
-                **{name: getattr(self.result, name) for name in Result.__slots__},
-                **self.extra,
-                "pasted": outcome.pasted,
-                "url": outcome.url,
-            }
-            self.host.tell(
-                Conclude(
-                    result, outcome.in_panel, outcome.informs or self._insists, self.moved, self._notices
-                )
-            )
+        self.concluded = True
+        result = {
+            "status": outcome.status,
+            "message": "\n".join(filter(None, [*self._notices, outcome.message])),
+            **vars(self.result),
+            **self.extra,
+            "pasted": outcome.pasted,
+            "url": outcome.url,
+        }
+        informs = outcome.informs or self._insists
+        self.host.tell(Conclude(result, outcome.in_panel, informs, self.moved, self._notices))
 
 
 def _as_json(changes: Sequence[Change]) -> list[dict[str, str]]:

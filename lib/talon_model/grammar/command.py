@@ -45,5 +45,15 @@ class Command:
         return None if value in ("", PREFIX) else value
 
     @property
+    def opening(self) -> list[str]:
+        """The word that picks the model, and any `and`."""
+        return [part.words for part in self.parts if part.step.name in (PREFIX, "modelThread")]
+
+    @property
+    def said(self) -> str:
+        """The words after its opening, as they were given."""
+        return " ".join(part.words for part in self.parts[len(self.opening) :])
+
+    @property
     def heard(self) -> str:
         return " ".join(part.words for part in self.parts if part.words).lower()

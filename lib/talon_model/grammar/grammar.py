@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from talon_model.grammar.command import Command, Part
-from talon_model.grammar.rules import PREFIX, Rule, RuleStep, rule_book
+from talon_model.grammar.rules import DICTATION, LAST_RESORT, PREFIX, Rule, RuleStep, rule_book
 
 Lists = Mapping[str, Mapping[str, str]]  # list name to spoken form to value
 
@@ -40,7 +40,7 @@ class Grammar:
     def __init__(self, lists: Lists) -> None:
         self.book = rule_book()
         self.lists: Lists = {name: lists.get(name, {}) for name in self.book.lists}
-        self._matched: dict[tuple[str, frozenset[str]], Command] = {}
+        self._matched: dict[tuple[str, frozenset[str], bool], Command] = {}
         self._by_first_word: dict[tuple[str, str], list[tuple[list[str], str, str]]] = {}
         for name, entries in self.lists.items():
             for spoken, value in entries.items():
@@ -58,56 +58,54 @@ class Grammar:
     def live_rules(self, tags: frozenset[str]) -> list[Rule]:
         return [rule for rule in self.book.rules.values() if rule.is_live(tags)]
 
-    def match(self, words: str, tags: frozenset[str] = frozenset()) -> Command | None:
+    def read(self, words: str, tags: frozenset[str]) -> Command | None:
+        """Any words: a phrase that is live, or else one that is not, or else everyday words."""
+        return self.match(words, tags, or_idle=True) or self.match_everyday(words)
+
+    def match(self, words: str, tags: frozenset[str] = frozenset(), or_idle: bool = False) -> Command | None:
         """Reads typed or recognised words, which may leave off `model` or put it before a panel's phrase."""
-        command = self._matched.get((words, tags)) or self._match(words, tags)
+        command = self._matched.get((words, tags, or_idle)) or self._match(words, tags, or_idle)
         # People say the same few phrases all day. Dictated words are private, and are not kept.
         if command and not command.text and len(self._matched) < _MOST_REMEMBERED:
-            self._matched[words, tags] = command
+            self._matched[words, tags, or_idle] = command
         return command
 
-    def _match(self, words: str, tags: frozenset[str]) -> Command | None:
-        tokens = tokenize(words)
-        live = self.live_rules(tags)
-        commands = [rule for rule in live if rule.prefixed]
+    def _match(self, words: str, tags: frozenset[str], or_idle: bool) -> Command | None:
+        tokens = bare = tokenize(words)
+        for prefix in (PREFIX, self.prefix):
+            keys = [token.key for token in tokenize(prefix)]
+            if [token.key for token in tokens[: len(keys)]] == keys:
+                bare = tokens[len(keys) :]
+        prefixed, live = tokenize(f"{self.prefix} ") + bare, self.live_rules(tags)
         phrases = [rule for rule in live if not rule.prefixed and rule.first[0].kind != "dictation"]
-        after_prefix = tokens[1:] if tokens and tokens[0].key == PREFIX else tokens
-        if words.casefold().startswith(f"{self.prefix.casefold()} "):
-            after_prefix = tokens[len(self.prefix.split()) :]
-        attempts = (
-            (commands, tokens),
-            (phrases, after_prefix if after_prefix is tokens else []),
-            (commands, tokenize(f"{self.prefix} ") + after_prefix),
-            (phrases, after_prefix),
-            (live, after_prefix),
-        )
-        found = next(filter(None, (self.best_reading(*attempt) for attempt in attempts)), None)
-        # `model use web` is the panel's phrase, and not `use` with dictation.
-        exact = self.best_reading(phrases, after_prefix) if found and found.text else None
-        return exact if exact and not exact.text else found
+        commands = [rule for rule in live if rule.prefixed]
+        others = (rule for rule in self.book.rules.values() if or_idle and not rule.is_live(tags))
+        idle = [rule for rule in others if rule.detail != DICTATION and rule.command not in LAST_RESORT]
+        attempts = (commands, tokens), (phrases, tokens), (commands, prefixed), (phrases, bare), (live, bare)
+        for rules, said in (*attempts, (idle, bare), (idle, prefixed)):
+            if found := self.best_reading(rules, said):
+                # `model use web` is a panel's phrase, and not `use` with dictation.
+                is_contested = found.text and rules is commands
+                exact = self.best_reading([*phrases, *idle], bare) if is_contested else None
+                return exact if exact and not exact.text else found
+        return None
 
     def match_everyday(self, words: str) -> Command | None:
         """Any words at all, apart from the model that they pick and a leading `and`."""
         rule = [self.book.rules["everyday"]]
-        found = self.best_reading(rule, tokenize(words)) or self.best_reading(
-            rule, tokenize(f"{self.prefix} {words}")
-        )
-        if (
-            found
-            and len(pieces := found.text.split(None, 1)) == 2
-            and word_key(pieces[0]) in self.lists["modelThread"]
-        ):
-            thread = Part(RuleStep("list", "modelThread", ()), pieces[0].lower(), pieces[0].lower())
-            return Command(
-                found.name, (found.parts[0], thread, Part(found.parts[1].step, pieces[1], pieces[1]))
-            )
+        found = self.best_reading(rule, tokenize(words))
+        found = found or self.best_reading(rule, tokenize(f"{self.prefix} {words}"))
+        first, _, rest = found.text.partition(" ") if found else ("", "", "")
+        if found and rest and word_key(first) in self.lists["modelThread"]:
+            thread = Part(RuleStep("list", "modelThread", ()), first.lower(), first.lower())
+            return Command(found.name, (found.parts[0], thread, found.parts[1])).with_text(rest.lstrip())
         return found
 
-    def match_dictated(self, everyday: Command) -> Command:
+    def match_dictated(self, command: Command) -> Command:
         """Everyday words as they read after `please`, where a closing `clip` or `to browser` is a place."""
-        start = [part.words for part in everyday.parts[:-1]]
-        tokens = [*tokenize(" ".join(start)), Token("", "please", "modelRequest"), *tokenize(everyday.text)]
-        return self.best_reading([self.book.rules["request"]], tokens) or everyday
+        please = Token("", "please", "modelRequest")
+        tokens = [*tokenize(" ".join(command.opening)), please, *tokenize(command.said)]
+        return self.best_reading([self.book.rules["request"]], tokens) or command
 
     def best_reading(self, rules: Iterable[Rule], tokens: Sequence[Token]) -> Command | None:
         return min(self.readings(rules, tokens), key=rank, default=None)

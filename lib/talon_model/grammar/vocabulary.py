@@ -46,7 +46,7 @@ class Vocabulary:
     lists: Lists
     prompts: Mapping[str, Prompt]
     guidance: Mapping[str, Mapping[str, str]]  # axis or part of the persona, to word, to its sentence
-    places: Mapping[str, Mapping[str, str]]  # "source" or "destination", to id, to its line in the help
+    places: Mapping[str, Mapping[str, str]]  # the sections of lists/places.yaml
     patterns: Mapping[str, Pattern]
     presets: Mapping[str, str]
     problems: tuple[str, ...] = ()  # rows of the user's files that were left out
@@ -67,11 +67,8 @@ class Vocabulary:
     def destination(self, setting: str) -> str | None:
         """The id of a destination that a setting gives by its words or by its id."""
         known = self.lists["modelDestination"]
-        return (
-            known.get(setting)
-            or known.get(f"to {setting}")
-            or (setting if setting in known.values() else None)
-        )
+        by_words = known.get(setting) or known.get(f"to {setting}")
+        return by_words or (setting if setting in known.values() else None)
 
 
 @cache

@@ -14,7 +14,6 @@ from talon_model.intent.classifier import Embed, classifier_for
 from talon_model.intent.wording import Label, is_kind, stems, word_kinds
 from talon_model.language.numbers import SMALL
 from talon_model.language.words import without_courtesies
-from talon_model.pipeline.ranges import Range
 from talon_model.pipeline.recipe import DOCUMENT, PAGE, RECENT
 
 Intent = Literal["edit", "write", "tell", "command", "none"]
@@ -55,7 +54,6 @@ class Reading:
     alternatives: int = 0  # how many versions of the text are asked for
     command: Command | None = field(default=None, compare=False)  # what `say` means
     counts: str = ""  # the unit that it only asks to have counted
-    range: Range | None = None  # the part of the document that it names
     otherwise: str = field(default="", compare=False)  # what it is about if nothing is selected or named
 
     @property
@@ -68,10 +66,6 @@ class Reading:
 class IntentReader:
     def __init__(self, embed: Embed | None = None) -> None:
         self._embed = embed
-
-    def prepare(self) -> None:
-        """Loads now what the first reading would load."""
-        _terms_of_commands()
 
     def read(self, words: str, *, has_selection: bool = False, after_answer: bool = False) -> Reading:
         """`words` follow `model`. `after_answer` says that the last thing to happen was an answer."""

@@ -58,7 +58,7 @@ def label_for(recipe: Recipe, grammar: Grammar) -> str:
 def phrase_for(recipe: Recipe, grammar: Grammar) -> str:
     """The plainest phrase that reads back as this recipe: `describe this code`, never `describe code`."""
     prefix = grammar.spoken(PREFIX, recipe.model) or grammar.prefix
-    if recipe.range and recipe.range.said:
+    if recipe.range and not recipe.range.is_implied:
         before, this, after = (recipe.text or f"{recipe.prompt} this").rpartition("this")
         words = f"{before}{recipe.range.said}{after}" if this else after
         return " ".join(

@@ -1,4 +1,4 @@
-"""What to do, as ids. Again, patterns, the recap, clarification and the history all reuse it."""
+"""The request that words become. Again, patterns, the recap, clarification and the history all reuse it."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -21,8 +21,38 @@ Axes = tuple[tuple[str, str], ...]  # axis and word
 
 
 @dataclass(frozen=True)
+class Operation:
+    """An edit that the words spell out."""
+
+    action: str  # one of those in editing/edits.yaml
+    range: Range | None = None
+    new: str = ""  # as it was heard; for `press`, the key; for `rewrite`, what a model is asked
+    other: Range | None = None  # what it is swapped or joined with, or where it moves to
+    style: str = ""  # the case, the pair of marks, the format, the direction, or how a replacement is worded
+    count: int = 1
+    is_tentative: bool = False  # requests for a model, or dictated sentences, are worded so too
+    needs_prefix: bool = False  # without "model" before it, it is dictation
+
+    @property
+    def is_on_everything(self) -> bool:
+        return self.range is not None and self.range.unit in ("all", "email", "page", "thread")
+
+    @property
+    def makes_list(self) -> bool:
+        return self.style in ("bullets", "numbers")
+
+    @property
+    def quotations(self) -> list[str]:
+        return [words for each in (self.range, self.other) if each for words in each.quotations]
+
+
+@dataclass(frozen=True)
 class Recipe:
-    """The request that words become: its action, its range, its destination and what may change."""
+    """Its action, its range, its destination and what may change.
+
+    The action is the first of `operations` whose words are in the document: only the document can settle
+    where "change to do to done" divides. With none, a model carries out `prompt` and `text`.
+    """
 
     prompt: str = ""
     request: str = ""  # how `text` is meant: please, ask, notes, shell, sql, correct or analyze
@@ -40,6 +70,7 @@ class Recipe:
     otherwise: str = ""  # `page`, `document` or `recent`: what is meant if nothing is selected or named
     counts: str = ""  # the unit to count, which needs no model
     allowance: Allowance = field(default_factory=Allowance)  # what `text` lets a model change
+    operations: tuple[Operation, ...] = ()  # the likeliest first
 
     @property
     def reads_page(self) -> bool:
@@ -71,4 +102,5 @@ class Recipe:
             sources=tuple(fields["sources"]),
             range=Range.from_json(fields["range"]) if fields.get("range") else None,
             allowance=Allowance(**fields.get("allowance", {})),
+            operations=(),
         )

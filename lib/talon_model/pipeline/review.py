@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
@@ -84,15 +85,12 @@ class _Moves:
     def find(self, span: range, other: str) -> tuple[range, bool] | None:
         """Where the span is now, and whether it reads `other` there in place of its own words."""
         known, own = self._known, self._known[span.start : span.stop]
-        before, after = (
-            known[max(span.start - _CONTEXT, 0) : span.start],
-            known[span.stop : span.stop + _CONTEXT],
-        )
-        left = next(_WORD_BEFORE.finditer(before))[0]
-        right = next(_WORD_AFTER.finditer(after))[0]
-        readings = ((own, False), (other, True))
+        before = known[max(span.start - _CONTEXT, 0) : span.start]
+        after = known[span.stop : span.stop + _CONTEXT]
         if (shift := self._shift(range(span.start - len(before), span.stop + len(after)))) is not None:
             return range(span.start + shift, span.stop + shift), False
+        left, right = next(_WORD_BEFORE.finditer(before))[0], next(_WORD_AFTER.finditer(after))[0]
+        readings = ((own, False), (other, True))
         # Its paragraph may have moved, and another that begins alike may stand in its place.
         for words, is_swapped in readings:
             if self._now.count(phrase := before + words + after) == 1:
@@ -116,10 +114,18 @@ class _Moves:
 
 def _kept_stretches(known: str, now: str) -> list[tuple[int, int, int]]:
     """The start, end and shift of each run of whole words that the two texts share."""
-    old, new = _TOKEN.findall(known), _TOKEN.findall(now)
-    old_at, new_at = ([0, *accumulate(map(len, tokens))] for tokens in (old, new))
+    # Most lines are in both texts, and each of those is compared as one piece, which is far quicker.
+    lines = known.splitlines(keepends=True), now.splitlines(keepends=True)
+    shared = set(lines[0]) & set(lines[1])
+    old, new = (list(_pieces(each, shared)) for each in lines)
+    old_at, new_at = ([0, *accumulate(map(len, pieces))] for pieces in (old, new))
     return [
         (old_at[block.src_start], old_at[block.src_end], new_at[block.dest_start] - old_at[block.src_start])
         for block in Levenshtein.opcodes(old, new, score_hint=64)
         if block.tag == "equal"
     ]
+
+
+def _pieces(lines: list[str], whole: set[str]) -> Iterator[str]:
+    for line in lines:
+        yield from [line] if line in whole else _TOKEN.findall(line)

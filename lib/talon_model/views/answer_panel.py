@@ -7,6 +7,7 @@ from typing import Literal
 
 from talon_model.base.messages import preview
 from talon_model.pipeline.changes.change import Change
+from talon_model.pipeline.document import Edit
 from talon_model.pipeline.review import Review
 from talon_model.pipeline.run import Output, Run
 from talon_model.pipeline.state import Memory
@@ -26,7 +27,6 @@ _BUTTONS = (
     "show more",
     "discard response",
 )
-_IMPLIED = {"page": "this page", "all": "the whole document", "that": "what was last written or changed"}
 _TOLD = 3  # changes, in a message that shows for a moment
 _LISTED = 40  # findings at a time, from just before the selected one
 _AROUND = 28  # characters shown on each side of a change
@@ -41,59 +41,46 @@ class AnswerView:
     current: int | None = None  # the change that is selected in the document
 
 
-@dataclass(frozen=True)
-class Comparison:
-    original: str
-    changes: Sequence[Change]
-    is_pasted: bool
-
-
 def answer_panel(
-    output: Output,
-    view: AnswerView,
-    review: Comparison | None,
-    shows_meta: bool,
-    writing: bool,
-    memory: Memory,
+    output: Output, view: AnswerView, edit: Edit | None, shows_meta: bool, writing: bool, memory: Memory
 ) -> Panel:
-    run, buttons = output.run, _BUTTONS
-    body: tuple[Line, ...] = (Line(output.text),)
-    tags: tuple[str, ...] = (ANSWER_TAG,)
-    footer = [*source_lines(run), Line(f"Recipe: {run.label}", "note")] if run else []
+    """`edit` is there once the answer is in the document."""
+    run, body = output.run, [Line(output.text)]
+    footer = _notes(run, shows_meta and view.shows != "meta" and not output.is_meta, memory) if run else []
+    has_changes = run and run.intent == "edit" and run.source and not (writing or output.is_meta)
     if view.shows == "meta":
-        body = (Line((run and run.meta) or "The model gave no interpretation."),)
-    elif review and review.changes:
-        body = tuple(
-            _change_line(review.original, change, index, "rejected" if index in view.rejected else "", view)
-            for index, change in enumerate(review.changes)
-        )
-        footer.insert(0, Line("Say `reject` or `accept`, and a number.", "note"))
-    elif review:
-        body = (Line("Nothing was changed."),)
-    is_edit = run and run.intent == "edit" and run.source and not (writing or output.is_meta)
-    if is_edit or (review and review.changes):
-        tags += (CHANGES_TAG,)
-    if run and run.attempt.recipe.range:
-        named = run.attempt.recipe.range
-        footer.append(Line(f"Range: {named.said or _IMPLIED[named.unit]}", "note"))
-    if run and run.meta and shows_meta and view.shows != "meta" and not output.is_meta:
-        footer.append(Line(f"Meta: {preview(run.meta)}", "note"))
-    if run and (in_force := _in_force(memory, run)):
-        footer.append(Line(f"In force: {in_force}", "note"))
+        body = [Line((run and run.meta) or "The model gave no interpretation.")]
+    elif run and view.shows == "changes":
+        original, changes = (edit.original, edit.changes) if edit else (run.source, run.changes)
+        body = [
+            _change_line(original, change, index, "rejected" if index in view.rejected else "", view)
+            for index, change in enumerate(changes)
+        ]
+        if body:
+            has_changes = True
+            footer.insert(0, "Say `reject` or `accept`, and a number.")
     title = _TITLES["meta" if output.is_meta and view.shows == "answer" else view.shows]
-    is_pasted = review and review.is_pasted
-    if writing:
-        title += " (writing…)"
-    elif is_pasted:
-        title += ", in the document"
+    if writing or edit:
+        title += " (writing…)" if writing else ", in the document"
     return Panel(
         title=title,
         header=(Line(view.reason, "alert"),) if view.reason else (),
-        body=body,
-        footer=tuple(footer),
-        buttons=("model undo", "open browser", "show more", "close panel") if is_pasted else buttons,
-        tags=tags,
+        body=tuple(body or [Line("Nothing was changed.")]),
+        footer=(*(source_lines(run) if run else ()), *(Line(note, "note") for note in footer)),
+        buttons=("model undo", "open browser", "show more", "close panel") if edit else _BUTTONS,
+        tags=(ANSWER_TAG, CHANGES_TAG) if has_changes else (ANSWER_TAG,),
     )
+
+
+def _notes(run: Run, shows_meta: bool, memory: Memory) -> list[str]:
+    named = run.attempt.recipe.range
+    notes = {
+        "Recipe": run.label,
+        "Range": named.said if named else "",
+        "Meta": preview(run.meta) if shows_meta else "",
+        "In force": _in_force(memory, run),
+    }
+    return [f"{name}: {note}" for name, note in notes.items() if note]
 
 
 def source_lines(run: Run) -> list[Line]:
@@ -133,7 +120,7 @@ def what_changed(run: Run) -> str:
     named = run.attempt.recipe.range
     if run.task and run.task.kind is Kind.PROOFREAD and not named:
         return ""
-    return changes_in_words(run.changes, f" in {named.said}" if named and named.said else "")
+    return changes_in_words(run.changes, f" in {named.said}" if named else "")
 
 
 def changes_in_words(changes: Sequence[Change], where: str = "") -> str:

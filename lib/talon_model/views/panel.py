@@ -35,7 +35,7 @@ class Line:
 @dataclass(frozen=True)
 class Panel:
     title: str
-    body: tuple[Line, ...]  # paged
+    body: tuple[Line, ...] = ()  # paged
     header: tuple[Line, ...] = ()  # on every page
     footer: tuple[Line, ...] = ()  # on every page
     buttons: tuple[str, ...] = ("close panel",)

@@ -7,6 +7,7 @@ from talon_model.editing.reading import read_edit
 from talon_model.engine.call import Call, action
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import popup
+from talon_model.intent.reader import IntentReader
 from talon_model.language.lexicon import is_english
 
 
@@ -34,7 +35,7 @@ def offer_readings(call: Call, phrases: list[str]) -> Outcome:
 
 @action("warm")
 def warm(call: Call) -> Outcome:
-    call.engine.readers.quick.prepare()
+    IntentReader().read("undo that")
     is_english("warm")
     read_edit("delete it")
     if not call.engine.entailer.is_ready:

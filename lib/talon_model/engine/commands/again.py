@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from talon_model.base.errors import UserError
+from talon_model.editing.reading import read_edit
 from talon_model.engine.call import Call, handles, say
 from talon_model.engine.commands import editing, everyday
 from talon_model.engine.report import Outcome
@@ -14,7 +15,7 @@ from talon_model.grammar.command import Command
 from talon_model.language.text import words_of
 from talon_model.pipeline.phrasing import phrase_for, recipe_from
 from talon_model.pipeline.prompt.instructions import with_standing_axes
-from talon_model.pipeline.ranges import Range, range_in
+from talon_model.pipeline.ranges import range_in
 from talon_model.pipeline.recipe import Recipe
 from talon_model.pipeline.run import Attempt, Material, Run
 from talon_model.views.panel import Line, Panel
@@ -24,13 +25,10 @@ from talon_model.views.panel import Line, Panel
 def again(call: Call, command: Command) -> Outcome:
     last, spoken = _last_attempt(call.runs), recipe_from(command, call.vocabulary)
     recipe = last.recipe.changed_by(spoken)
-    was_reviewed = call.runs.last.run and call.runs.last.run.started == call.engine.reviews.review.run
-    if spoken.sources or (was_reviewed and (recipe.range or recipe.sources)):
+    if spoken.sources:
         return intake.start(call, recipe, last.vetted)
     if spoken.prompt and not last.material:
-        raise UserError(
-            "The last request had no text to run a prompt on. Name a source: `model this again …`."
-        )
+        raise UserError("The last request had no text to run a prompt on. Name one: `model this again …`.")
     return intake.rerun(call, replace(last, recipe=recipe))
 
 
@@ -39,11 +37,14 @@ def i_meant(call: Call, command: Command) -> Outcome:
     # After dictation, "I meant Friday not Thursday" is about the text, and not about an older request.
     edit = call.engine.undo.last
     is_about_text = call.runs.last.attempt is None or (edit is not None and edit.run is None)
-    if is_about_text and " not " in command.text and (done := editing.exact(call, f"I meant {command.text}")):
+    if is_about_text and " not " in command.text and (done := editing.exact(call, read_edit(command.said))):
         return done
     last, meant = _last_attempt(call.runs), call.vocabulary.grammar.match(command.text)
     if named := range_in(command.text):
-        return _on_other_range(call, last, command, *named)
+        # "I meant the first paragraph" keeps the instruction, and "I meant shorten the third" does not.
+        if words_of(named[1]) == ["this"]:
+            return intake.start(call, replace(last.recipe, range=named[0], sources=()), last.vetted)
+        return say(call, " ".join([*command.opening, command.text]))
     if meant and meant.name == "run" and last.material and not meant.within("modelSources"):
         spoken = recipe_from(meant, call.vocabulary)
     else:
@@ -56,25 +57,16 @@ def i_meant(call: Call, command: Command) -> Outcome:
     return intake.rerun(call, Attempt(recipe, last.material, origin=last.origin))
 
 
-def _on_other_range(call: Call, last: Attempt, command: Command, meant: Range, instruction: str) -> Outcome:
-    """ "I meant the first paragraph" keeps the instruction, and "I meant shorten the third" does not."""
-    if words_of(instruction.lower()) == ["this"]:
-        return intake.start(call, replace(last.recipe, range=meant, sources=()), last.vetted)
-    return say(call, f"{command.parts[0].words} {command.text}")
-
-
 @handles("replay", rehearses=True)
 def replay(call: Call, command: Command) -> Outcome:
     if (last := call.runs.last.run) is None or (last.task is None and last.route not in (None, "general")):
         raise UserError("There is no request to send again. Run a prompt first.")
-    attempt = replace(
-        last.attempt, recipe=last.attempt.recipe.changed_by(recipe_from(command, call.vocabulary))
-    )
-    if attempt.recipe.model != last.attempt.recipe.model or last.task is None or attempt.recipe.reads_page:
+    recipe = last.attempt.recipe.changed_by(recipe_from(command, call.vocabulary))
+    attempt = replace(last.attempt, recipe=recipe)
+    if recipe.model != last.attempt.recipe.model or last.task is None or recipe.reads_page:
         return intake.rerun(call, replace(attempt, consented=False))
-    return runner.ask_model(
-        call, runner.new_run(call, attempt, last.route), place(call, attempt, "again"), last.task
-    )
+    run = runner.new_run(call, attempt, last.route)
+    return runner.ask_model(call, run, place(call, attempt, "again"), last.task)
 
 
 @handles("analyze", rehearses=True)

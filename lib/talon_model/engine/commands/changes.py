@@ -24,6 +24,7 @@ from talon_model.pipeline.review import Review
 from talon_model.pipeline.run import Attempt, Material, Output
 from talon_model.views.answer_panel import AnswerView, changes_in_words, review_summary
 
+_NEARBY = 400  # characters in which a change's sentence is looked for
 _DESTINATIONS = {
     "paste_held": "paste",
     "chain_held": "chain",
@@ -66,9 +67,8 @@ def show_more(call: Call, command: Command) -> Outcome:
     if run := held.output.run:
         run.ended.wait()
         call.report.describe(run)
-    return popup.change(
-        call, held, view=replace(held.view, shows="answer" if held.view.shows == "meta" else "meta")
-    )
+    view = replace(held.view, shows="answer" if held.view.shows == "meta" else "meta")
+    return popup.change(call, held, view)
 
 
 @handles("analyze_held")
@@ -101,9 +101,6 @@ def _whole(screen: Screen, held: HeldAnswer) -> HeldAnswer:
     if whole is None or whole.output is not held.output or whole.writer:
         raise UserError("No whole answer came, so nothing was done. Say `model again`.")
     return whole
-
-
-_NEARBY = 400  # characters in which a change's sentence is looked for
 
 
 @handles("show_changes")
@@ -250,10 +247,8 @@ def _decide(call: Call, indexes: Collection[int], accepts: bool) -> Outcome:
     outcome = _show_review(call, review.current)
     if left:
         reason = "its words have changed since, or it would lose formatting"
-        message = (
-            f"{len(left)} of {len(indexes)} could not be {'made' if accepts else 'taken out'}: {reason}."
-        )
-        return Outcome(message, "failed" if len(left) == len(indexes) else "done")
+        message = f"{len(left)} of {len(indexes)} could not be {'made' if accepts else 'taken out'}"
+        return Outcome(f"{message}: {reason}.", "failed" if len(left) == len(indexes) else "done")
     return outcome
 
 
@@ -284,10 +279,11 @@ def _show_review(call: Call, current: int | None) -> Outcome:
 
 
 def _in_words(change: Change, original: str) -> str:
-    start = max(change.start - _NEARBY, 0)
-    before, after = original[start : change.start], original[change.end : change.end + _NEARBY]
-    text = before + change.new + after
+    before = original[max(change.start - _NEARBY, 0) : change.start]
+    text = before + change.new + original[change.end : change.end + _NEARBY]
     sentence = next((text[begin:end] for begin, end in sentence_spans(text) if end >= len(before)), text)
     old, new = change.old.strip(), change.new.strip()
-    what = f"{old} becomes {new}" if old and new else f"Add {new}" if new else f"Remove {old or 'a space'}"
+    what = f"Remove {old or 'a space'}"
+    if new:
+        what = f"{old} becomes {new}" if old else f"Add {new}"
     return f"{what}. {change.doubt} It then reads: {sentence}"

@@ -27,9 +27,7 @@ _LITERAL = re.compile(r"literal\W* (.+)", re.IGNORECASE | re.DOTALL)
 @handles("start_dictating", "stop_dictating")
 def switch_mode(call: Call, command: Command) -> Outcome:
     if call.opening.host != "listen":
-        raise UserError(
-            "Continuous dictation needs `model listen`. Here, say `model dictate` and your words."
-        )
+        raise UserError("Continuous dictation needs `model listen`. Here, say `model dictate` and words.")
     call.host.ask(Control(command.name))
     return Outcome()
 
@@ -95,21 +93,18 @@ def _as_command(call: Call, phrase: str) -> Outcome | None:
     """What a phrase that stands by itself does, unless it is to be written down."""
     prefix = call.vocabulary.grammar.prefix
     if re.match(rf"{re.escape(prefix)}\W", phrase, re.IGNORECASE) and _looks_like_command(call, phrase):
-        return Outcome(
-            "That may have been a command. Say it again, or say `literal` before it.", "not_understood"
-        )
-    return editing.exact(call, phrase, while_dictating=True)
+        doubt = "That may have been a command. Say it again, or say `literal` before it."
+        return Outcome(doubt, "not_understood")
+    return editing.exact(call, read_edit(phrase, while_dictating=True), while_dictating=True)
 
 
 def _write(call: Call, text: str, pauses: list[int] | None, last_span: range | None) -> Outcome:
     editor, document = call.editor, call.editor.document
-    editor.drop_whole_selection(always=True)
     target = replace(editor.target("paste"), spoken=text)
     if document:
+        last_phrase = document.text[last_span.start : last_span.stop] if last_span else ""
         caret = _caret(call, document.text[: document.start], document.text[document.end :])
-        caret = replace(
-            caret, last_phrase=document.text[last_span.start : last_span.stop] if last_span else ""
-        )
+        caret = replace(caret, last_phrase=last_phrase)
     else:  # By keys the text cannot be read without moving the caret, so only our last phrase is known.
         is_known = call.opening.has_editor and not (target.excerpt and target.excerpt.text)
         last = _last_phrase(editor) if is_known else None
@@ -177,9 +172,8 @@ def take_back_phrase(call: Call) -> Outcome:
         point = editor.undo.checkpoint
         if point is None or editor.is_elsewhere(point.window):
             raise UserError("There is no phrase to take back in this window.")
-        since = [
-            edit for edit in editor.undo.edits.done if not any(edit is each for each in point.edits.done)
-        ]
+        earlier = set(map(id, point.edits.done))
+        since = [edit for edit in editor.undo.edits.done if id(edit) not in earlier]
         if len(since) > 1 or any(edit.run for edit in since):
             raise UserError("The text has been changed since that phrase. `model undo` takes changes back.")
         if since:
@@ -196,13 +190,13 @@ def as_text(call: Call, command: Command) -> Outcome:
     if point is None or not point.command:
         raise UserError("The last phrase was not taken for a command, so there is nothing to write instead.")
     take_back_phrase(call)
-    del call.editor.document, call.editor.field  # so that the field is read afresh
+    call.editor.reread()
     return dictate(call, point.command)
 
 
 @handles("correct")
 def correct(call: Call, command: Command) -> Outcome:
-    outcome = editing.exact(call, f"correct {command.text}", while_dictating=True)
+    outcome = editing.exact(call, read_edit(command.said, while_dictating=True), while_dictating=True)
     return outcome or Outcome("Those words are not near the caret.", "not_understood", in_panel=True)
 
 
@@ -232,14 +226,9 @@ def as_spoken(call: Call, command: Command) -> Outcome:
 
 @handles("add_word", "add_selected_word")
 def add_word(call: Call, command: Command) -> Outcome:
-    letters = (
-        spelt(command.text, call.vocabulary.lists["modelLetter"]) if len(command.text.split()) > 2 else None
-    )
-    word = (
-        letters[0].upper() + letters[1:]
-        if letters
-        else command.text.rstrip(".") or call.editor.read(SELECTION).words
-    )
+    word = command.text.rstrip(".") or call.editor.read(SELECTION).words
+    if len(command.text.split()) > 2 and (letters := spelt(word, call.vocabulary.lists["modelLetter"])):
+        word = letters[0].upper() + letters[1:]
     return editing.keep_word(call, word)
 
 

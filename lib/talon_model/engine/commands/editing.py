@@ -1,24 +1,24 @@
 """Commands that act on the document, with no model call."""
 
 import re
-import time
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from talon_model.base.errors import UserError
 from talon_model.base.messages import preview
 from talon_model.dictation.spelling import alternatives, is_worth_keeping, names_near, spelt
 from talon_model.editing.changes import Placed, changes_for, place
-from talon_model.editing.reading import ExactEdit, read_edit
-from talon_model.engine.call import Call, Step, carry_out, handles, say
+from talon_model.editing.reading import quotation_in
+from talon_model.engine.call import Call, Step, handles, say
 from talon_model.engine.effects import Control, Copy, Press, Read, Speak
 from talon_model.engine.report import Outcome
-from talon_model.engine.run import intake, popup
+from talon_model.engine.run import intake, popup, sources
 from talon_model.engine.run.editor import MovedOn, Revised
-from talon_model.engine.run.popup import Dilemma, HeldAnswer
+from talon_model.engine.run.popup import HeldAnswer
 from talon_model.engine.state.undo import Checkpoint
 from talon_model.grammar.command import Command
+from talon_model.intent.reader import IntentReader
 from talon_model.language.text import words_of
 from talon_model.language.words import MARKS
 from talon_model.pipeline.changes.change import applied
@@ -26,7 +26,7 @@ from talon_model.pipeline.changes.formatting import losses
 from talon_model.pipeline.document import IMAGE, Document, Mark
 from talon_model.pipeline.ranges import Range
 from talon_model.pipeline.ranges.resolving import Outline
-from talon_model.pipeline.recipe import Recipe
+from talon_model.pipeline.recipe import Operation, Recipe
 from talon_model.pipeline.run import Output
 from talon_model.views.answer_panel import AnswerView
 from talon_model.views.panel import Line, Panel, panel_text
@@ -36,27 +36,8 @@ _NEED_PHRASE_END = ("copy", "cut", "paste", "read", "spell", "rewrite", "format"
 _MARKDOWN = re.compile(r"^#{1,6} |^```|\*\*\w|\]\(", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class BeforeCommand(Checkpoint):
-    time: float = 0
-
-
-class OtherSpellings(Dilemma):
-    """The subject of the panel of other spellings, which `spell` answers too."""
-
-    def __init__(self, placed: Placed, document: Document) -> None:
-        self.placed, self.document = placed, document
-
-    def put(self, call: Call, word: str, action: str = "paste") -> Outcome:
-        operation = replace(self.placed.operation, action=action, new=word)
-        return _chosen(call, replace(self.placed, operation=operation), self.document)
-
-
-def exact(call: Call, words: str, while_dictating: bool = False) -> Outcome | None:
+def exact(call: Call, edit: Recipe | None, while_dictating: bool = False) -> Outcome | None:
     """Carries out an edit that the words spell out. None if they are to be read in another way."""
-    edit = read_edit(words)
-    if edit and while_dictating:
-        edit = edit.without_prefix()
     if edit is None:
         return None
     outcome = _without_document(call, edit) or _in_document(call, edit, while_dictating)
@@ -65,135 +46,119 @@ def exact(call: Call, words: str, while_dictating: bool = False) -> Outcome | No
     return outcome
 
 
-@handles("delete_words", "replace_words", "insert_words", "select_words", prepares=True)
-@handles("go_to_words", "read_words", "press_key", prepares=True)
-def edit_phrase(call: Call, command: Command) -> Outcome:
-    """These rules list the commonest verbs for help and for Talon. All are read as everyday words."""
-    opening = " ".join(part.words for part in command.parts[:-1])
-    everyday = call.vocabulary.grammar.match_everyday(f"{opening} {command.text}")
-    assert everyday
-    return carry_out(call, everyday)
+def may_mean_answer(call: Call, edit: Recipe | None) -> bool:
+    """Whether it is "copy that" or the like, while an answer is in the popup."""
+    if edit is None or not call.screen.subject(HeldAnswer):
+        return False
+    first = edit.operations[0]
+    return first.range == Range("that") and first.action in ("read", "copy", "delete")
 
 
-def _without_document(call: Call, edit: ExactEdit) -> Outcome | None:
-    operation, held = edit.readings[0], call.screen.subject(HeldAnswer)
-    unit = operation.range.unit if operation.range else "that"
-    is_on_answer = held is not None and unit == "that" and _is_in_hand(call, held, edit)
-    is_beside_field = unit in ("popup", "page", "thread") and edit.action in ("read", "copy")
-    if not (is_beside_field or is_on_answer or edit.action in ("press", "undo", "unsupported", "cut_short")):
-        return None
-    if edit.action == "cut_short":
-        raise UserError(f"'{preview(edit.said)}' does not say which words. Say it again without a pause.")
-    if edit.action == "unsupported":
+def _means_answer(call: Call, held: HeldAnswer, operation: Operation) -> bool:
+    """ "That" is the answer until something else is selected or changed. "This" is always the text."""
+    if held.edit or (operation.range and "this" in words_of(operation.range.said)):
+        return False
+    run, document, point = held.output.run, call.editor.document, call.editor.undo.checkpoint
+    selected = document.text[document.start : document.end] if document else ""
+    if run and (selected not in ("", run.source) or (point and point.at > run.started)):
+        return False
+    return held.waits_for_user or operation.action != "delete"
+
+
+def _without_document(call: Call, edit: Recipe) -> Outcome | None:
+    operation, held = edit.operations[0], call.screen.subject(HeldAnswer)
+    action, unit = operation.action, operation.range.unit if operation.range else ""
+    if action == "cut_short":
+        raise UserError(f"'{preview(edit.text)}' does not say which words. Say it again without a pause.")
+    if action == "unsupported":
         message = "talon-model only writes, so nothing was done. `model press enter` and other keys work."
         return Outcome(message, "failed")
+    is_on_answer = held and may_mean_answer(call, edit) and _means_answer(call, held, operation)
+    is_beside_field = unit in ("popup", "page", "thread") and action in ("read", "copy")
+    if not (is_beside_field or is_on_answer or action in ("press", "undo")):
+        return None
     if call.opening.dry_run:
-        return Outcome(f"Dry run: that would {edit.action}, with no model.", informs=True)
+        return Outcome(f"Dry run: that would {action}, with no model.", informs=True)
     call.await_phrase_end()
-    if edit.action == "undo":
+    if action == "undo":
         return take_back(call, operation.count)
-    if edit.action == "press":
+    if action == "press":
         for _ in range(operation.count):
             call.host.ask(Press(operation.new))
         return Outcome()
-    if is_on_answer and edit.action != "read":
-        return say(call, f"{edit.action.replace('delete', 'discard')} response")
+    if is_on_answer and action != "read":
+        return say(call, "discard response" if action == "delete" else "copy response")
     if unit in ("page", "thread"):
         text = call.host.ask(Read("page")).text if call.opening.has_editor else call.editor.whole().text
     elif layers := call.screen.layers():
         text = held.output.text if held and layers[0].subject is held else panel_text(layers[0].panel)
     else:
         raise UserError("No popup is open.")
-    return _hand_over(call, edit.action, text)
+    return _hand_over(call, action, text)
 
 
-def passes_over_answer(call: Call, words: str) -> bool:
-    """Whether "copy that" or the like means the text, though an answer is in the popup."""
-    held = call.screen.subject(HeldAnswer)
-    if not (held and (edit := read_edit(words))) or edit.action not in ("read", "copy", "delete"):
-        return False
-    return edit.readings[0].range == Range("that") and not _is_in_hand(call, held, edit)
-
-
-def _is_in_hand(call: Call, held: HeldAnswer, edit: ExactEdit) -> bool:
-    """Whether "that" is the answer in the popup, and nothing has been selected or changed since."""
-    if held.edit or "this" in words_of(edit.said) or edit.action not in ("read", "copy", "paste", "delete"):
-        return False
-    run, document, point = held.output.run, call.editor.document, call.editor.undo.checkpoint
-    selected = document.text[document.start : document.end] if document else ""
-    has_moved_on = run and (
-        selected not in ("", run.source) or (isinstance(point, BeforeCommand) and point.time > run.started)
-    )
-    return not has_moved_on and (held.waits_for_user or edit.action != "delete")
-
-
-def _in_document(call: Call, edit: ExactEdit, while_dictating: bool) -> Outcome | None:
-    editor, held = call.editor, call.screen.subject(HeldAnswer)
-    if (
-        held
-        and held.waits_for_user
-        and not held.edit
-        and edit.action not in _LEAVE_TEXT
-        and not while_dictating
-    ):
-        answer = Outline(Document("", "", held.output.text, 0, 0))
-        if call.opening.in_terminal or (edit.quotation and answer.search(edit.quotation).same):
-            return None  # it is about the answer in the popup, which the model revises
-    if call.opening.in_terminal or (while_dictating and editor.document and editor.document.secret):
-        if while_dictating or edit.may_describe or edit.action in ("read", "copy", "paste"):
+def _in_document(call: Call, edit: Recipe, while_dictating: bool) -> Outcome | None:
+    editor, held, first = call.editor, call.screen.subject(HeldAnswer), edit.operations[0]
+    quotation, in_terminal = quotation_in(edit), call.opening.in_terminal
+    if held and held.waits_for_user and not (held.edit or while_dictating or first.action in _LEAVE_TEXT):
+        is_about_answer = in_terminal or (quotation and Outline.of(held.output.text).search(quotation).same)
+        if is_about_answer:
+            return None  # the model revises the answer
+    if in_terminal or (while_dictating and editor.document and editor.document.secret):
+        if while_dictating or edit.is_unsure or first.action in ("read", "copy", "paste"):
             return None
         raise UserError("A terminal's text cannot be edited from here. `model press` and a key works.")
     if editor.document is None:
         call.await_phrase_end()  # reading takes keys and the clipboard
     with editor.turn():
         outline, choices, doubt = _search(call, edit)
-        if not (outline.text or call.opening.has_editor):
+        if not (outline.text or call.opening.has_editor or first.action == "select"):
             return None  # with nothing piped in, it is about the last answer
-        is_absent = not choices or doubt == "loose"
-        makes_list = edit.readings[0].style in ("bullets", "numbers")  # which a model can, of the paragraph
-        if is_absent and (while_dictating or edit.may_describe or makes_list):
+        is_absent = doubt == "loose"
+        # A model can make a list out of the caret's paragraph.
+        if is_absent and (while_dictating or edit.is_unsure or first.makes_list):
             return None
         if choices:
             call.report.locate(outline.text, choices[0].spans[0])
-            if choices[0].needs_judgement(outline, edit.said):
+            if choices[0].needs_judgement(outline):
                 return None
             if call.opening.dry_run:
                 label = _label(choices[0], outline.document)
                 return Outcome(f"Dry run: that would {choices[0].operation.action} at {label}", informs=True)
             if not doubt:
-                return _act(call, choices[0], outline, edit.said if while_dictating else "")
-    if is_absent and edit.quotation and _is_something_else(call, edit):
-        return None
-    missing = (
-        f"'{preview(edit.quotation)}' is not in the text." if edit.quotation else "The text has no such part."
-    )
-    if edit.readings[-1].range in (Range("that"), Range("selection"), Range("recent")):
+                return _act(call, choices[0], outline, edit.text if while_dictating else "")
+    entries = [(_label(each, outline.document), _choosing(each, outline.document)) for each in choices]
+    if not is_absent:
+        return popup.choice(call, Panel(f"{first.action.capitalize()} which?"), entries)
+    return None if quotation and _is_something_else(edit) else _not_found(call, edit, entries)
+
+
+def _not_found(call: Call, edit: Recipe, offers: list[tuple[str, Step]]) -> Outcome:
+    quotation, action = quotation_in(edit), edit.operations[0].action
+    missing = f"'{preview(quotation)}' is not in the text." if quotation else "The text has no such part."
+    if edit.operations[-1].range in (Range("that"), Range("selection"), Range("recent")):
         missing = "Nothing is selected, and nothing was just written here."
-    entries: list[tuple[str, Step]] = [
-        (_label(each, outline.document), partial(_chosen, placed=each, document=outline.document))
-        for each in choices
-    ]
     # "Remove the purple prose" quotes nothing, though no list of ours knows it.
-    if is_absent and edit.quotation and edit.action in ("delete", "replace", "cut", "correct", "move"):
-        recipe = Recipe(request="please", intent="edit").asking(edit.said)
+    if quotation and call.opening.has_editor and action in ("delete", "replace", "cut", "correct", "move"):
+        recipe = replace(edit, operations=(), is_unsure=False)
         ask_model = partial(intake.start, recipe=recipe, vetted=True, needs_text=True)
-        entries += [(f"ask the model to {preview(edit.said)}", ask_model)] if call.opening.has_editor else []
-    if not entries or call.opening.dry_run:
+        offers = [*offers, (f"ask the model to {preview(edit.text)}", ask_model)]
+    if not offers or call.opening.dry_run:
         raise UserError(f"{missing} Nothing was changed.")
-    title = f"{missing} Did you mean" if is_absent else f"{edit.action.capitalize()} which?"
-    return popup.choice(call, Panel(title, (), buttons=("choose one", "close panel")), entries)
+    return popup.choice(call, Panel(f"{missing} Did you mean"), offers)
 
 
-def _search(call: Call, edit: ExactEdit) -> tuple[Outline, list[Placed], str]:
+def _search(call: Call, edit: Recipe) -> tuple[Outline, list[Placed], str]:
     """Near the caret first, since a long document takes its program a while to give whole."""
     alphabet, near = call.vocabulary.lists["modelLetter"], call.editor.document
-    if near and not (near.whole or near.secret) and edit.is_local:
+    is_local = all(each.is_local for step in edit.operations for each in (step.range, step.other) if each)
+    if near and not (near.whole or near.secret) and is_local:
         outline = Outline(near, call.editor.recent(near))
         choices, doubt = place(edit, outline, alphabet)
-        if choices and doubt != "loose":
+        if doubt != "loose":
             return outline, choices, doubt
     document = call.editor.whole()
-    if not document.whole and not edit.is_local:
+    if not document.whole and not is_local:
         raise UserError("This document is too long to read whole. Name words near the caret.")
     if call.opening.has_editor:
         outline = Outline(document, call.editor.recent(document))
@@ -203,28 +168,33 @@ def _search(call: Call, edit: ExactEdit) -> tuple[Outline, list[Placed], str]:
     return outline, *place(edit, outline, alphabet)
 
 
-def _that_in_terminal(call: Call, edit: ExactEdit, document: Document) -> range | None:
+def _that_in_terminal(call: Call, edit: Recipe, document: Document) -> range | None:
     """What the last command changed, if its output is the input. Else all of it, but never to be lost."""
     last = call.editor.undo.last
     if last and last.changes and last.excerpt.text == document.text:
         return range(last.changes[0].start, len(document.text) - len(last.original) + last.changes[-1].end)
-    return None if edit.action in ("delete", "cut", "replace", "respell") else range(len(document.text))
+    is_lost = edit.operations[0].action in ("delete", "cut", "replace", "respell")
+    return None if is_lost else range(len(document.text))
 
 
-def _is_something_else(call: Call, edit: ExactEdit) -> bool:
+def _is_something_else(edit: Recipe) -> bool:
     """As "go to settings" and "find the bug" are, when the text has no such words. Neither changes it."""
-    reading = call.engine.readers.quick.read(edit.said)
+    reading = IntentReader().read(edit.text)
     if reading.intent == "command":
         is_about_text = any(word in reading.say for word in (" response", " select ", " this to "))
         return reading.sure and not is_about_text
-    is_plain_verb = edit.said.lower().startswith(("select", "go", "read", "delete", "replace"))
-    return reading.sure and reading.intent == "tell" and not (is_plain_verb or edit.quotation.isdecimal())
+    is_plain_verb = edit.text.lower().startswith(("select", "go", "read", "delete", "replace"))
+    return reading.sure and reading.intent == "tell" and not (is_plain_verb or quotation_in(edit).isdecimal())
 
 
 def _label(placed: Placed, document: Document) -> str:
     span, text = placed.spans[0], document.text
     before, after = text[max(span.start - 30, 0) : span.start], text[span.stop : span.stop + 30]
     return " ".join(f"{before}[{preview(text[span.start : span.stop])}]{after}".split())
+
+
+def _choosing(placed: Placed, document: Document) -> Step:
+    return partial(_chosen, placed=placed, document=document)
 
 
 def _chosen(call: Call, placed: Placed, document: Document) -> Outcome:
@@ -254,30 +224,25 @@ def _act(call: Call, placed: Placed, outline: Outline, dictated: str = "") -> Ou
         if not call.opening.has_editor:
             return Outcome(f"A terminal has no caret to move. That is at {_label(placed, document)}")
         editor.select_range(document, span.start, span.stop if action == "select" else span.start)
-        editor.undo.left_selected = None  # it was asked for
         return Outcome()
     if action in _LEAVE_TEXT:
         return _hand_over(call, action, words)
     if action == "rewrite":
-        recipe = Recipe(request="please", intent="edit").asking(f"replace this with {operation.new}")
-        return intake.start(call, recipe, vetted=True, origin=editor.excerpt_in(document, span))
+        recipe = Recipe(request="please", intent="edit", range=operation.range).asking(operation.new)
+        return intake.start(call, recipe, vetted=True, origin=sources.excerpt_of(call, document, span))
     if action == "format" and document.rich:
         level = str(operation.count) if operation.style == "heading" else ""
         for each in placed.spans:
             editor.format(document, each.start, each.stop, operation.style + level)
         return Outcome()
-    if (
-        action == "format"
-        and operation.style not in ("bullets", "numbers")
-        and not _is_markdown(call, document)
-    ):
+    if action == "format" and not (operation.makes_list or _is_markdown(call, document)):
         raise UserError("This field holds plain text, which has no formatting. Nothing was changed.")
     if action == "cut":
         _hand_over(call, "copy", words)
     if action == "paste" and not operation.new:
         if not (clipboard := call.host.ask(Read("clipboard")).text):
             raise UserError("The clipboard holds no text to paste.")
-        placed = replace(placed, operation=replace(operation, new=clipboard))
+        placed = placed.putting(clipboard)
     return _change(call, placed, outline)
 
 
@@ -289,21 +254,17 @@ def _change(call: Call, placed: Placed, outline: Outline) -> Outcome:
     # The caret stays where the user is writing, which is after what goes in there.
     caret = last.end + len(text) - len(document.text)
     is_at_caret = last.start <= document.end <= last.end
-    if not placed.accepts_loss and (
-        lost := losses(changes, _marks_at_stake(placed, document), document.text)
-    ):
+    lost = losses(changes, _marks_at_stake(placed, document), document.text)
+    if lost and not placed.accepts_loss:
         call.report.extra["acted_early"] = False
-        anyway = partial(_chosen, placed=replace(placed, accepts_loss=True), document=document)
-        panel = Panel(f"That would lose {', '.join(lost)}.", (), buttons=("choose one", "close panel"))
-        return popup.choice(call, panel, [("Do it anyway", anyway)])
+        anyway = _choosing(replace(placed, accepts_loss=True), document)
+        return popup.choice(call, Panel(f"That would lose {', '.join(lost)}."), [("Do it anyway", anyway)])
     call.editor.change(document, changes, (caret, caret) if is_at_caret else None, accepts_loss=True)
     call.result.changes = [{"old": each.old, "new": each.new} for each in changes]
     word = last.new.strip()
     is_spelt = placed.operation.action == "respell" or re.fullmatch(r"(\w\W+){2,}\w\W*", placed.operation.new)
     if is_spelt and call.opening.has_editor and is_worth_keeping(word, call.engine.files.dictionary()):
-        panel = Panel("Add it to your dictionary?", (), buttons=("choose one", "close panel"))
-        subject = Dilemma()
-        popup.menu(call, panel, [(f"Add {word}", subject.once(partial(keep_word, word=word)))], subject)
+        popup.ask(call, Panel("Add it to your dictionary?"), [(f"Add {word}", partial(keep_word, word=word))])
     return Outcome(pasted=text[changes[0].start : caret] if call.opening.has_editor else text)
 
 
@@ -314,11 +275,8 @@ def _marks_at_stake(placed: Placed, document: Document) -> list[Mark]:
         return [mark for mark in document.marks if mark.kind not in ("list item", "table")]
     if operation.action == "delete" and not operation.quotations:
         return []
-    return [
-        mark
-        for mark in document.marks
-        if mark.kind == "link" or document.text[mark.start : mark.end] == IMAGE
-    ]
+    text = document.text
+    return [mark for mark in document.marks if mark.kind == "link" or text[mark.start : mark.end] == IMAGE]
 
 
 def keep_word(call: Call, word: str) -> Outcome:
@@ -345,29 +303,22 @@ def _hand_over(call: Call, action: str, text: str) -> Outcome:
 def _letter_name(letter: str) -> str:
     if letter.isalnum():
         return f"capital {letter}" if letter.isupper() else letter.upper()
-    return next(
-        (name for name, mark in MARKS.items() if mark == letter), unicodedata.name(letter, "").lower()
-    )
+    names = (name for name, mark in MARKS.items() if mark == letter)
+    return next(names, unicodedata.name(letter, "").lower())
 
 
 def _offer_spellings(call: Call, placed: Placed, document: Document) -> Outcome:
-    subject, span = OtherSpellings(placed, document), placed.spans[0]
+    def spelt_out(answer: Command) -> Step:
+        if (word := spelt(answer.text, alphabet)) is None:
+            raise UserError("Those are not letters. Say them one by one, as in `spell K A T E`.")
+        return _choosing(placed.putting(word, "respell"), document)
+
+    span, alphabet = placed.spans[0], call.vocabulary.lists["modelLetter"]
     others = alternatives(document.text[span.start : span.stop], names_at_hand(call))
-    entries = [(each, partial(subject.put, word=each)) for each in others]
+    entries = [(each, _choosing(placed.putting(each), document)) for each in others]
     header, footer = Line(_label(placed, document), "note"), Line("Or say `spell` and its letters.", "note")
-    panel = Panel(
-        "Correct", (), (header,), (footer,), ("choose one", "close panel"), ("user.model_correction_open",)
-    )
-    return popup.choice(call, panel, entries, subject=subject)
-
-
-@handles("spell")
-def spell(call: Call, command: Command) -> Outcome:
-    correction = call.screen.require(OtherSpellings)
-    if (word := spelt(command.text, call.vocabulary.lists["modelLetter"])) is None:
-        raise UserError("Those are not letters. Say them one by one, as in `spell K A T E`.")
-    call.screen.uncover(call.host, correction)
-    return correction.put(call, word, "respell")
+    panel = Panel("Correct", (), (header,), (footer,), tags=("user.model_correction_open",))
+    return popup.choice(call, panel, entries, spell=spelt_out)
 
 
 def names_at_hand(call: Call) -> list[str]:
@@ -380,7 +331,7 @@ def names_at_hand(call: Call) -> list[str]:
 def checkpoint(call: Call, command: str = "") -> Checkpoint:
     document = call.editor.document
     selection = call.editor.excerpt_in(document, range(document.start, document.end)) if document else None
-    return BeforeCommand(call.editor.undo.edits, selection, call.opening.window, command, time.time())
+    return Checkpoint(call.editor.undo.edits, selection, call.opening.window, command)
 
 
 @handles("undo")
@@ -426,7 +377,6 @@ def take_response(call: Call, command: Command) -> Outcome:
 
 
 @handles("sleep", "wake", "stop_speaking", "stop_reading", "return", "scroll_down", "scroll_up")
-@handles("select_all", "select_line", "select_paragraph")
 def control(call: Call, command: Command) -> Outcome:
     call.host.ask(Control(command.name.replace("reading", "speaking")))
     return Outcome()

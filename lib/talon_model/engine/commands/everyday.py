@@ -1,12 +1,16 @@
 """Words that match no rule: an answer to the open panel, a request in everyday words, or nothing."""
 
+import re
 import time
 from dataclasses import replace
 from functools import partial
 
 from talon_model.base.messages import preview
+from talon_model.clarify.verdict import split_clarify_token
+from talon_model.editing.reading import read_edit
 from talon_model.engine.call import Call, carry_out, handles, say
 from talon_model.engine.commands import editing
+from talon_model.engine.effects import Read
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import intake, popup
 from talon_model.engine.run.placement import is_in_hand, place
@@ -16,81 +20,103 @@ from talon_model.grammar.automaton import TYPO, near_phrases
 from talon_model.grammar.command import Command
 from talon_model.grammar.rules import PREFIX
 from talon_model.intent.panel_answers import read_panel_answer
-from talon_model.intent.reader import Reading, has_unknown_word
-from talon_model.intent.requests import read_with_range, request_from
+from talon_model.intent.reader import IntentReader, Reading, has_unknown_word
+from talon_model.intent.requests import as_read, with_range
+from talon_model.language.text import words_of
+from talon_model.pipeline.phrasing import recipe_from
 from talon_model.pipeline.recipe import SELECTION, Recipe
 from talon_model.pipeline.run import Attempt, Material, Run
+from talon_model.pipeline.sources import require_text
 
 
-@handles("everyday", prepares=True)
+def command_in(call: Call, words: str) -> Command | None:
+    require_text(words)
+    grammar, tags = call.vocabulary.grammar, call.live_tags
+    command = grammar.read(words, tags)
+    if command and command.name == "everyday" and split_clarify_token(words)[1]:
+        return grammar.match(f"please {words.removeprefix(f'{grammar.prefix} ')}")
+    # A closed panel's phrase, such as "go back", may be an everyday answer to the open one.
+    if command and not call.is_live(command) and (phrase := _panel_phrase(call, command.said)):
+        return grammar.read(phrase, tags)
+    return command
+
+
+# The rules for the commonest verbs are there for the help, and for Talon.
+@handles("everyday", "delete_words", "replace_words", "insert_words", "select_words", prepares=True)
+@handles("go_to_words", "read_words", "press_key", prepares=True)
 def everyday(call: Call, command: Command) -> Outcome:
-    grammar, words = call.vocabulary.grammar, command.text
-    if not editing.passes_over_answer(call, words) and (answered := answer_panel(call, words)):
+    words, call.result.intent = command.said, None
+    edit = read_edit(words)
+    if not editing.may_mean_answer(call, edit) and (answered := answer_panel(call, words)):
         return answered
-    # A phrase of a panel that is closed, or of another mode, is no request for a model.
-    out_of_place = grammar.match(words, grammar.book.panel_tags)
-    is_exact_edit = out_of_place and out_of_place.name.startswith("select_")  # and so it works anywhere
-    is_tagged = out_of_place and grammar.book.rules[out_of_place.name].tag
-    if out_of_place and is_tagged and not (out_of_place.text or is_exact_edit):
-        return _where_live(call, out_of_place)
-    if outcome := editing.exact(call, words):
+    if outcome := editing.exact(call, edit):
         return outcome
-    reading = read(call, words)
+    recipe = recipe_from(call.vocabulary.grammar.match_dictated(command), call.vocabulary)
+    if recipe.sources == (SELECTION,):
+        recipe = replace(recipe, sources=()).asking(f"{recipe.text} this")
+    recipe, reading = with_range(recipe, words, partial(read, call))
     if reading.intent == "none" or _is_mistyped(call, command):
         call.result.heard = None
         return not_understood(call, words)
+    if reading.request_word == "ask" and _names_selected_thing(call, words):
+        reading = replace(reading, about_text=True)
     if reading.intent != "command":
-        return run(call, request_from(grammar.match_dictated(command), reading, call.vocabulary), reading)
+        recipe = as_read(replace(recipe, request=reading.request_word), reading)
+        if reading.command and reading.command.name == "run":  # the words plainly mean a built-in prompt
+            recipe = recipe.changed_by(recipe_from(reading.command, call.vocabulary))
+        return run(call, recipe, reading)
     call.result.intent, call.result.say = "command", _phrase(call, reading, command)
     if call.opening.dry_run:
         return Outcome(f"Dry run: that stands for `{call.result.say}`.", informs=True)
     if reading.sure and reading.command:
-        return _where_live(call, reading.command)
+        return carry_out(call, reading.command)
     phrases = (_phrase(call, each, command) for each in (reading, reading.alternative) if each)
     return popup.offer(call, list(dict.fromkeys(phrases)))
 
 
-@handles("panel_answer")
+@handles("panel_answer", prepares=True)
 def panel_answer(call: Call, command: Command) -> Outcome:
     """Words that came with no `model`, and so may be only talk."""
-    return answer_panel(call, command.heard) or Outcome("", "not_understood")
+    return answer_panel(call, command.value("modelPanelAnswer")) or Outcome("", "not_understood")
 
 
 def answer_panel(call: Call, words: str) -> Outcome | None:
+    return say(call, phrase) if (phrase := _panel_phrase(call, words)) else None
+
+
+def _panel_phrase(call: Call, words: str) -> str | None:
     """None if the words are no answer to an open panel."""
     for layer in call.screen.layers():
-        buttons = [*layer.panel.buttons, *layer.page_turns]
         labels = (layer.labels or [""] * len(layer.choices)) if isinstance(layer, Menu) else []
-        if phrase := read_panel_answer(words, labels, buttons):
+        if phrase := read_panel_answer(words, labels, [*layer.panel.buttons, *layer.page_turns]):
             call.result.say = phrase
-            return say(call, phrase)
+            return phrase
     return None
 
 
 def read(call: Call, words: str, quickly: bool = False) -> Reading:
-    reader = call.engine.readers.quick if quickly else call.engine.readers.best()
-    has_selection, after_answer = call.opening.selection != "", bool(_fresh(call))
-    return read_with_range(
-        words, partial(reader.read, has_selection=has_selection, after_answer=after_answer)
-    )
+    """A quick reading needs no embedding model, so it can delay no exact phrase."""
+    if not quickly:
+        call.engine.notes.prepare_embedding()
+    reader = IntentReader(None if quickly else call.engine.notes.embed)
+    return reader.read(words, has_selection=call.opening.selection != "", after_answer=bool(_fresh(call)))
 
 
 def run(call: Call, recipe: Recipe, reading: Reading, needs_text: bool = True) -> Outcome:
     """An edit that names no text may be one of the answer just given, whose place it then takes."""
     is_edit, vetted = reading.intent == "edit", bool(recipe.prompt)
     may_refine = is_edit and (reading.refines or recipe.in_thread) and not (recipe.sources or recipe.range)
-    last = _fresh(call) if may_refine else None
-    if last and not call.editor.document:
-        call.await_phrase_end()  # it takes keys to see what is in hand
-    if last and is_in_hand(call, last):
-        recipe = replace(recipe, intent="edit" if recipe.request else None, is_unsure=False)
-        if not last.attempt.recipe.reads_page:
-            recipe = replace(recipe, range=last.attempt.recipe.range)
-        attempt = Attempt(recipe, Material(_as_it_stands(call, last)), vetted)
-        return intake.submit(call, attempt, place(call, attempt, last))
-    if last and last.started == call.engine.reviews.review.run and not call.editor.read(SELECTION).text:
-        # A long text's changes went in one by one, so the same part is read again.
-        recipe = replace(recipe, range=last.attempt.recipe.range, sources=last.attempt.recipe.sources)
+    if may_refine and (last := _fresh(call)):
+        earlier = last.attempt.recipe
+        if not call.editor.document:
+            call.await_phrase_end()  # it takes keys to see what is in hand
+        if is_in_hand(call, last):
+            recipe = replace(recipe, intent="edit" if recipe.request else None, is_unsure=False)
+            recipe = replace(recipe, range=None if earlier.reads_page else earlier.range)
+            attempt = Attempt(recipe, Material(_as_it_stands(call, last)), vetted)
+            return intake.submit(call, attempt, place(call, attempt, last))
+        if call.last_was_reviewed and not call.editor.read(SELECTION).text:
+            recipe = replace(recipe, range=earlier.range, sources=earlier.sources)
     return intake.start(call, recipe, vetted, needs_text=needs_text and is_edit)
 
 
@@ -98,28 +124,28 @@ def not_understood(call: Call, words: str) -> Outcome:
     grammar = call.vocabulary.grammar
     nearest = ", ".join(f"`{phrase}`" for phrase in near_phrases(grammar, words, call.live_tags))
     hint = f"Nearest phrases: {nearest}. " if nearest else ""
-    way_out = (
-        f"If it is a request, say `{grammar.prefix} please` before it. `{grammar.prefix} help` has examples."
-    )
+    way_out = f"If it is a request, say `{grammar.prefix} please` before it."
+    message = f"Not understood: '{preview(words)}'. {hint}{way_out} `{grammar.prefix} help` has examples."
     # What a microphone hears is mostly talk in the room, which its indicator shows.
-    is_shown = call.opening.host == "listen"
-    return Outcome(
-        f"Not understood: '{preview(words)}'. {hint}{way_out}", "not_understood", in_panel=is_shown
-    )
-
-
-def _where_live(call: Call, command: Command) -> Outcome:
-    rule = call.vocabulary.grammar.book.rules[command.name]
-    if rule.tag is None or rule.tag in call.live_tags:
-        return carry_out(call, command)
-    when = rule.section[0].lower() + rule.section[1:]
-    return Outcome(f"'{command.heard}' works only {when}.", "not_understood")
+    return Outcome(message, "not_understood", in_panel=call.opening.host == "listen")
 
 
 def _is_mistyped(call: Call, command: Command) -> bool:
     """`fix gramar` would run as a loose request, without the check that `fix grammar` has."""
     grammar = call.vocabulary.grammar
-    return has_unknown_word(command.text) and bool(near_phrases(grammar, command.heard, call.live_tags, TYPO))
+    return has_unknown_word(command.said) and bool(near_phrases(grammar, command.heard, call.live_tags, TYPO))
+
+
+def _names_selected_thing(call: Call, question: str) -> bool:
+    """ "When is the engineer coming" is about a selected letter that speaks of an engineer."""
+    things = re.findall(r"\bthe (\w+)", question.lower())
+    if not things or (call.opening.has_editor and not call.editor.document):
+        return False  # it would take keys to see the selection
+    if document := call.editor.document:
+        selected = "" if document.secret else document.text[document.start : document.end]
+    else:
+        selected = call.opening.selection or call.host.ask(Read(SELECTION, patient=False)).text
+    return not set(words_of(selected)).isdisjoint(things)
 
 
 def _fresh(call: Call) -> Run | None:
@@ -143,5 +169,4 @@ def _phrase(call: Call, reading: Reading, command: Command) -> str:
     grammar = call.vocabulary.grammar
     if reading.say.startswith(f"{PREFIX} "):
         return grammar.prefix + reading.say.removeprefix(PREFIX)
-    start = [part.words for part in command.parts[:-1]]
-    return reading.say or " ".join([*start, reading.request_word, command.text])
+    return reading.say or " ".join([*command.opening, reading.request_word, command.said])

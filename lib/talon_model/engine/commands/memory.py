@@ -4,8 +4,9 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from talon_model.engine.call import Call, action, handles, say
+from talon_model.engine.call import Call, action, handles
 from talon_model.engine.commands.panels import close_panel
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import popup
@@ -33,10 +34,6 @@ _SWITCHES: dict[str, tuple[str, Callable[[Memory], Memory]]] = {
 }
 
 
-class Droppable(tuple[str, ...]):
-    """The phrase that drops each numbered entry."""
-
-
 @handles(*_SWITCHES)
 def switch(call: Call, command: Command) -> Outcome:
     message, change = _SWITCHES[command.name]
@@ -54,9 +51,7 @@ def set_axis(call: Call, command: Command) -> Outcome:
 @handles("reset_axis")
 def reset_axis(call: Call, command: Command) -> Outcome:
     axis = command.value("modelAxis")
-    call.state.update(
-        lambda old: replace(old, standing={key: each for key, each in old.standing.items() if key != axis})
-    )
+    call.state.update(lambda old: replace(old, standing=_without(old.standing, axis)))
     return Outcome(f"There is no standing {axis} now.")
 
 
@@ -71,10 +66,12 @@ def set_persona(call: Call, command: Command) -> Outcome:
 @handles("clear_stack")
 def clear_stack(call: Call, command: Command) -> Outcome:
     letter = command.value("modelLetter")
-    call.state.update(
-        lambda old: replace(old, stacks={key: each for key, each in old.stacks.items() if key != letter})
-    )
+    call.state.update(lambda old: replace(old, stacks=_without(old.stacks, letter)))
     return Outcome(f"Stack {letter} is empty.")
+
+
+def _without(entries: dict[str, Any], name: str) -> dict[str, Any]:
+    return {key: each for key, each in entries.items() if key != name}
 
 
 @handles("clear_all")
@@ -100,9 +97,8 @@ def toggle_window(call: Call, command: Command) -> Outcome:
 @handles("always")
 def add_preference(call: Call, command: Command) -> Outcome:
     call.engine.files.add_preference(command.text)
-    return Outcome(
-        f"From now on: {command.text.rstrip('.')}. `{command.parts[0].words} show preferences` lists these."
-    )
+    listing = f"{command.opening[0]} show preferences"
+    return Outcome(f"From now on: {command.text.rstrip('.')}. `{listing}` lists these.")
 
 
 @handles("show_preferences", "show_commands", "show_dictionary")
@@ -116,27 +112,16 @@ def show_own(call: Call, command: Command) -> Outcome:
         entries = {word: f"{prefix} drop from dictionary {word}" for word in call.engine.files.dictionary()}
     else:
         title, when_none = "Your commands", f"There are none. After a request, say `{prefix} save that as …`."
-        own = {
-            name: call.vocabulary.prompts[name] for name in call.vocabulary.lists["modelOwnPrompt"].values()
-        }
-        entries = {
-            f"{name}: {each.recipe or each.text}": f"{prefix} drop command {name}"
-            for name, each in own.items()
-        }
+        names = call.vocabulary.lists["modelOwnPrompt"].values()
+        prompts = call.vocabulary.prompts
+        labels = {name: prompts[name].recipe or prompts[name].text for name in names}
+        entries = {f"{name}: {label}": f"{prefix} drop command {name}" for name, label in labels.items()}
     if not entries:
         return Outcome(when_none, informs=True)
-    panel = Panel(
-        title, numbered(list(entries), ""), buttons=("drop one", "close panel"), tags=("user.model_own_open",)
-    )
-    return popup.inform(call, Showing(panel, Droppable(entries.values())))
-
-
-@handles("drop_numbered")
-def drop_numbered(call: Call, command: Command) -> Outcome:
-    phrases = call.screen.require(Droppable)
-    phrase = phrases[position_in(phrases, command)]
-    call.screen.uncover(call.host, phrases)
-    return say(call, phrase)
+    body = numbered(list(entries), "")
+    panel = Panel(title, body, buttons=("drop one", "close panel"), tags=("user.model_own_open",))
+    steps = [popup.saying(phrase) for phrase in entries.values()]
+    return popup.ask(call, panel, drop_numbered=lambda answer: steps[position_in(steps, answer)])
 
 
 @handles("drop_preference", "drop_command")

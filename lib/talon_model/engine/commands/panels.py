@@ -1,16 +1,13 @@
 """The phrases that every panel has, and those that stop work."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from urllib.parse import quote_plus
 
-from talon_model.engine.call import Call, Step, handles
-from talon_model.engine.commands.recipes import Begun
+from talon_model.base.errors import UserError
+from talon_model.engine.call import Call, handles
 from talon_model.engine.report import Outcome
-from talon_model.engine.run import browser
-from talon_model.engine.run.answers import WebOffer
 from talon_model.engine.run.drafts import Draft
-from talon_model.engine.run.popup import Dilemma, HeldAnswer, Menu, position_in
+from talon_model.engine.run.popup import HeldAnswer, Menu
+from talon_model.engine.state.screen import CLOSED
 from talon_model.grammar.command import Command
 from talon_model.pipeline.review import Review
 
@@ -18,8 +15,9 @@ from talon_model.pipeline.review import Review
 @handles("cancel")
 def cancel(call: Call, command: Command) -> Outcome:
     was_running = call.runs.cancel(but=call.job)
-    if waiting := call.screen.subject(Draft) or call.screen.subject(Begun) or call.screen.subject(Dilemma):
-        call.screen.close(waiting)
+    questions = (each for each in call.screen.layers() if isinstance(each, Menu) and each.is_question)
+    if waiting := call.screen.subject(Draft) or next((each.subject for each in questions), None):
+        call.screen.uncover(call.host, waiting)
     return Outcome("Cancelled." if was_running or waiting else "Nothing is running.")
 
 
@@ -46,19 +44,14 @@ def turn_page(call: Call, command: Command) -> Outcome:
     return Outcome(in_panel=True, informs=True)
 
 
-@handles("choose", "run_suggestion", "open_item")
-def choose(call: Call, command: Command) -> Outcome:
-    menus = [layer for layer in call.screen.layers() if isinstance(layer, Menu)]
-    lists = (menu.items if command.name == "open_item" else menu.choices for menu in menus)
-    steps: Sequence[Step] = next(filter(None, lists), ())
-    return steps[position_in(steps, command)](call)
-
-
-@handles("use_web")
-def use_web(call: Call, command: Command) -> Outcome:
-    call.screen.take(question := call.screen.require(WebOffer))
-    url = call.settings.config.web_search.replace("{query}", quote_plus(question))
-    return browser.open_url(call, url, f"a web search for '{question}'")
+@handles("choose", "run_suggestion", "open_item", "drop_numbered", "spell", "finish_request", "use_web")
+def answer_menu(call: Call, command: Command) -> Outcome:
+    for menu in call.screen.layers():
+        if isinstance(menu, Menu) and (step := menu.step_for(command)):
+            if menu.is_question:
+                call.screen.uncover(call.host, menu.subject)
+            return step(call)
+    raise UserError(CLOSED)
 
 
 def _stop_work_for(subject: object) -> None:

@@ -1,16 +1,17 @@
 """Commands that run a prompt or move text."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 from talon_model.base.errors import UserError
 from talon_model.base.messages import did_you_mean
+from talon_model.editing.reading import read_edit
 from talon_model.engine.call import Call, action, handles, say
 from talon_model.engine.commands import editing, everyday
 from talon_model.engine.report import Outcome
-from talon_model.engine.run import intake, sources
+from talon_model.engine.run import intake, popup, sources
 from talon_model.engine.run.destinations import changes_document, deliver
 from talon_model.engine.run.placement import place
-from talon_model.engine.state.screen import Showing
 from talon_model.grammar.command import Command
 from talon_model.intent.requests import as_read, with_range
 from talon_model.pipeline.phrasing import recipe_from
@@ -20,20 +21,12 @@ from talon_model.pipeline.sources import META
 from talon_model.views.panel import Line, Panel
 
 
-@dataclass(frozen=True)
-class Begun:
-    """A command that waits for its instruction."""
-
-    words: str
-    selection: str | None  # a terminal's, which cannot be read again
-
-
 @handles("run", "run_source_first", "request", "request_source_first", "run_cursorless", prepares=True)
 def run_recipe(call: Call, command: Command) -> Outcome:
     recipe = recipe_from(command, call.vocabulary)
     if command.text:
         is_courtesy = [part.words for part in command.parts[1:-1]] == ["please"]
-        if is_courtesy and (outcome := editing.exact(call, command.text)):
+        if is_courtesy and (outcome := editing.exact(call, read_edit(command.text))):
             return outcome
         return _run_dictated(call, recipe)
     if command.value("customPrompt"):
@@ -41,20 +34,19 @@ def run_recipe(call: Call, command: Command) -> Outcome:
     return intake.start(call, recipe, vetted=True)  # a saved instruction cannot have been misheard
 
 
-def _run_dictated(call: Call, recipe: Recipe) -> Outcome:
+def _run_dictated(call: Call, spoken: Recipe) -> Outcome:
     """After `please` or `ask`. Unless the words are surely more, they are a plain instruction or question."""
-    if recipe.prompt or recipe.request not in ("please", "ask"):
-        return intake.start(call, recipe)
-    words = f"{recipe.text} this" if recipe.sources == (SELECTION,) else recipe.text
-    reading = everyday.read(call, words, quickly=True)
-    if recipe.request == "ask":
-        if reading.about_text:
-            recipe = replace(with_range(recipe, reading), intent="tell", counts=reading.counts)
-        return intake.start(call, recipe)
+    if spoken.prompt or spoken.request not in ("please", "ask"):
+        return intake.start(call, spoken)
+    words = f"{spoken.text} this" if spoken.sources == (SELECTION,) else spoken.text
+    recipe, reading = with_range(spoken, words, partial(everyday.read, call, quickly=True))
+    if spoken.request == "ask":
+        about_text = replace(recipe, intent="tell", counts=reading.counts)
+        return intake.start(call, about_text if reading.about_text else spoken)
     is_about_text = reading.intent == "tell" and reading.about_text
     if reading.sure and (reading.intent == "edit" or reading.replies or is_about_text):
         return everyday.run(call, as_read(recipe, reading), reading, needs_text=False)
-    return everyday.run(call, with_range(recipe, reading), replace(reading, refines=False), needs_text=False)
+    return everyday.run(call, recipe, replace(reading, refines=False), needs_text=False)
 
 
 def _run_as_prompt(call: Call, recipe: Recipe, instruction: str) -> Outcome:
@@ -65,17 +57,15 @@ def _run_as_prompt(call: Call, recipe: Recipe, instruction: str) -> Outcome:
 
 @handles("await_request")
 def await_request(call: Call, command: Command) -> Outcome:
-    question = f"Go on: {command.heard} …"
+    question, piped = f"Go on: {command.heard} …", call.opening.selection
+
+    def finish(later: Call, rest: str) -> Outcome:
+        later.opening.selection = later.opening.selection or piped  # a terminal's cannot be read again
+        return say(later, f"{command.heard} {rest}")
+
     panel = Panel("Waiting for your request", (Line(question),), tags=("user.model_dictation_open",))
-    call.screen.show(call.host, Showing(panel, Begun(command.heard, call.opening.selection)))
+    popup.ask(call, panel, finish_request=lambda answer: partial(finish, rest=answer.text))
     return Outcome(f"{question} What is the request?", "waiting", in_panel=True)
-
-
-@handles("finish_request")
-def finish_request(call: Call, command: Command) -> Outcome:
-    call.screen.take(begun := call.screen.require(Begun))
-    call.opening.selection = call.opening.selection or begun.selection
-    return say(call, f"{begun.words} {command.text}")
 
 
 @handles("apply_clip", "apply_clip_cursorless", rehearses=True)
@@ -119,10 +109,8 @@ def _move(call: Call, recipe: Recipe) -> Outcome:
     if not (text := attempt.material.text):
         raise UserError("An image cannot be moved. Run a prompt on it, as in `model describe clip`.")
     is_meta, result, last = attempt.source in META, call.result, call.runs.last
-    run = None
-    if is_meta:
-        run = last.run
-    elif attempt.source == "gptResponse":
+    run = last.run if is_meta else None
+    if attempt.source == "gptResponse":
         run = last.answered
     if run:
         result.recipe, result.say, result.meta = run.label, run.say, run.meta

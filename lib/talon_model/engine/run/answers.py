@@ -1,32 +1,28 @@
 """`model ask`, by every route but the plain question to the model."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any
+from urllib.parse import quote_plus
 
 from talon_model.ask.from_model import answer_from_events
 from talon_model.ask.routing import Routed, no_live_source, route_question
 from talon_model.base.errors import UserError
 from talon_model.engine.call import Call, say
 from talon_model.engine.report import Outcome
-from talon_model.engine.run import popup, runner
+from talon_model.engine.run import browser, popup, runner
 from talon_model.engine.run.target import Target
-from talon_model.engine.state.screen import Showing
-from talon_model.language.text import sentence_spans
 from talon_model.notes.answer import NO_ANSWER, AnswerSynthesizer
 from talon_model.notes.enquiry import Enquiry, follow_up
 from talon_model.notes.library import NotesLibrary
 from talon_model.notes.passage import Passage
+from talon_model.pipeline.ranges.resolving import Outline
 from talon_model.pipeline.run import Attempt, Run
 from talon_model.settings.loading import Settings
 from talon_model.views.panel import Line, Panel
 
 PASSAGES_PER_ANSWER = 5
-
-
-class WebOffer(str):
-    """The question that `use web` searches for."""
 
 
 def route(call: Call, attempt: Attempt) -> Routed | None:
@@ -75,19 +71,24 @@ def decline(call: Call, question: str, reason: str = "") -> Outcome:
     call.runs.note("asked", question)
     call.runs.note("answered", reason)
     panel = Panel("Ask", (Line(reason),), buttons=("use web", "close panel"), tags=("user.model_web_open",))
-    call.screen.show(call.host, Showing(panel, WebOffer(question)))
+    url = call.settings.config.web_search.replace("{query}", quote_plus(question))
+    search = partial(_search_web, url=url, question=question)
+    popup.ask(call, panel, use_web=lambda answer: search)
     return Outcome(reason, in_panel=True)
 
 
+def _search_web(call: Call, url: str, question: str) -> Outcome:
+    return browser.open_url(call, url, f"a web search for '{question}'")
+
+
 def _count(text: str, unit: str) -> str:
-    counters: dict[str, Callable[[], int]] = {
-        "word": lambda: sum(any(map(str.isalnum, each)) for each in text.split()),
-        "character": lambda: len(text.strip("\r\n")),
-        "sentence": lambda: len(sentence_spans(text)),
-        "paragraph": lambda: len(re.findall(r"\S.*(?:\n.*\S.*)*" if "\n\n" in text else r"\S.*", text)),
-        "line": lambda: len(text.splitlines()),
-    }
-    count = counters[unit]()
+    """Words and lines as a word processor counts them, and the rest as ranges do."""
+    if unit == "word":
+        count = sum(any(map(str.isalnum, each)) for each in text.split())
+    elif unit in ("character", "line"):
+        count = len(text.splitlines() if unit == "line" else text.strip("\r\n"))
+    else:
+        count = len(list(Outline.of(text).units(unit, range(len(text)))))
     return f"{count:,} {unit}{'' if count == 1 else 's'}."
 
 

@@ -7,23 +7,21 @@ from talon_model.ask.routing import NeedsLiveData
 from talon_model.base.errors import UserError
 from talon_model.base.messages import preview
 from talon_model.clarify.verdict import split_clarify_token, split_override, validate_actionability
-from talon_model.engine.call import Call, Step
+from talon_model.engine.call import Call
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import answers, drafts, popup, runner, sources, surroundings
 from talon_model.engine.run.drafts import Draft
 from talon_model.engine.run.placement import place
-from talon_model.engine.run.popup import CHOICE_BUTTONS
 from talon_model.engine.run.target import Target
 from talon_model.pipeline.document import Excerpt
 from talon_model.pipeline.phrasing import INFER
 from talon_model.pipeline.prompt.secrets import find_secret
-from talon_model.pipeline.ranges import Range
+from talon_model.pipeline.ranges.resolving import MOST_OFFERS
 from talon_model.pipeline.recipe import CURSORLESS, Recipe
 from talon_model.pipeline.run import Attempt
 from talon_model.providers.client.chat import ModelChat
 from talon_model.views.panel import Panel
 
-_MOST_CANDIDATES = 9
 _GATED = ("please", "ask", "notes", "shell", "sql")
 
 
@@ -58,23 +56,24 @@ def _ask_which(call: Call, recipe: Recipe, vetted: bool, unclear: sources.Unclea
             later.opening.selection = later.opening.selection or document.text
         return start(later, recipe, vetted, origin=origin)
 
-    entries: list[tuple[str, Step]] = [
-        (preview(each.text), partial(go_on, origin=each)) for each in candidates
-    ]
+    entries = [(preview(each.text), partial(go_on, origin=each)) for each in candidates]
     question = f"Which is “{named}”?"
     if not candidates:
         question = f"“{named}” is not in the text. Which part do you mean?"
-        parts = {"What is selected, or the caret's paragraph": None, "The whole document": Range("all")}
+        parts = {"What is selected, or the caret's paragraph": None, "The whole document": sources.EVERYTHING}
         entries = [(name, partial(go_on, recipe=replace(recipe, range=part))) for name, part in parts.items()]
     if call.opening.dry_run:
         return Outcome(f"Dry run: it would ask this. {question}", informs=True)
-    return popup.choice(call, Panel(question, (), buttons=CHOICE_BUTTONS), entries[:_MOST_CANDIDATES])
+    return popup.choice(call, Panel(question, ()), entries[:MOST_OFFERS])
 
 
 def rerun(call: Call, attempt: Attempt) -> Outcome:
     """On the saved text, not on what is selected now."""
     recipe = replace(attempt.recipe, is_unsure=False)
-    if (last := call.runs.last.attempt) and recipe.model != last.recipe.model:
+    last = call.runs.last.attempt
+    if call.last_was_reviewed and last and attempt.origin == last.origin and (recipe.range or recipe.sources):
+        return start(call, recipe, attempt.vetted)
+    if last and recipe.model != last.recipe.model:
         attempt = replace(attempt, consented=False)
     if recipe.destination.startswith(CURSORLESS):
         recipe = replace(recipe, destination="window")
@@ -111,8 +110,9 @@ def submit(call: Call, attempt: Attempt, target: Target, forced: bool = False) -
             return waiting
         run.attempt = replace(draft.attempt, vetted=True)
     model = attempt.recipe.model
-    if run.intent == "write" and (question := surroundings.question(call, model)):
-        return _ask_to_share(call, question, run.attempt, target)
+    if run.intent == "write" and surroundings.needs_consent(call, model):
+        go_on = partial(submit, attempt=replace(run.attempt, vetted=True), target=target)
+        return surroundings.ask_consent(call, call.chat(model).traits.name, go_on)
     around = surroundings.sentences(call, model) if run.intent == "write" else ()
     try:
         return runner.ask_model(call, run, target, surroundings=around)
@@ -126,25 +126,14 @@ def _without_consent(call: Call, attempt: Attempt, target: Target) -> Outcome | 
     if policy == "always" or not (remote := _remote_model(call, recipe)):
         return None
     if policy == "ask" and not call.opening.dry_run:
-        return _ask_to_share(call, surroundings.page_question(remote), attempt, target)
-    if recipe.range and not recipe.range.said:  # the words did not name the page, so they can do without it
+        go_on = partial(submit, attempt=replace(attempt, vetted=True), target=target)
+        return surroundings.ask_consent(call, remote, go_on, for_page=True)
+    if recipe.range and recipe.range.is_implied:  # the words did not name the page, so they can do without it
         return start(call, replace(recipe, range=None, otherwise=""), attempt.vetted)
     raise UserError(
         f"The page was not sent, since {remote} is not on this computer. "
         'Select the text, or set `surroundings = "always"` in config.toml.'
     )
-
-
-def _ask_to_share(call: Call, question: Panel, attempt: Attempt, target: Target) -> Outcome:
-    share = partial(_share, attempt=attempt, target=target)
-    yes = ("Yes, from now on", partial(share, agrees=True))
-    no = ("No, only to a model on this computer", partial(share, agrees=False))
-    return popup.choice(call, question, [yes, no])
-
-
-def _share(call: Call, agrees: bool, attempt: Attempt, target: Target) -> Outcome:
-    surroundings.decide(call, agrees)
-    return submit(call, replace(attempt, vetted=True), target)
 
 
 def _without_control_words(call: Call, attempt: Attempt, forced: bool) -> tuple[Attempt, bool]:

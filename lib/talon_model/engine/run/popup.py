@@ -1,6 +1,6 @@
 """What a command puts on the screen: a held answer, a menu, or something to read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -15,34 +15,35 @@ from talon_model.grammar.command import Command
 from talon_model.pipeline.changes.change import Change, applied
 from talon_model.pipeline.document import Edit, accepted
 from talon_model.pipeline.run import Output, Run
-from talon_model.views.answer_panel import AnswerView, Comparison, answer_panel, source_lines
+from talon_model.views.answer_panel import AnswerView, answer_panel, source_lines
 from talon_model.views.panel import Panel, numbered, panel_text
 
 CHOICE_BUTTONS = ("choose one", "close panel")
 
+StepFor = Callable[[Command], Step]
+Entries = Sequence[tuple[str, Step]]  # each a label, and what choosing it carries out
+
 
 @dataclass(eq=False)
 class Menu(Showing):
-    """A panel whose entries are numbered."""
+    """A panel that takes a spoken answer, and knows what each answer carries out."""
 
     choices: Sequence[Step] = ()  # for `choose two`
     labels: Sequence[str] = ()  # of the choices, which may be said in their place
     items: Sequence[Step] = ()  # for `open two`
+    phrases: Mapping[str, StepFor] = field(default_factory=dict)  # its own, by the name of their command
+    is_question: bool = False  # it takes one answer and closes, as it does for `model cancel`
 
     def tags(self) -> tuple[str, ...]:
         entries = {"user.model_choices_open": self.choices, "user.model_items_open": self.items}
         return (*(tag for tag, steps in entries.items() if steps), *super().tags())
 
-
-class Dilemma:
-    """The subject of a menu that a command waits on, and of which only one choice may be taken."""
-
-    def once(self, step: Step) -> Step:
-        def take(call: Call) -> Outcome:
-            call.screen.uncover(call.host, self)
-            return step(call)
-
-        return take
+    def step_for(self, command: Command) -> Step | None:
+        if command.name in self.phrases:
+            return self.phrases[command.name](command)
+        numbered = {"choose": self.choices, "run_suggestion": self.choices, "open_item": self.items}
+        steps = numbered.get(command.name)
+        return steps[position_in(steps, command)] if steps else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,22 +133,25 @@ def inform(call: Call, showing: Showing) -> Outcome:
     return Outcome(panel_text(showing.panel), in_panel=True, informs=True)
 
 
-def menu(call: Call, panel: Panel, entries: Sequence[tuple[str, Step]], subject: object = None) -> Outcome:
-    """Each entry is a label, and what choosing it carries out. The menu stays open afterwards."""
+def menu(call: Call, panel: Panel, entries: Entries, subject: object = None) -> Outcome:
+    """One that stays open after a choice."""
     return inform(call, _numbered(call, panel, entries, subject))
+
+
+def ask(call: Call, panel: Panel, entries: Entries = (), **phrases: StepFor) -> Outcome:
+    """A menu that takes one answer, and that any other panel may replace."""
+    return inform(call, _question(call, panel, entries, phrases))
 
 
 def choice(
     call: Call,
     panel: Panel,
-    entries: Sequence[tuple[str, Step]],
+    entries: Entries,
     output: Output | None = None,
-    subject: Dilemma | None = None,
+    **phrases: StepFor,
 ) -> Outcome:
-    """A menu that the command waits on. One that comes with an answer waits its turn, as answers do."""
-    subject = subject or Dilemma()
-    showing = _numbered(call, panel, [(label, subject.once(step)) for label, step in entries], subject)
-    showing.waits_for_user = True
+    """A question that the command waits on. One that comes with an answer waits its turn, as answers do."""
+    showing = replace(_question(call, panel, entries, phrases), waits_for_user=True)
     if output is None:
         return replace(inform(call, showing), status="waiting")
     shown = _show_answer(call, showing, output)
@@ -155,18 +159,14 @@ def choice(
     return Outcome(message, "waiting", in_panel=shown, informs=True)
 
 
-def offer(call: Call, phrases: Sequence[str], remark: str = "") -> Outcome:
+def offer(call: Call, phrases: Sequence[str]) -> Outcome:
     """Asks before acting. Whatever panel is open stays beneath, since the phrases may be its own."""
     call.await_phrase_end()
-    buttons = (*["choose one", "choose two", "choose three"][: len(phrases)], "close panel")
-    panel = Panel(f"{remark} Did you mean".lstrip(), numbered(phrases, "choose"), buttons=buttons)
-    subject = Dilemma()
-    choices = [subject.once(saying(each)) for each in phrases]
-    call.screen.cover(call.host, Menu(panel, subject, choices=choices, labels=phrases))
-    options = " or ".join(
-        f"`{each}` (say `{button}`)" for each, button in zip(phrases, buttons[:-1], strict=False)
-    )
-    return Outcome(f"{panel.title} {options}?", "waiting", in_panel=True)
+    buttons = ["choose one", "choose two", "choose three"][: len(phrases)]
+    panel = Panel("Did you mean", (), buttons=(*buttons, "close panel"))
+    call.screen.cover(call.host, _question(call, panel, [(each, saying(each)) for each in phrases], {}))
+    options = (f"`{each}` (say `{button}`)" for each, button in zip(phrases, buttons, strict=False))
+    return Outcome(f"Did you mean {' or '.join(options)}?", "waiting", in_panel=True)
 
 
 def saying(phrase: str) -> Step:
@@ -181,19 +181,23 @@ def position_in(entries: Sequence[object], command: Command) -> int:
     return number - 1
 
 
-def _numbered(call: Call, panel: Panel, entries: Sequence[tuple[str, Step]], subject: object) -> Menu:
+def _numbered(call: Call, panel: Panel, entries: Entries, subject: object) -> Menu:
     labels, choices = [label for label, _ in entries], [step for _, step in entries]
-    call.runs.note("listed", "\n".join(labels), panel.title)
-    return Menu(replace(panel, body=numbered(labels, "choose")), subject, choices=choices, labels=labels)
+    if entries:
+        call.runs.note("listed", "\n".join(labels), panel.title)
+        panel = replace(panel, body=numbered(labels, "choose"))
+    return Menu(panel, subject, choices=choices, labels=labels)
+
+
+def _question(call: Call, panel: Panel, entries: Entries, phrases: Mapping[str, StepFor]) -> Menu:
+    if entries and panel.buttons == ("close panel",):
+        panel = replace(panel, buttons=CHOICE_BUTTONS)
+    return replace(_numbered(call, panel, entries, object()), phrases=phrases, is_question=True)
 
 
 def _panel(call: Call, held: HeldAnswer) -> Panel:
-    changes = None
-    if held.output.run and held.view.shows == "changes":
-        changes = Comparison(held.original, held.changes, bool(held.edit))
-    return answer_panel(
-        held.output, held.view, changes, shows_meta(call), bool(held.writer), call.state.memory
-    )
+    is_writing, memory = bool(held.writer), call.state.memory
+    return answer_panel(held.output, held.view, held.edit, shows_meta(call), is_writing, memory)
 
 
 def _show_answer(call: Call, showing: Showing, output: Output, is_asked_for: bool = False) -> bool:

@@ -30,7 +30,7 @@ class Findings:
         self.caret = min(max(document.start - self._start, 0), len(run.source))  # in the source
         self._call, self._run, self._has_begun = call, run, False
         named = run.attempt.recipe.range
-        title = f"Changes to {named.said}" if named and named.said else "Changes"
+        title = f"Changes to {named.said}" if named else "Changes"
         self._empty = Review(title, original, window=call.opening.window, field=origin.field, run=run.started)
 
     @classmethod
@@ -93,7 +93,8 @@ def as_known(document: Document, excerpt: Excerpt, original: str) -> tuple[str, 
 def document_under_review(call: Call) -> Document:
     if not call.opening.has_editor or call.editor.is_elsewhere(call.engine.reviews.review.window):
         raise HostError("Those changes are for another window. Go back to it, and say it again.")
-    document = call.editor.field.whole()  # as it is now, since the model may have taken minutes
+    call.editor.reread()  # the model may have taken minutes
+    document = call.editor.whole()
     if not call.engine.reviews.review.is_about(document):
         raise HostError("Those changes are for another field. Go back to it, and say it again.")
     return document

@@ -14,7 +14,7 @@ from talon_model.engine.call import Call
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import popup, takeaways
 from talon_model.engine.run.destinations import changes_document, deliver
-from talon_model.engine.run.popup import CHOICE_BUTTONS, HeldAnswer
+from talon_model.engine.run.popup import HeldAnswer
 from talon_model.engine.run.reviews import Findings, paste_sure_changes
 from talon_model.engine.run.target import Target
 from talon_model.notes.withdrawal import noting_answer
@@ -197,7 +197,7 @@ def _offer_versions(call: Call, run: Run, output: Output, target: Target) -> Out
         return deliver(call, output, replace(target, objection=objection))
     header = (Line(run.concern, "alert"),) if run.concern else ()
     entries = [(each, partial(_put, output=Output(each, run), target=target)) for each in versions]
-    return popup.choice(call, Panel("Alternatives", (), header, buttons=CHOICE_BUTTONS), entries, output)
+    return popup.choice(call, Panel("Alternatives", (), header), entries, output)
 
 
 def _put(call: Call, output: Output, target: Target) -> Outcome:

@@ -8,17 +8,20 @@ from talon_model.base.errors import HostError, UserError
 from talon_model.engine.call import Call
 from talon_model.engine.effects import Read
 from talon_model.engine.run import takeaways
-from talon_model.language.text import sentence_spans, words_of
+from talon_model.language.text import words_of
 from talon_model.pipeline.changes.change import Change, applied, shifted
 from talon_model.pipeline.document import IMAGE, Document, Excerpt
 from talon_model.pipeline.prompt.instructions import intent_of, needs_no_source, sentences_for
 from talon_model.pipeline.ranges import Range
-from talon_model.pipeline.ranges.resolving import resolve
+from talon_model.pipeline.ranges.resolving import Outline
 from talon_model.pipeline.recipe import CURSORLESS, DICTATION, DOCUMENT, IN_FIELD, RECENT, SELECTION, Recipe
 from talon_model.pipeline.run import Attempt, Material
 from talon_model.pipeline.sources import META, EmptySource, create_model_source, require_text
 
 FRESH_SECONDS = 600  # for which "it" and "that" can mean the last answer or edit
+EVERYTHING = Range("all", said="the whole document", is_implied=True)
+_PAGE = Range("page", said="this page", is_implied=True)
+_RECENT = Range("that", said="what was last written or changed", is_implied=True)
 _LONGEST_DRAFT = 600  # characters; a field with more is a document, and not a box beside one
 _SHORTEST_PAGE = 5  # words that the field does not have
 _LONGEST_FRAGMENT = 200  # characters
@@ -46,11 +49,10 @@ def gather(call: Call, recipe: Recipe, needs_text: bool = False, origin: Excerpt
     recipe = _with_implied_range(call, recipe)
     if origin is None and (wanted := recipe.range):
         if page := _page(call, recipe, wanted):
-            recipe = replace(recipe, range=Range("page", said=wanted.said))
-            return Attempt(recipe, Material(page), source="page")
+            return Attempt(replace(recipe, range=replace(wanted, unit="page")), Material(page), source="page")
         if wanted.is_only_read:  # the window has little but the field, so that is what the user means
-            is_all = wanted.said or recipe.otherwise == DOCUMENT
-            recipe = replace(recipe, range=Range("all", said=wanted.said) if is_all else None)
+            implied = EVERYTHING if recipe.otherwise == DOCUMENT else None
+            recipe = replace(recipe, range=implied if wanted.is_implied else replace(wanted, unit="all"))
         origin = _located(call, recipe.range) if recipe.range else None
     if origin is not None:
         require_text(origin.text)
@@ -95,17 +97,17 @@ def _with_implied_range(call: Call, recipe: Recipe) -> Recipe:
     if recipe.otherwise == RECENT:
         edit = call.engine.undo.last
         is_there = edit and time.time() - edit.begun < FRESH_SECONDS and call.editor.recent(document)
-        return replace(recipe, range=Range("that")) if is_there and recipe.intent != "write" else recipe
+        return replace(recipe, range=_RECENT) if is_there and recipe.intent != "write" else recipe
     is_document = recipe.otherwise == DOCUMENT and (recipe.counts or len(document.text) > _LONGEST_DRAFT)
     if is_document or not document.whole:
-        return replace(recipe, range=Range("all")) if recipe.intent == "tell" else recipe
-    return replace(recipe, range=Range("page"))
+        return replace(recipe, range=EVERYTHING) if recipe.intent == "tell" else recipe
+    return replace(recipe, range=_PAGE)
 
 
 def _page(call: Call, recipe: Recipe, wanted: Range) -> str:
     """The window's main text, if the range is that. Standard input is the only page that a terminal has."""
     is_message = wanted.unit == "email" and intent_of(recipe, call.vocabulary) != "edit" and not recipe.counts
-    is_named = wanted.is_only_read and wanted.said
+    is_named = wanted.is_only_read and not wanted.is_implied
     if not (wanted.is_only_read or is_message) or not call.opening.has_editor or call.opening.selection:
         return ""
     if call.settings.config.surroundings == "never":
@@ -135,19 +137,20 @@ def _located(call: Call, wanted: Range) -> Excerpt:
         if call.opening.dry_run:
             return Excerpt("")
         raise EmptySource("The document is empty, so there is nothing to work on.")
-    found = resolve(wanted, document, editor.recent(document))
+    outline = Outline(document, editor.recent(document))
+    found = outline.find(wanted)
     if found.spans:
         call.report.locate(document.text, found.spans[0])
     if not found.is_sure:
-        raise Unclear([_excerpt(call, document, span) for span in found.spans], document)
+        raise Unclear([excerpt_of(call, document, span) for span in found.spans], document)
     # A model takes one text, so several matches are taken with what lies between them.
-    start, end = min(span.start for span in found.spans), max(span.stop for span in found.spans)
+    span = range(min(each.start for each in found.spans), max(each.stop for each in found.spans))
     if wanted.unit == "that":  # what was changed may be a few letters
-        start, end = _whole_sentences(document.text, start, end)
-    return _excerpt(call, document, range(start, end))
+        span = outline.around("sentence", span) or span
+    return excerpt_of(call, document, span)
 
 
-def _excerpt(call: Call, document: Document, span: range) -> Excerpt:
+def excerpt_of(call: Call, document: Document, span: range) -> Excerpt:
     """A terminal's text cannot be read again, so there a range carries all that lies around it."""
     if call.opening.has_editor:
         return call.editor.excerpt_in(document, span)
@@ -171,26 +174,16 @@ def _labelled(call: Call, origin: Excerpt) -> str:
 
 def _sentence_around(origin: Excerpt) -> tuple[str, ...]:
     """A few words cannot be rewritten without their sentence."""
-    before, after = (
-        origin.before[-_LONGEST_FRAGMENT:].strip("\0"),
-        origin.after[:_LONGEST_FRAGMENT].strip("\0"),
-    )
     if "\n" in origin.text or len(origin.text) > _LONGEST_FRAGMENT:
         return ()
-    text, start, end = before + origin.text + after, len(before), len(before + origin.text)
-    first, last = _whole_sentences(text, start, end)
-    if start <= first and last - 1 <= end:
+    before = origin.before[-_LONGEST_FRAGMENT:].strip("\0")
+    text = before + origin.text + origin.after[:_LONGEST_FRAGMENT].strip("\0")
+    start, end = len(before), len(before + origin.text)
+    sentence = Outline.of(text).around("sentence", range(start, end))
+    if not sentence or (start <= sentence.start and sentence.stop - 1 <= end):
         return ()
-    sentence = f"{text[first:start]}[{origin.text}]{text[end:last]}"
-    return (
-        f"The text is the bracketed part of this sentence. Give only what replaces that part: {sentence}",
-    )
-
-
-def _whole_sentences(text: str, start: int, end: int) -> tuple[int, int]:
-    """The start and end of the sentences that a range touches, or its own if it touches none."""
-    touched = [span for span in sentence_spans(text) if span[0] < end and start < span[1]]
-    return (touched[0][0], touched[-1][1]) if touched else (start, end)
+    remark = "The text is the bracketed part of this sentence. Give only what replaces that part:"
+    return (f"{remark} {text[sentence.start : start]}[{origin.text}]{text[end : sentence.stop]}",)
 
 
 def _names(call: Call, recipe: Recipe) -> tuple[str, ...]:

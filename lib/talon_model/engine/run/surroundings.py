@@ -1,9 +1,12 @@
 """What new text is told of its place: the application, and the text around the caret."""
 
 from dataclasses import replace
+from functools import partial
 
 from talon_model.base.errors import UserError
-from talon_model.engine.call import Call
+from talon_model.engine.call import Call, Step
+from talon_model.engine.report import Outcome
+from talon_model.engine.run import popup
 from talon_model.pipeline.document import IMAGE
 from talon_model.pipeline.prompt.secrets import find_secret
 from talon_model.views.panel import Line, Panel
@@ -11,32 +14,29 @@ from talon_model.views.panel import Line, Panel
 _BEFORE, _AFTER = 1200, 600  # characters
 
 
-def question(call: Call, model: str) -> Panel | None:
-    """Asked once, when there first is such text and a remote model to send it to."""
-    if call.settings.config.surroundings != "ask" or call.opening.dry_run or not any(_around(call)):
-        return None
-    traits = call.chat(model).traits
-    reason = f"It helps new text to fit. {traits.name} is not on this computer."
-    return _question("Send the text around the caret?", reason) if traits.remote else None
+def needs_consent(call: Call, model: str) -> bool:
+    """It is asked once, when there first is such text and a remote model to send it to."""
+    may_ask = call.settings.config.surroundings == "ask" and not call.opening.dry_run
+    return may_ask and any(_around(call)) and call.chat(model).traits.remote
 
 
-def page_question(remote: str) -> Panel:
-    reason = f"This also covers the text around the caret. {remote} is not on this computer."
-    return _question("Send the text of this page?", reason)
+def ask_consent(call: Call, remote: str, go_on: Step, for_page: bool = False) -> Outcome:
+    def decide(later: Call, policy: str) -> Outcome:
+        config = later.settings.config.model_copy(update={"surroundings": policy})
+        later.settings = replace(later.settings, config=config)
+        try:
+            later.engine.files.set_config("surroundings", policy)
+        except UserError as error:
+            later.report.notice(f"That holds for this request only. {error}")
+        return go_on(later)
 
-
-def _question(title: str, reason: str) -> Panel:
-    return Panel(title, (), (Line(reason),), buttons=("choose one", "choose two", "close panel"))
-
-
-def decide(call: Call, agrees: bool) -> None:
-    policy = "always" if agrees else "local"
-    config = call.settings.config.model_copy(update={"surroundings": policy})
-    call.settings = replace(call.settings, config=config)
-    try:
-        call.engine.files.set_config("surroundings", policy)
-    except UserError as error:
-        call.report.notice(f"That holds for this request only. {error}")
+    title, reason = "Send the text around the caret?", "It helps new text to fit."
+    if for_page:
+        title, reason = "Send the text of this page?", "This also covers the text around the caret."
+    header = (Line(f"{reason} {remote} is not on this computer."),)
+    panel = Panel(title, (), header, buttons=("choose one", "choose two", "close panel"))
+    answers = {"Yes, from now on": "always", "No, only to a model on this computer": "local"}
+    return popup.choice(call, panel, [(say, partial(decide, policy=each)) for say, each in answers.items()])
 
 
 def sentences(call: Call, model: str) -> list[str]:

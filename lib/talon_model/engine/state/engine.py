@@ -16,7 +16,6 @@ from talon_model.engine.state.pages import InView, Pages
 from talon_model.engine.state.runs import Runs, SavedRun
 from talon_model.engine.state.screen import Screen
 from talon_model.engine.state.undo import Edits, UndoLog
-from talon_model.intent.reader import IntentReader
 from talon_model.notes import withdrawal
 from talon_model.notes.library import NotesLibrary
 from talon_model.pipeline.review import Review
@@ -41,17 +40,6 @@ class LentKeys:
 
     def caller(self) -> Caller:
         return Caller(self.variables, {}, lambda name: self.named.get(name) or os.getenv(name, ""))
-
-
-class Readers:
-    """Of everyday words. The quick one needs no model, so it can delay no exact phrase."""
-
-    def __init__(self, notes: NotesLibrary) -> None:
-        self.quick, self._best, self._notes = IntentReader(None), IntentReader(notes.embed), notes
-
-    def best(self) -> IntentReader:
-        self._notes.prepare_embedding()
-        return self._best
 
 
 class Reviews:
@@ -88,7 +76,7 @@ class Engine:
         self.screen, self.pages = Screen(), Pages(url)
         self.reviews, self.entailer = Reviews(), Entailer(load_settings().config.unload_after_seconds)
         self.models, self.notes, self.keys = Models(), NotesLibrary(), LentKeys()
-        self.readers, self.files = Readers(self.notes), UserFiles()
+        self.files = UserFiles()
         # Stores clarifications one at a time, so that a search or an erasure sees every one before it.
         self.archivist = ThreadPoolExecutor(1, "archivist")
         self._holds_private = False

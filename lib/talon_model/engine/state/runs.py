@@ -65,16 +65,10 @@ class Runs:
     def aim(self, job: Job, place: object) -> None:
         """A newer command for the same range replaces the older."""
         with self._lock:
-            older = [
-                other for other, its in self._places.items() if place and its == place and other is not job
-            ]
+            older = {other for other, its in self._places.items() if place and its == place} - {job}
             self._places[job] = place
         for other in older:
             other.cancel()
-
-    def aims(self) -> list[object]:
-        with self._lock:
-            return list(self._places.values())
 
     def cancel(self, but: Job | None = None) -> bool:
         """With no exception, background work stops too. False if nothing was running."""

@@ -1,21 +1,12 @@
 """A named part of a document, and reading one from words. `resolving` finds it in a text."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from talon_model.pipeline.ranges.wordings import Fields, SaidWords, load_rules
+from talon_model.pipeline.ranges.wordings import Fields, Rules, SaidWords, load_rules
 
 RANGE_WORDINGS = Path(__file__).with_name("ranges.yaml")
-
-_OPENS_RANGE = re.compile(
-    r"the|this|my|all|everything|(sentence|line|paragraph|section)s?|first|second|third|fourth|fifth|next|previous|last|whole|entire"
-)
-_OPENS_CONTENT = ("saying", "says", "say", "telling", "asking", "that", "if", "whether")
-_ENDS_TOPIC = re.compile(
-    r"more|less|much|sound|sounds|so|into|to|in|as|a|please|say|says|mean|\w+ier"
-    r"|(short|long|clear|simpl|nic|warm|soft|strong|tight|bett|kind|brief|firm|plain|crisp|gentl)er"
-)
 
 
 @dataclass(frozen=True)
@@ -23,8 +14,7 @@ class Range:
     """`asdict` stores it as JSON, and `from_json` reads that back."""
 
     # that, selection, recent; words; character, word, sentence, line, paragraph, section, heading, item,
-    # function;
-    # caret, start, end, before, after; all, email; page, thread
+    # list, function, brackets, quotes; caret, start, end, before, after; all, email; page, thread
     unit: str
     # this, its (as in "the paragraph"), next, previous, last, nth, every;
     # starting, ending, containing, about; or "" for the nearest words
@@ -37,6 +27,7 @@ class Range:
     until: "Range | None" = None  # the range runs on to the end of this one
     is_pair: bool = False  # it is this and `until`, without what lies between
     said: str = field(default="", compare=False)  # for messages
+    is_implied: bool = field(default=False, compare=False)  # no words named it, and `said` describes it
 
     @classmethod
     def from_json(cls, fields: Fields) -> "Range":
@@ -51,31 +42,31 @@ class Range:
     @property
     def is_local(self) -> bool:
         """It is known by its words or by the caret, and not by counting from an end of the document."""
+        if self.until and not self.until.is_local:
+            return False
         if outer := self.within or self.beside:
-            return outer.is_local and (self.until is None or self.until.is_local)
+            return outer.is_local
         is_counted = self.which in ("nth", "every", "about") or (self.which == "last" and self.unit != "word")
-        is_wide = self.unit in ("all", "email", "start", "end", "section", "heading", "function")
-        return not (is_counted or is_wide) and (self.until is None or self.until.is_local)
+        is_wide = self.unit in ("all", "email", "start", "end", "section", "heading", "function", "list")
+        return not (is_counted or is_wide)
 
     @property
     def quotations(self) -> list[str]:
         """All the words of the document that it quotes."""
-        inner = [
-            words for each in (self.within, self.beside, self.until) if each for words in each.quotations
-        ]
-        return [self.words, *inner] if self.words else inner
+        inner = [each for each in (self.within, self.beside, self.until) if each]
+        return list(filter(None, [self.words, *(words for each in inner for words in each.quotations)]))
 
 
 def range_in(request: str) -> tuple[Range, str] | None:
     """The range that a request for a model names, and the request with "this" in its place."""
     phrase = SaidWords(request, load_rules(RANGE_WORDINGS))
     named: list[tuple[Range, int, int]] = []
-    for start, word in enumerate(phrase.words):
+    for start in range(len(phrase.words)):
         if named and start < named[-1][2]:
             continue
-        if word in _OPENS_CONTENT and start > 0 and not named:
+        if start > 0 and not named and phrase.matches("opens_content", start):
             break
-        if _OPENS_RANGE.fullmatch(word) and (found := _range_at(phrase, start)):
+        if phrase.matches("opens_range", start) and (found := _range_at(phrase, start, "in_request")):
             named.append((found[0], start, found[1]))
     if not named:
         found_roughly = (_range_at(phrase, start, "described") for start in range(len(phrase.words)))
@@ -88,35 +79,28 @@ def range_in(request: str) -> tuple[Range, str] | None:
     return found_range, f"{before}this{closing}{after}"
 
 
-def _range_at(phrase: SaidWords, start: int, rule: str = "in_request") -> tuple[Range, int] | None:
-    words, previous = phrase.words, phrase.words[start - 1] if start else ""
-    if previous in ("a", "an", "one", "another", "every", "each", "me", "per", "with", "add"):
+def _range_at(phrase: SaidWords, start: int, rule: str) -> tuple[Range, int] | None:
+    words = phrase.words
+    if start and phrase.matches("before_new_part", start - 1):
         return None
     # In "rewrite this so the last sentence comes first", the sentence is not what is rewritten.
-    if {"this", "it"} & set(words[:start]) and previous not in (
-        "in",
-        "throughout",
-        "across",
-        "of",
-        "to",
-        "on",
-    ):
+    if {"this", "it"} & set(words[:start]) and not phrase.matches("before_scope", start - 1):
         return None
     for match in sorted(phrase.matches(rule, start), key=lambda each: -each.end):
-        found = replace(Range.from_json(match.value), said=phrase.text(start, match.end).rstrip(".,?!"))
-        topic = [word for quotation in found.quotations for word in quotation.lower().split()[1:]]
-        lacks_complement = match.end == len(words) and previous == "make" and bool(found.quotations)
-        if lacks_complement or any(_ENDS_TOPIC.fullmatch(word.strip(".,")) for word in topic):
+        found = Range.from_json(match.value)
+        lacks_complement = match.end == len(words) and words[start - 1] == "make" and found.quotations
+        is_beside_words = found.beside and found.beside.unit == "words"
+        if lacks_complement or is_beside_words or found.unit == "character" or found.said.lower() == "all":
             continue
-        if (
-            found.said.lower() == "all"
-            or found.unit == "character"
-            or (found.beside and found.beside.unit == "words")
-        ):
+        if any(_runs_on(topic, phrase.rules) for topic in found.quotations):
             continue
-        following = words[match.end] if match.end < len(words) else ""
-        # "The first line of Hamlet" and "everything about Rome" are not in the document.
-        if following == "of" or (words[start] == "everything" and following in ("about", "you", "i", "is")):
-            return None
-        return found, match.end
+        is_elsewhere = words[match.end : match.end + 1] == ["of"] or phrase.matches("general_topic", start)
+        return None if is_elsewhere else (found, match.end)
     return None
+
+
+def _runs_on(topic: str, rules: Rules) -> bool:
+    """Whether it has taken in the request's next words, as "suppliers shorter" has."""
+    said = SaidWords(topic, rules)
+    later = range(1, len(said.words))
+    return any(said.matches("after_topic", at) or said.words[at].endswith("ier") for at in later)

@@ -45,11 +45,8 @@ class WordSearch:
         text, spoken, wanted = self.text, self.spoken.strip(), self._wanted
         if not wanted:
             mark = re.escape(spoken)
-            return (
-                _search(_MARK_FORMS.get(spoken) or rf"(?<!\d){mark}|{mark}(?!\d)", text, self.scope)
-                if mark
-                else []
-            )
+            pattern = _MARK_FORMS.get(spoken) or rf"(?<!\d){mark}|{mark}(?!\d)"
+            return _search(pattern, text, self.scope) if mark else []
         words = [re.sub("['’]", "['’]?", re.escape(word)) for word in WHOLE_WORD.findall(spoken)]
         symbol = re.escape(spoken[0]) + "?" if spoken[0] in "$€£#@" else ""
         pattern = symbol + _BETWEEN_WORDS.join(words) + ("%?" if "%" in spoken else "")
@@ -57,14 +54,11 @@ class WordSearch:
             return spelt
         if (unmarked := re.sub(r",? (?:comma|period|full stop)\W*$", "", spoken)) != spoken:
             spans = WordSearch(text, self.scope, unmarked, self.caret).same
-            return [
-                range(each.start, each.stop + 1) for each in spans if text.startswith((",", "."), each.stop)
-            ]
+            marked = (each for each in spans if text.startswith((",", "."), each.stop))
+            return [range(each.start, each.stop + 1) for each in marked]
         spelling = _joined(wanted)[0]
         runs = [run for run in self._runs if _joined(run)[0] == spelling]
-        runs = runs or [
-            run for run in self._runs if len(run) == len(wanted) and all(map(_sound_same, run, wanted))
-        ]
+        runs = runs or [run for run in self._runs if _sound_same(run, wanted)]
         return sorted((range(run[0].start, run[-1].end) for run in runs), key=lambda span: span.start)
 
     def resembling(self, least: int = PERHAPS) -> list[range]:
@@ -115,8 +109,9 @@ def _is_whole(text: str, span: range) -> bool:
     return not re.search(r"[^\W_]['’]?$", before) and not re.match(r"[^\W_]|['’](?!s\b)\w", after)
 
 
-def _sound_same(one: _Spelt, other: _Spelt) -> bool:
-    return sound_the_same(one.spelling, other.spelling)
+def _sound_same(run: list[_Spelt], wanted: list[_Spelt]) -> bool:
+    pairs = zip(run, wanted, strict=False)
+    return len(run) == len(wanted) and all(sound_the_same(one.spelling, two.spelling) for one, two in pairs)
 
 
 def _likeness(run: list[_Spelt], wanted: list[_Spelt]) -> float:

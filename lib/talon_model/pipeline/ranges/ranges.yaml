@@ -82,7 +82,7 @@ side_of:
   "[that comes | that is | thats] [just | right] (before | preceding | in front of | above)": {which: previous}
 
 that:
-  "that | this | it | them | these | those | (that | this) (bit | part | text | phrase) | (these | those) <plural>": {unit: that}
+  "(that | this) [bit | part | text | phrase] | it | them | (these | those) [<plural>]": {unit: that}
   "[the | my] (selection | (selected | highlighted) (text | word | words | part))": {unit: selection}
   "what (i | ive | i have) (selected | highlighted) | (whats | what is) (selected | highlighted)": {unit: selection}
   "(what | the last thing) (i | you) [just] (said | dictated | wrote | typed | changed)": {unit: recent}
@@ -136,6 +136,15 @@ structure:
   "<whole>":
   "<unit_here>":
   "(all | the whole) of <part>":
+  "(the | this) [whole | entire] list": {unit: list, which: its}
+  "<enclosed>":
+enclosed:
+  "(the <piece> | whats | what is | everything) <inside> (brackets | parentheses)": {unit: brackets, which: its}
+  "(the <piece> | whats | what is | everything) <inside> (quotes | quotation marks)": {unit: quotes, which: its}
+piece:
+  "bit | part | word | words | text | phrase":
+inside:
+  "(in | inside | between) [the]":
 
 part:
   "[the | my | that] [whole | entire] <position> <unit>":
@@ -215,10 +224,37 @@ in_request:
   "<whole>":
   "<several>":
   "<all_but>":
+  "<enclosed>":
   "the rest": {unit: caret, until: {unit: end}}
+
+# Words that a request for a model may be quoting. Only the document can tell.
+cited:
+  "[everything | the text | the part | the bit] from <quoted> <up_to> <until:quoted>":
+  "the (word | words | phrase) <words:words>": {unit: words}
+  "<words:words>": {unit: words}
 
 # Parts that a request describes. It is left as it was said, since they are found only roughly.
 described:
   "the (bit | part | passage) (about | (that | which) mentions | where (i | we) (mention | talk about)) <words:words>": {unit: paragraph, which: about}
   "the (greeting | salutation)": {unit: paragraph, which: nth, number: 1}
   "the (sign off | signoff)": {unit: paragraph, which: nth, number: -1}
+
+# The words around a range in a request.
+opens_range:
+  "the | this | my | all | everything | whole | entire | next | previous | last":
+  "first | second | third | fourth | fifth | sentence | sentences | line | lines | paragraph | paragraphs | section | sections":
+# What follows is the content of the request: "reply saying the first line is fine".
+opens_content:
+  "saying | says | say | telling | asking | that | if | whether":
+# What follows is yet to be written: "add the last line".
+before_new_part:
+  "a | an | one | another | every | each | me | per | with | add":
+before_scope:
+  "in | throughout | across | of | to | on":
+general_topic:
+  "everything (about | you | i | is)":
+after_topic:
+  "<comparative> | much | sound | sounds | so | into | to | in | as | a | please | say | says | mean":
+comparative:
+  "more | less | shorter | longer | clearer | simpler | nicer | warmer | softer | stronger | tighter | better | kinder":
+  "briefer | firmer | plainer | crisper | gentler":

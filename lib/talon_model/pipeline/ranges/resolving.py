@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import islice, pairwise
+from functools import cached_property, partial
+from itertools import groupby, islice, pairwise
 
 import regex
 
@@ -26,6 +26,7 @@ _WORD = regex.compile(rf"[$€£]?{WHOLE_WORD.pattern}(?:[-_@/.]{WHOLE_WORD.patt
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|#{1,6}|\|)\s")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s")
 _WRAP_WIDTHS = range(30, 133)  # characters
+_ENCLOSED = {"brackets": r"[(\[]([^()\[\]\n]+)[)\]]", "quotes": r"[\"“]([^\"“”\n]+)[\"”]"}
 _FUNCTION = re.compile(
     r"(?:\w+ )*(?:def|function|fn|func|fun|sub)\b|(?!(?:if|else|for|while|switch|catch)\b)\w.*\(.*\).*\{$"
 )
@@ -43,24 +44,22 @@ class Found:
         return bool(self.spans) and not self.doubt
 
 
-def resolve(wanted: Range, document: Document, recent: range | None = None) -> Found:
-    """`recent` is what was last dictated or changed. `page` and `thread` are never in the field."""
-    return Outline(document, recent).find(wanted)
-
-
 class Outline:
     """A document's units, worked out as far as they are asked for."""
 
     def __init__(self, document: Document, recent: range | None = None) -> None:
-        self.document, self.text, self.recent = document, document.text, recent
+        self.document, self.text, self.recent = document, document.text, recent  # what was last written
         self.selection = range(document.start, document.end)
         self._searches: dict[tuple[str, range], WordSearch] = {}
 
+    @classmethod
+    def of(cls, text: str) -> "Outline":
+        return cls(Document("", "", text, 0, 0))
+
     def search(self, words: str, scope: range | None = None) -> WordSearch:
         scope = range(len(self.text)) if scope is None else scope
-        return self._searches.setdefault(
-            (words, scope), WordSearch(self.text, scope, words, self.selection.start)
-        )
+        search = WordSearch(self.text, scope, words, self.selection.start)
+        return self._searches.setdefault((words, scope), search)
 
     def find(self, wanted: Range, here: range | None = None) -> Found:
         """`here` is what "this" and "next" count from, if not the selection."""
@@ -77,9 +76,8 @@ class Outline:
     def _inside(self, wanted: Range, outer: range) -> Found:
         if not wanted.beside:
             is_last = wanted.which == "last"
-            return self._simple(
-                replace(wanted, which="nth", number=-1) if is_last else wanted, outer, self.selection
-            )
+            counted = replace(wanted, which="nth", number=-1) if is_last else wanted
+            return self._simple(counted, outer, self.selection)
         found = self._simple(wanted, range(len(self.text)), outer)
         # "The comma after Sam" is not one that comes three words later.
         gaps = (self.text[min(span.stop, outer.stop) : max(span.start, outer.start)] for span in found.spans)
@@ -87,9 +85,8 @@ class Outline:
 
     def _stretch(self, wanted: Range, until: Range, here: range) -> Found:
         until = replace(until, unit=wanted.unit) if until.unit == "same" else until
-        first = self.find(
-            replace(wanted, until=None, unit=until.unit if wanted.unit == "same" else wanted.unit), here
-        )
+        unit = until.unit if wanted.unit == "same" else wanted.unit
+        first = self.find(replace(wanted, until=None, unit=unit), here)
         if wanted.is_pair:
             second = self.find(until, here)
             both = sorted({*first.spans, *second.spans}, key=lambda span: span.start)
@@ -102,9 +99,8 @@ class Outline:
                 ends = self.find(until, None if until.unit == "caret" else start)
             for end in ends.spans[:1]:
                 is_backwards = wanted.unit == "caret" and end.start < start.start
-                spans.append(
-                    self.trimmed(*((end.start, start.start) if is_backwards else (start.start, end.stop)))
-                )
+                ends_at = (end.start, start.start) if is_backwards else (start.start, end.stop)
+                spans.append(self.trimmed(*ends_at))
                 parts.append(replace(ends, doubt=ends.doubt if ends.doubt == "loose" else ""))
         return _together([span for span in spans if span], parts)
 
@@ -168,26 +164,22 @@ class Outline:
     def _by_place(self, wanted: Range, scope: range, here: range) -> Found:
         unit, which, count = wanted.unit, wanted.which, wanted.count
         if which in ("this", "its"):
-            return Found((span,) if (span := self.around(unit, here)) else ())
+            if span := self.around(unit, here):
+                return Found((span,))
+            is_rare = unit == "list" or unit in _ENCLOSED  # so "the list" need not be at the caret
+            return self._nearest(list(self.units(unit, scope))) if is_rare else Found()
         if which == "every":
             return Found(tuple(self.units(unit, scope if wanted.within else here or scope)))
         # While the user writes in the middle of a text, "the last sentence" is the one just written.
         is_writing = unit == "sentence" and self.recent and abs(self.recent.stop - here.start) <= 1
-        if (
-            which == "last"
-            and (is_writing or unit in ("word", "character"))
-            and self.text[: here.start].strip()
-        ):
+        is_small = unit in ("word", "character")
+        if which == "last" and (is_writing or is_small) and self.text[: here.start].strip():
             which, here = "previous", range(here.stop, here.stop)
         skip, backwards = 0, which != "next"
-        if which == "next":
-            scope = range(
-                here.stop if unit in ("word", "character") else (self.around(unit, here) or here).stop,
-                scope.stop,
-            )
-        elif which == "previous":
-            is_small = unit in ("word", "character", "sentence")
-            scope = range(scope.start, here.start if is_small else (self.around(unit, here) or here).start)
+        if which in ("next", "previous"):
+            from_caret = is_small or (unit == "sentence" and backwards)
+            own = here if from_caret else self.around(unit, here) or here
+            scope = range(scope.start, own.start) if backwards else range(own.stop, scope.stop)
         elif which == "nth":
             skip, backwards = abs(wanted.number) - 1, wanted.number < 0
         spans = list(islice(self.units(unit, scope, backwards), skip, skip + count))
@@ -211,15 +203,15 @@ class Outline:
     def _about(self, wanted: Range, scope: range) -> Found:
         """A heading that names the topic wins, then the unit that has all its words most often."""
         topic = [word for word in words_of(wanted.words) if word not in ("the", "a", "an", "our", "my", "of")]
-        roots = [min(stems_of(word) | {word}, key=len).rstrip("ey") or word for word in topic]
+        stems = (min(stems_of(word), key=len) for word in topic)
+        roots = [re.sub(r"(?<=\w{4})[ey]$", "", stem) for stem in stems]  # "price" finds "pricing"
         patterns = [re.compile(rf"\b{re.escape(root)}\w{{0,4}}\b") for root in roots]
         unit = "paragraph" if wanted.unit == "section" and not self._headings else wanted.unit
         scores = {}
         for span in self.units(unit, scope):
             part = self.text[span.start : span.stop].casefold()
-            if any(root in part for root in roots) and any(
-                counts := [len(each.findall(part)) for each in patterns]
-            ):
+            counts = [len(each.findall(part)) for each in patterns if any(root in part for root in roots)]
+            if any(counts):
                 title = part.partition("\n")[0]
                 is_titled = unit in ("section", "function") and all(each.search(title) for each in patterns)
                 scores[span] = (is_titled, sum(map(bool, counts)), 0 if is_titled else sum(counts))
@@ -281,22 +273,21 @@ class Outline:
                 return self._lines
             case "item":
                 marked = {mark.start for mark in self.document.marks if mark.kind == "list item"}
-                return [
-                    each
-                    for each in self._lines
-                    if each.start in marked or _BULLET.match(self.text, each.start)
-                ]
+                bullet_at = partial(_BULLET.match, self.text)
+                return [each for each in self._lines if each.start in marked or bullet_at(each.start)]
+            case "list":
+                items = set(self._blocks("item"))
+                runs = (list(lines) for is_item, lines in groupby(self._lines, items.__contains__) if is_item)
+                return [range(lines[0].start, lines[-1].stop) for lines in runs]
+            case "brackets" | "quotes":
+                return [range(*pair.span(1)) for pair in re.finditer(_ENCLOSED[unit], self.text)]
             case "heading":
                 return list(self._headings)
             case "section":
                 return self._sections()
             case "function":
                 return self._functions()
-        return (
-            self._paragraphs
-            if headings
-            else [each for each in self._paragraphs if each not in self._headings]
-        )
+        return [each for each in self._paragraphs if headings or each not in self._headings]
 
     @cached_property
     def _lines(self) -> list[range]:
@@ -313,7 +304,7 @@ class Outline:
                 groups[-1].append(line)
             else:
                 groups.append([line])
-        return [paragraph for group in groups for paragraph in _unwrapped(self.text, group)]
+        return [each for group in groups for each in _unwrapped(self.text, group, len(groups) > 1)]
 
     @cached_property
     def _headings(self) -> dict[range, int]:
@@ -361,17 +352,20 @@ class Outline:
 def _together(spans: list[range], parts: list[Found]) -> Found:
     """A range is as doubtful as the ranges that it was found by."""
     doubts, distinct = {part.doubt for part in parts}, tuple(dict.fromkeys(spans))
-    return Found(
-        distinct, "loose" if "loose" in doubts else "several" if any(doubts) and len(distinct) > 1 else ""
-    )
+    if "loose" in doubts:
+        return Found(distinct, "loose")
+    return Found(distinct, "several" if any(doubts) and len(distinct) > 1 else "")
 
 
 def _spans(matches: Iterable[re.Match[str] | regex.Match[str]]) -> list[range]:
     return [range(*match.span()) for match in matches]
 
 
-def _unwrapped(text: str, lines: list[range]) -> list[range]:
+def _unwrapped(text: str, lines: list[range], is_set_apart: bool) -> list[range]:
     width = max(map(len, lines))
+    is_block = width < _WRAP_WIDTHS[0] and not any(_ITEM.match(text, line.start) for line in lines)
+    if is_set_apart and is_block and text[lines[0].stop - 1] not in ".!?":  # a signature, or an address
+        return [range(lines[0].start, lines[-1].stop)]
     # Whole sentences, each on its own line, were never wrapped.
     if width > _WRAP_WIDTHS[-1] or all(text[line.stop - 1] in ".!?" for line in lines[:-1]):
         return lines

@@ -15,6 +15,7 @@ Fields = dict[str, Any]
 Rules = dict[str, list[tuple[Node, Fields]]]
 
 _TOKEN = re.compile(r"[^\s-]+|(?<!\S)-+(?!\S)")
+_RANGES = ("range", "cited", "in_request", "described")  # rules that also tell the words that they matched
 _MOST_WORDS = 16  # that name something in the document; the limit keeps matching quick
 
 
@@ -44,9 +45,9 @@ class SaidWords:
         self.words = [re.sub(r"^\W+|\W+$|['’]", "", said[start:end].lower()) for start, end in self.spans]
         self._known: dict[tuple[str, int], list[_Match]] = {}
 
-    def readings(self, rule: str) -> list[Fields]:
-        """Every way to read the whole phrase by this rule."""
-        return [match.value for match in self.matches(rule, 0) if match.end == len(self.words)]
+    def readings(self, rule: str, start: int = 0) -> list[Fields]:
+        """Every way to read the rest of the phrase by this rule."""
+        return [match.value for match in self.matches(rule, start) if match.end == len(self.words)]
 
     def matches(self, rule: str, start: int) -> list[_Match]:
         if (rule, start) not in self._known:
@@ -75,7 +76,9 @@ class SaidWords:
                     yield from [_Match(end, number)] if (number := read_ordinal(said)) else []
         else:
             for wording, meaning in self.rules[rule]:
-                yield from (_Match(each.end, each.value | meaning) for each in self._node(wording, start))
+                for end, fields in self._node(wording, start):
+                    own = {"said": self.text(start, end).rstrip(".,?!")} if rule in _RANGES else {}
+                    yield _Match(end, fields | meaning | own)
 
     def _node(self, node: Node, start: int) -> list[_Match]:
         match node.kind:
