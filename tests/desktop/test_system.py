@@ -8,7 +8,8 @@ import pytest
 from support.waiting import wait_until
 from talon_model.base.errors import HostError
 from talon_model.hosts import os as system
-from talon_model.hosts.desktop.health import findings
+from talon_model.hosts.doctor import desktop_findings
+from talon_model.hosts.os.voice import words_being_spoken
 
 URL = "http://127.0.0.1:1/recap?a=1&b=$HOME"
 
@@ -37,9 +38,9 @@ def test_speech_goes_on_in_the_background_until_it_is_stopped(tools):
     system.speak("--help é")
     heard = tools.folder / "espeak-ng.heard"
     wait_until(lambda: heard.exists() and heard.read_text() == "--help é")
-    assert system.is_speaking()
+    assert words_being_spoken() is not None
     system.stop_speaking()
-    assert not system.is_speaking()
+    assert words_being_spoken() is None
 
 
 def test_what_is_missing_is_named(tools):
@@ -47,10 +48,12 @@ def test_what_is_missing_is_named(tools):
         system.speak("text")
     with pytest.raises(HostError, match="no display"):
         system.write_clipboard("text")
-    missing = {finding.subject for finding in findings() if finding.level == "note" and finding.remedy}
+    missing = {
+        finding.subject for finding in desktop_findings() if finding.level == "note" and finding.remedy
+    }
     assert missing >= {"display", "clipboard", "keys", "browser", "speech"}
 
 
 def test_doctor_finds_a_working_desktop_sound(desktop):
-    sound = {finding.subject for finding in findings() if finding.level == "ok"}
+    sound = {finding.subject for finding in desktop_findings() if finding.level == "ok"}
     assert sound >= {"display", "clipboard", "keys", "popup"}

@@ -7,7 +7,7 @@ import pytest
 from support.hands import Hands
 from talon_model.base.errors import HostError
 from talon_model.hosts.desktop import field
-from talon_model.hosts.desktop.health import findings
+from talon_model.hosts.doctor import desktop_findings
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def test_a_missing_tool_is_named_and_the_clipboard_is_kept(wayland, tools):
     with pytest.raises(HostError, match="xdg-desktop-portal, or else wtype"):
         wayland.paste("answer")
     assert wayland.read("clipboard") == "OLD"
-    remedies = {finding.subject: finding.remedy for finding in findings()}
+    remedies = {finding.subject: finding.remedy for finding in desktop_findings()}
     assert "wtype" in remedies["keys"]
     assert "at-spi2-core" in remedies["display"]
 

@@ -13,11 +13,10 @@ from support.desktop import XDesktop
 from support.microphone import Listening
 from support.noises import noise
 from support.waiting import wait_until
+from talon_model.hosts.doctor import microphone_finding
 from talon_model.hosts.listen.feedback import play_notes
-from talon_model.hosts.listen.microphone import findings
 from talon_model.hosts.listen.reception import Stream
 from talon_model.models import child
-from talon_model.settings.config import Config
 
 NO_LIBRARY = "raise OSError('PortAudio library not found')"
 NO_DEVICES = "class PortAudioError(Exception): ...\ndef query_devices(): return []"
@@ -53,7 +52,7 @@ def here(sound, monkeypatch):
 
 
 def examine(microphone=None):
-    (finding,) = findings(Config(listen={"microphone": microphone}))
+    finding = microphone_finding(microphone)
     return f"{finding.level}: {finding.detail} {finding.remedy}"
 
 

@@ -1,11 +1,13 @@
 """The `model` command. A phrase takes the short way, and imports nothing that it does not need."""
 
 import json
+import os
 import sys
 
 from talon_model.base.errors import Cancelled, UserError
+from talon_model.base.locations import state_folder
 from talon_model.hosts.arguments import NOT_PHRASES, RESIDENT, Arguments, UsageError
-from talon_model.hosts.link import Message, model_variables
+from talon_model.hosts.link import EngineGone, Message, desktop_helper, model_variables
 from talon_model.hosts.terminal.host import TerminalHost
 
 EXIT_STATUS = {"done": 0, "failed": 1, "not_understood": 2, "waiting": 3}
@@ -21,10 +23,8 @@ def main() -> None:
         result = _run(arguments, host)
         host.streams.begin_closing()
     except UserError as error:
-        result = {
-            "status": "not_understood" if isinstance(error, UsageError) else "failed",
-            "message": str(error),
-        }
+        status = "not_understood" if isinstance(error, UsageError) else "failed"
+        result = {"status": status, "message": str(error)}
     except KeyboardInterrupt:
         result = {"status": "failed", "message": str(Cancelled())}
     host.finish(result)
@@ -45,16 +45,29 @@ def _run(arguments: Arguments, host: TerminalHost) -> Message:
         "wait_for_meta": arguments.json,
     }
     if arguments.audio is not None:
-        from talon_model.base.extras import require_extra
-
-        require_extra("listen", host.job())
-        from talon_model.hosts.audio import read_audio
+        host.require("listen")
+        from talon_model.hosts.listen.readings import read_audio
 
         del opening["words"]
         opening |= read_audio(arguments.audio, host, as_dictation=bool(arguments.words))
     if arguments.desktop:
-        from talon_model.hosts.desktop.client import run_on_desktop
-
         host.informs = arguments.dry_run
-        return run_on_desktop(opening, host.display.progress)
+        return _run_on_desktop(opening, host)
     return host.run_and_ask_in_place(opening)
+
+
+def _run_on_desktop(opening: Message, host: TerminalHost) -> Message:
+    """Leaving this function early, as an interrupt does, cancels the command."""
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        from talon_model.hosts.os.programs import NO_DISPLAY
+
+        raise UserError(f"{NO_DISPLAY} In a terminal, leave --desktop out.")
+    request = {"opening": opening, "environment": dict(os.environ)}
+    try:
+        with desktop_helper().open_link("/command", request) as link:
+            return dict(link.result(host.display.progress)["result"])
+    except EngineGone as error:
+        log = os.path.join(state_folder(), "desktop helper.log")
+        raise UserError(
+            f"The desktop helper stopped before it had finished. Try again, or see {log}."
+        ) from error

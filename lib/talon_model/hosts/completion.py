@@ -3,7 +3,7 @@
 from talon_model.base.locations import SUBCOMMANDS
 from talon_model.grammar.automaton import Automaton
 from talon_model.hosts.arguments import UsageError
-from talon_model.hosts.link import model_variables, try_link
+from talon_model.hosts.link import open_panels_tags
 from talon_model.settings.loading import load_settings
 
 _SCRIPTS = {
@@ -47,16 +47,7 @@ def _following(words: list[str]) -> set[str]:
     if words in (["install"], ["uninstall"]):
         return {"talon", "autostart"}
     grammar = load_settings().vocabulary.grammar
-    automaton = Automaton(grammar, _open_panels_tags())
+    automaton = Automaton(grammar, open_panels_tags())
     states = filter(None, (automaton.walk(prefix + words) for prefix in ([], grammar.prefix.lower().split())))
     subcommands = () if words else SUBCOMMANDS
     return {*subcommands, *(word for state in states for word in automaton.next_words(state))}
-
-
-def _open_panels_tags() -> frozenset[str]:
-    """A key press must not start the engine."""
-    if (link := try_link("/status", {"variables": model_variables()})) is None:
-        return frozenset()
-    with link:
-        results = [message["result"] for message in link if message["effect"] == "result"]
-    return frozenset(results[0].get("tags", ()))

@@ -8,23 +8,22 @@ from talon_model import __version__
 from talon_model.base.errors import UserError
 from talon_model.base.locations import as_others_see, config_folder, state_folder
 from talon_model.hosts.arguments import USAGE, Arguments, UsageError
-from talon_model.hosts.link import Message, model_variables, recorded_address, try_link
+from talon_model.hosts.link import ENGINE, Message, Resident, action, desktop_helper
 from talon_model.hosts.terminal.host import TerminalHost
 
-_QUIT_SECONDS = 15
+_QUIT_SECONDS = 30
 
 
 def run_subcommand(arguments: Arguments, host: TerminalHost) -> Message:
     fields: Message = {}
+    report = ""
     match arguments.subcommand_words:
         case ["status"]:
             fields = _status(host)
             report = "\n".join(f"{name}: {fields[name] or 'none'}" for name in fields if name != "token")
         case ["index", *folder] if len(folder) < 2:
             path = os.path.abspath(os.path.expanduser(folder[0])) if folder else None
-            return host.run(
-                {"action": {"name": "index", "arguments": {"folder": path}}, "variables": model_variables()}
-            )
+            return host.run(action("index", folder=path))
         case ["doctor"]:
             from talon_model.hosts.doctor import examine
 
@@ -41,17 +40,15 @@ def run_subcommand(arguments: Arguments, host: TerminalHost) -> Message:
 
             report = autostart.install() if verb == "install" else autostart.uninstall()
         case ["listen"]:
-            _require("listen", host)
+            host.require("listen")
             from talon_model.hosts.listen.main import listen
 
             listen(host.display)
-            report = ""
         case ["mcp"]:
-            _require("mcp", host)
+            host.require("mcp")
             from talon_model.hosts.mcp_server import serve
 
             serve()
-            report = ""
         case ["--completion" | "--complete" as option, *words]:
             from talon_model.hosts import completion
 
@@ -69,17 +66,8 @@ def run_subcommand(arguments: Arguments, host: TerminalHost) -> Message:
     return {"status": "done", "message": report if arguments.json else "", **fields}
 
 
-def _require(extra: str, host: TerminalHost) -> None:
-    from talon_model.base.extras import require_extra
-
-    require_extra(extra, host.job())
-    host.display.clear()
-
-
 def _status(host: TerminalHost) -> Message:
-    result = host.run(
-        {"action": {"name": "status", "arguments": {"lend_keys": True}}, "variables": model_variables()}
-    )
+    result = host.run(action("status", lend_keys=True))
     if result["status"] != "done":
         raise UserError(result["message"])
     return {
@@ -94,18 +82,23 @@ def _status(host: TerminalHost) -> Message:
 
 
 def _quit() -> str:
-    from talon_model.hosts.desktop.client import quit_helpers
     from talon_model.hosts.listen.instance import quit_listener
 
     # First, or it would start the engine again.
     listener = "The listener has stopped. " if quit_listener() else ""
-    quit_helpers()
-    if (link := try_link("/quit", {})) is None:
-        return f"{listener}The engine is not running."
+    for path in Path(state_folder()).glob("desktop-*.json"):
+        _stop(desktop_helper(path.name))
+    return listener + ("The engine has stopped." if _stop(ENGINE) else "The engine is not running.")
+
+
+def _stop(resident: Resident) -> bool:
+    """Whether it was running."""
+    if (link := resident.try_link("/quit", {})) is None:
+        return False
     link.close()
     deadline = time.monotonic() + _QUIT_SECONDS
-    while recorded_address() == link.address:
+    while resident.address() == link.address:
         if time.monotonic() > deadline:
-            raise UserError(f"The engine has not stopped. End process {link.address['pid']}.")
+            raise UserError(f"The {resident.name} has not stopped. End process {link.address['pid']}.")
         time.sleep(0.02)
-    return f"{listener}The engine has stopped."
+    return True

@@ -9,8 +9,10 @@ from talon_model.base.errors import HostError
 from talon_model.hosts.desktop.screen.card import Surface
 from talon_model.hosts.desktop.screen.popup import Popup, Toast
 from talon_model.hosts.os.desktop import Area, Desktop
+from talon_model.hosts.terminal.display import amount_done
 
 NO_TKINTER = "The popup needs Python's tkinter. Install python3-tk."
+_QUICK_SECONDS = 1
 
 
 class Display:
@@ -27,6 +29,7 @@ class Display:
         self._lock = threading.Lock()
         self._engine, self._serial = "", -1
         self._panel_owner: object = None
+        self._timers: dict[object, threading.Timer] = {}
         try:
             self.surface = _open_surface()
         except HostError as error:
@@ -53,18 +56,22 @@ class Display:
         self._on_screen(lambda screen: self._toast.tell(text, is_alert, screen, caret))
 
     def show_progress(self, owner: object, progress: dict[str, Any]) -> None:
-        done, total, unit = progress["done"], progress["total"], progress["unit"]
-        label, fraction = progress["label"], done / total if total else None
-        if total and unit == "bytes":
-            label += f": {done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
-        elif total:
-            label += f": {done:,} of {total:,} {unit}"
+        label, fraction = progress["label"], None
+        if progress["total"]:
+            label, fraction = f"{label}: {amount_done(progress)}", progress["done"] / progress["total"]
         self._on_screen(lambda screen: self._toast.show_work(owner, label, fraction, screen))
 
-    def show_waiting(self, owner: object) -> None:
-        self._on_screen(lambda screen: self._toast.show_waiting(owner, screen))
+    def show_if_slow(self, owner: object) -> None:
+        def show(screen: Area) -> None:
+            if owner in self._timers:
+                self._toast.show_waiting(owner, screen)
+
+        self._timers[owner] = timer = threading.Timer(_QUICK_SECONDS, self._on_screen, [show])
+        timer.start()
 
     def end_progress(self, owner: object) -> None:
+        if timer := self._timers.pop(owner, None):
+            timer.cancel()
         self._on_screen(lambda screen: self._toast.end_work(owner))
 
     def _draw(self, panel: dict[str, Any] | None) -> None:

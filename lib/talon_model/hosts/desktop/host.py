@@ -3,11 +3,10 @@
 import os
 import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
 
-from talon_model.base.errors import Cancelled, UserError
+from talon_model.base.errors import UserError
 from talon_model.base.job import Job
 from talon_model.hosts.desktop.borrowed_clipboard import Desk
 from talon_model.hosts.desktop.display import Display
@@ -18,26 +17,19 @@ from talon_model.hosts.os.desktop import Area
 from talon_model.hosts.shared.applications import is_code_editor, shows_markdown
 from talon_model.hosts.shared.steps import Refusal
 
-_QUICK_SECONDS = 1
-
 
 class DesktopHost:
     """Make it and `serve` it on the main thread; call `run` and `stop` from any other.
 
-    `controls` carries out further `control` effects, such as `sleep` and `wake`. `on_effect` sees every
-    effect of every command, clicked ones too. `display.panel` is the open panel, and
-    `display.surface`, unless Tk is missing, is where to add a window.
+    `controls` carries out further `control` effects, such as `sleep` and `wake`.
     """
 
     def __init__(
-        self,
-        name: str = "desktop",
-        controls: Mapping[str, Callable[[], object]] | None = None,
-        on_effect: Callable[[Message], None] = lambda effect: None,
+        self, name: str = "desktop", controls: Mapping[str, Callable[[], object]] | None = None
     ) -> None:
         self.desktop = open_desktop()
         self.display = Display(self.desktop, self._click, self._caret)
-        self._name, self._on_effect = name, on_effect
+        self._name = name
         self._desk = Desk(self.desktop)
         self._effects = Effects(self._desk, controls or {})
         self.stopped = threading.Event()
@@ -102,51 +94,32 @@ class DesktopHost:
     def _converse(
         self, opening: Message, caller: CommandOrigin, on_progress: Callable[[Message], None]
     ) -> Message:
+        def obey(effect: Message) -> None:
+            if effect["effect"] == "progress":
+                self.display.show_progress(link, effect)
+                on_progress(effect)
+            self._obey(effect, link, caller)
+
         link = open_link("/command", opening)
-        ending: Future[Message] = Future()
-        # The connection outlives the command for as long as its panel is open.
-        threading.Thread(target=self._follow, args=(link, caller, on_progress, ending), daemon=True).start()
+        if self._name == "desktop":  # `model listen` has an indicator of its own.
+            self.display.show_if_slow(link)
         try:
             with caller.job.interrupted_by(link.hang_up):
-                # `model listen` has an indicator of its own.
-                if not wait([ending], _QUICK_SECONDS).done and self._name == "desktop":
-                    self.display.show_waiting(link)
-                return ending.result()
-        except (Cancelled, EngineGone):
+                return link.result(obey)
+        except BaseException:
             link.hang_up()
             caller.job.check()
             raise
         finally:
             self.display.end_progress(link)
+            threading.Thread(target=self._follow_panel, args=(link, caller), daemon=True).start()
 
-    def _follow(
-        self,
-        link: Link,
-        caller: CommandOrigin,
-        on_progress: Callable[[Message], None],
-        ending: "Future[Message]",
-    ) -> None:
-        try:
+    def _follow_panel(self, link: Link, caller: CommandOrigin) -> None:
+        """The connection outlives its command for as long as its panel is open."""
+        with link, suppress(EngineGone):
             for effect in link:
-                self._on_effect(effect)
-                if effect["effect"] == "progress" and not ending.done():
-                    self.display.show_progress(link, effect)
-                    on_progress(effect)
-                elif effect["effect"] == "result":
-                    ending.set_result(effect)
-                else:
-                    self._obey(effect, link, caller)
-        except EngineGone:
-            pass  # Told below, if anyone still waits.
-        except Exception as error:
-            if not ending.done():
-                ending.set_exception(error)
-            raise
-        finally:
-            link.close()
-            self.display.close_panel_of(link)
-            if not ending.done():
-                ending.set_exception(EngineGone())
+                self._obey(effect, link, caller)
+        self.display.close_panel_of(link)
 
     def _obey(self, effect: Message, link: Link, caller: CommandOrigin) -> None:
         if "id" in effect:

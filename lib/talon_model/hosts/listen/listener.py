@@ -11,11 +11,11 @@ from talon_model.grammar.rules import DICTATING_TAG, LISTENING_TAG
 from talon_model.hosts import os as system
 from talon_model.hosts.desktop.host import DesktopHost
 from talon_model.hosts.install import autostart
-from talon_model.hosts.link import Message
+from talon_model.hosts.link import Message, action
 from talon_model.hosts.listen.commands import Commands, SpokenCommand
 from talon_model.hosts.listen.feedback import Feedback, State
 from talon_model.hosts.listen.own_voice import OwnVoice
-from talon_model.hosts.listen.readings import NAMES, TAKE_BACK, Drafts, opening_for, situation_now
+from talon_model.hosts.listen.readings import Drafts, opening_for, situation_now
 from talon_model.hosts.listen.reception import Reception, Stream
 from talon_model.hosts.terminal.display import TerminalDisplay
 from talon_model.language.text import words_of
@@ -92,7 +92,7 @@ class Listener:
         return self._situation.grammar.prefix
 
     def _look_at_field(self) -> None:
-        self._field = self.host.run(NAMES)
+        self._field = self.host.run(action("names"))
 
     def _next_situation(self) -> Situation:
         if self._asleep:
@@ -162,7 +162,7 @@ class Listener:
         result = self._send(opening_for(heard) | details, spoken)
         if not spoken.stands():
             if result.get("acted_early"):
-                self.host.run(TAKE_BACK)
+                self.host.run(action("take_back"))
             return
         if result["status"] == "not_understood" and not spoken.words.lower().startswith(self._prefix):
             if dictating and heard.kind != "edit":  # "Correct answers score a point" was text after all.
@@ -192,7 +192,7 @@ class Listener:
     def _take_back_draft(self) -> None:
         if self._has_written_draft:
             self._has_written_draft = False
-            self.host.run(TAKE_BACK)
+            self.host.run(action("take_back"))
 
     def _send(self, opening: Message, spoken: SpokenCommand) -> Message:
         return self.host.run(opening, self._feedback.progress, job=spoken.job, await_phrase_end=spoken.stands)
@@ -216,9 +216,10 @@ class Listener:
     def _stop_dictating(self) -> None:
         self._dictating = False
 
-    def _ask_engine(self, action: str) -> None:
-        opening = {"action": {"name": action}}
-        threading.Thread(target=self.host.run, args=(opening, self._feedback.progress), daemon=True).start()
+    def _ask_engine(self, name: str) -> None:
+        threading.Thread(
+            target=self.host.run, args=(action(name), self._feedback.progress), daemon=True
+        ).start()
 
     def _state(self) -> tuple[State, str]:
         words, age = self._last_heard[0], time.monotonic() - self._last_heard[1]

@@ -1,21 +1,17 @@
 """Finding and opening the microphone. This needs no extra, so `model doctor` can use it."""
 
-import math
 import os
 import re
 import shutil
 import sys
-from array import array
 from collections.abc import Iterable
 from contextlib import closing
 from typing import Any, NamedTuple
 
 from talon_model.base.errors import HostError
-from talon_model.base.health import Finding
 from talon_model.hosts.listen import portaudio
 from talon_model.hosts.os.programs import output_of
 from talon_model.models.child import Child
-from talon_model.settings.config import Config
 from talon_model.settings.loading import load_settings
 
 _INSTALLERS = {
@@ -28,7 +24,6 @@ _INSTALLERS = {
 }
 _CHECK_IT = "Check that it is plugged in, and that this program is allowed to use it."
 _OPENING_SECONDS = 10
-_TRIAL_BLOCKS = 8
 FULL_SCALE = 2**15
 
 
@@ -88,21 +83,6 @@ class Microphone:
 
 def wanted_microphone() -> str:
     return load_settings().config.listen.microphone or ""
-
-
-def findings(config: Config) -> list[Finding]:
-    """For `model doctor`. Listening is optional, so nothing fails."""
-    try:
-        with closing(Microphone(config.listen.microphone or "")) as microphone:
-            samples = array("h", b"".join(microphone.read() for _ in range(_TRIAL_BLOCKS)))
-    except HostError as error:
-        cause, _, remedy = str(error).partition(". ")
-        return [Finding("microphone", "note", f"{cause}.", remedy)]
-    if peak := max(map(abs, samples), default=0):
-        level = 20 * math.log10(peak / FULL_SCALE)
-        return [Finding("microphone", "ok", f"{microphone.name}, peaking at {level:.0f} dB")]
-    remedy = "If it does not hear you, check that it is not muted and that this program may use it."
-    return [Finding("microphone", "note", f"{microphone.name} opens, and is perfectly silent.", remedy)]
 
 
 def _source_for(wanted: str) -> _Source | None:

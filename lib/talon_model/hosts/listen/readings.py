@@ -1,25 +1,26 @@
 """What passes between a recogniser and the engine."""
 
-from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 from talon_model.grammar.rules import LISTENING_TAG
-from talon_model.hosts.link import EngineGone, Message, try_link
+from talon_model.hosts.arguments import UsageError
+from talon_model.hosts.link import Message, action, open_panels_tags
+from talon_model.hosts.terminal.host import TerminalHost
 from talon_model.language.words import user_languages
 from talon_model.settings.loading import load_settings
 from talon_model.settings.user_files import UserFiles
 from talon_model.speech.hearing import Phrase
-from talon_model.speech.recogniser import Recognition, Situation
+from talon_model.speech.recogniser import Recogniser, Recognition, Situation
+from talon_model.speech.recording import Recording, find_command, write_out
 from talon_model.speech.transcription import Word, text_of
-
-NAMES: Message = {"action": {"name": "names"}}
-TAKE_BACK: Message = {"action": {"name": "take_back"}}
 
 _MOST_NAMES = 60
 
 
 def situation_now(field: Message | None = None) -> Situation:
-    """`field` is the engine's answer to NAMES. Without it, only the dictionary's names are expected."""
-    settings, panel_tags = load_settings(), _panel_tags()
+    """`field` is the engine's answer to `names`. Without it, only the dictionary's names are expected."""
+    settings, panel_tags = load_settings(), open_panels_tags()
     names = (field or {}).get("names") or UserFiles().dictionary()[::-1]
     return Situation(
         settings.vocabulary.grammar,
@@ -30,19 +31,28 @@ def situation_now(field: Message | None = None) -> Situation:
     )
 
 
-def _panel_tags() -> frozenset[str]:
-    """The open panel may be any host's, so the engine is asked. One that is not running has none."""
-    if link := try_link("/command", {"action": {"name": "status"}}):
-        with link, suppress(EngineGone):
-            for message in link:
-                if message["effect"] == "result":
-                    return frozenset(message["result"].get("tags", ()))
-    return frozenset()
+def read_audio(path: str, host: TerminalHost, as_dictation: bool = False) -> Message:
+    """`--audio`: the part of a first message that says what was heard."""
+    recording, job = Recording(Path(path)), host.job()
+    if not as_dictation:
+        recording.check_is_a_command()
+    situation = situation_now(host.run(action("names")) if as_dictation else None)
+    hear = write_out if as_dictation else find_command
+    phrase = hear(recording, Recogniser.load(job), replace(situation, takes_answers=False), job)
+    if not phrase.heard.readings and as_dictation:
+        raise UsageError(f"No speech was heard in {path}. Check that it plays.")
+    if not phrase.heard.readings:
+        raise UsageError(
+            f"No command was heard in {path}. A command begins with '{situation.grammar.prefix}'."
+        )
+    if phrase.has_lost_words:
+        host.display.say(f"Some speech in {path} could not be made out, and is left out.")
+    return opening_for(phrase.heard)
 
 
 def opening_for(heard: Recognition) -> Message:
     if heard.kind == "doubtful":
-        return {"action": {"name": "offer", "arguments": {"phrases": list(heard.readings)}}}
+        return action("offer", phrases=list(heard.readings))
     if heard.kind in ("prose", "edit"):
         return _dictation(heard.words, literal=heard.kind == "prose")
     if heard.kind == "answer":  # As `words`, which may leave off the prefix, a stray "undo" would run.
@@ -76,4 +86,4 @@ class Drafts:
 
 def _dictation(words: tuple[Word, ...], **details: object) -> Message:
     pauses = [at for at, word in enumerate(words) if word.after_pause]
-    return {"action": {"name": "dictate", "arguments": {"text": text_of(words), "pauses": pauses, **details}}}
+    return action("dictate", text=text_of(words), pauses=pauses, **details)

@@ -2,6 +2,6 @@
 
 from talon_model.hosts.os.current_desktop import read_clipboard, write_clipboard
 from talon_model.hosts.os.programs import open_url
-from talon_model.hosts.os.voice import is_speaking, speak, stop_speaking
+from talon_model.hosts.os.voice import speak, stop_speaking
 
-__all__ = ["is_speaking", "open_url", "read_clipboard", "speak", "stop_speaking", "write_clipboard"]
+__all__ = ["open_url", "read_clipboard", "speak", "stop_speaking", "write_clipboard"]

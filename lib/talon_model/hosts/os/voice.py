@@ -53,10 +53,6 @@ def speak(text: str, environment: Mapping[str, str] = os.environ) -> None:
     threading.Thread(target=speaker.wait, daemon=True).start()
 
 
-def is_speaking() -> bool:
-    return _speaker() is not None
-
-
 def words_being_spoken() -> str | None:
     speaker = _speaker()
     return None if speaker is None else str(speaker.get("words", ""))

@@ -15,6 +15,13 @@ def printable(text: str) -> str:
     return text.translate(_CONTROL_CHARACTERS)
 
 
+def amount_done(progress: Message) -> str:
+    done, total, unit = progress["done"], progress["total"], progress["unit"]
+    return (
+        f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB" if unit == "bytes" else f"{done:,} of {total:,} {unit}"
+    )
+
+
 class TerminalDisplay:
     def __init__(self) -> None:
         self.is_live = sys.stderr.isatty()
@@ -33,23 +40,18 @@ class TerminalDisplay:
         self.clear()
         print("\n".join(self._rows(panel, with_buttons=True)), file=sys.stderr)
 
-    def passing_panel(self, panel: Message) -> None:
-        if self.is_live:
-            self._show_for_now(self._rows(panel, with_buttons=False)[-max(self.size().lines - 2, 1) :])
+    def passing_panel(self, panel: Message | None) -> None:
+        rows = self._rows(panel, with_buttons=False) if panel and self.is_live else []
+        self._show_for_now(rows[-max(self.size().lines - 2, 1) :])
 
     def progress(self, progress: Message) -> None:
         if not self.is_live:
             return
-        done, total, unit = progress["done"], progress["total"], progress["unit"]
+        done, total = progress["done"], progress["total"]
         amount = ""
         if total:
             filled = min(_BAR_WIDTH * done // total, _BAR_WIDTH)
-            count = (
-                f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
-                if unit == "bytes"
-                else f"{done} of {total} {unit}"
-            )
-            amount = f" [{'#' * filled}{'-' * (_BAR_WIDTH - filled)}] {count}"
+            amount = f" [{'#' * filled}{'-' * (_BAR_WIDTH - filled)}] {amount_done(progress)}"
         room = max(self.size().columns - 1 - len(amount), 0)
         self._show_for_now([progress["label"][:room] + amount])
 

@@ -7,7 +7,7 @@ import sys
 
 from talon_model.base.errors import HostError
 from talon_model.hosts.arguments import Arguments
-from talon_model.hosts.link import EngineGone, Message, open_link
+from talon_model.hosts.link import Link, Message, open_link
 from talon_model.hosts.terminal.display import TerminalDisplay, printable
 
 TYPE_CHECKING = False
@@ -43,18 +43,9 @@ class TerminalHost:
         self._panel = None
         with open_link("/command", opening) as link:
             self.address = link.address
-            for message in link:
-                if message["effect"] == "result":
-                    self._ending, self.informs = message, message["informs"]
-                    return dict(message["result"])
-                if "id" in message:
-                    link.send({"id": message["id"], **self._reply_to(message)})
-                elif message["effect"] == "progress":
-                    self.display.progress(message)
-                elif message["effect"] == "panel":
-                    self._panel = message["panel"]
-                    self.display.passing_panel(self._panel) if self._panel else self.display.clear()
-        raise EngineGone()
+            self._ending = link.result(lambda effect: self._obey(effect, link))
+        self.informs = self._ending["informs"]
+        return dict(self._ending["result"])
 
     def run_and_ask_in_place(self, opening: Message) -> Message:
         result = self.run(opening)
@@ -80,6 +71,12 @@ class TerminalHost:
 
         return Job(lambda progress: self.display.progress(vars(progress)), self.display.say)
 
+    def require(self, extra: str) -> None:
+        from talon_model.base.extras import require_extra
+
+        require_extra(extra, self.job())
+        self.display.clear()
+
     def finish(self, result: Message) -> None:
         self.streams.begin_closing()
         self.display.clear()
@@ -102,50 +99,58 @@ class TerminalHost:
         elif result["message"] != result.get("answer") and not (arguments.json and done):
             self.display.say(result["message"])
 
-    def _reply_to(self, message: Message) -> Message:
-        try:
-            return self._carry_out(message["effect"], message) or {}
-        except HostError as error:
-            return {"error": str(error)}
+    def _obey(self, effect: Message, link: Link) -> None:
+        if "id" in effect:
+            try:
+                reply = self._carry_out(effect)
+            except HostError as error:
+                reply = {"error": str(error)}
+            link.send({"id": effect["id"], **reply})
+        elif effect["effect"] == "progress":
+            self.display.progress(effect)
+        elif effect["effect"] == "panel":
+            self._panel = effect["panel"]
+            self.display.passing_panel(self._panel)
 
-    def _carry_out(self, effect: str, message: Message) -> Message | None:
-        if (kind := message.get("source") or message.get("how")) in _NEEDS_TALON:
+    def _carry_out(self, effect: Message) -> Message:
+        if (kind := effect.get("source") or effect.get("how")) in _NEEDS_TALON:
             raise HostError(f"A terminal has no {kind}: that needs Talon.")
-        if effect == "read" and kind == "variable":
-            return {"text": os.environ.get(message["name"], "")}
-        if effect == "read" and kind != "clipboard":
-            return {"text": self.streams.selection(message.get("patient", True))}
-        if effect == "paste":
-            self.display.clear()
-            if not self._arguments.json:
-                self.streams.write(message["text"])
-            return None
-        if effect == "select_back":
-            given = self._arguments.text
-            if (self.streams.selection(patient=False) if given is None else given) not in (
-                "",
-                message["text"],
-            ):
-                raise HostError("The text is no longer what was pasted.")
-            return None
-        return _on_the_system(effect, message)
+        match effect:
+            case {"effect": "read", "source": "variable", "name": name}:
+                return {"text": os.environ.get(name, "")}
+            case {"effect": "read"} if kind != "clipboard":
+                return {"text": self.streams.selection(effect.get("patient", True))}
+            case {"effect": "paste", "text": text}:
+                self.display.clear()
+                if not self._arguments.json:
+                    self.streams.write(text)
+            case {"effect": "select_back", "text": text}:
+                given = self._arguments.text
+                selection = self.streams.selection(patient=False) if given is None else given
+                if selection not in ("", text):
+                    raise HostError("The text is no longer what was pasted.")
+            case _:
+                return _on_the_system(effect)
+        return {}
 
 
-def _on_the_system(effect: str, message: Message) -> Message | None:
+def _on_the_system(effect: Message) -> Message:
     from talon_model.hosts import os as system
 
-    match effect:
+    match effect["effect"]:
         case "read":
             return dict(system.read_clipboard())
         case "copy":
-            system.write_clipboard(message["text"])
+            system.write_clipboard(effect["text"])
         case "browser":
-            system.open_url(message["url"])
+            system.open_url(effect["url"])
         case "speak":
-            system.speak(message["text"])
+            system.speak(effect["text"])
+        case "control" if effect["name"] == "stop_speaking":
+            system.stop_speaking()
         case _:
             raise HostError("A terminal cannot do that. It works under `model listen`.")
-    return None
+    return {}
 
 
 def _phrase_for(typed: str, panel: Message, has_question: bool) -> str:
