@@ -187,12 +187,8 @@ class EngineConversation:
         with suppress(OSError):
             while message := self._outbox.get():
                 if "image" in message:
-                    message["image"] = _png_url(message["image"])
+                    message["image"] = f"data:image/png;base64,{base64.b64encode(message['image']).decode()}"
                 connection.send(message)
-
-
-def _png_url(image: bytes) -> str:
-    return f"data:image/png;base64,{base64.b64encode(image).decode()}"
 
 
 def _open_browser(url: str) -> Message:

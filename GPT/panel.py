@@ -111,13 +111,10 @@ def _styled(span: Message) -> Any:
 
 
 def _corner() -> tuple[float, float]:
-    try:
+    with suppress(ui.UIErr, *MISSING):
         screen = ui.active_window().screen
         return screen.x + _MARGIN, screen.y + _MARGIN
-    except MISSING:
-        return _MARGIN, _MARGIN
-    except ui.UIErr:
-        return _MARGIN, _MARGIN
+    return _MARGIN, _MARGIN
 
 
 class OpenPanel:
@@ -169,18 +166,11 @@ class OpenPanel:
 
 
 def _rows(drawing: Message) -> list[Row]:
-    return [
-        Row(drawing["title"]),
-        Row(""),
-        *map(_row, drawing["lines"]),
-        Row(""),
-        *(Row(phrase, phrase) for phrase in drawing["buttons"]),
-    ]
-
-
-def _row(line: Message) -> Row:
-    text = line["text"] if line["style"] == "body" else _with_quotes(line["text"])
-    return Row(text, line["say"], line.get("spans") or ())
+    rows = [Row(drawing["title"]), Row("")]
+    for line in drawing["lines"]:
+        text = line["text"] if line["style"] == "body" else _with_quotes(line["text"])
+        rows.append(Row(text, line["say"], line.get("spans") or ()))
+    return [*rows, Row(""), *(Row(phrase, phrase) for phrase in drawing["buttons"])]
 
 
 class Notices:

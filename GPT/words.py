@@ -36,16 +36,12 @@ def declare_capture(name: str, rule: str) -> None:
     mod.capture(rule=rule)(capture)
 
 
-def declare(grammar: dict[str, dict[str, str]]) -> None:
-    for name, description in grammar["lists"].items():
-        mod.list(name, desc=description)
-    for name, description in grammar["tags"].items():
-        mod.tag(name, desc=description)
-    for name, rule in grammar["captures"].items():
-        declare_capture(name, rule)
-
-
-declare(GRAMMAR)
+for _name, _description in GRAMMAR["lists"].items():
+    mod.list(_name, desc=_description)
+for _name, _description in GRAMMAR["tags"].items():
+    mod.tag(_name, desc=_description)
+for _name, _rule in GRAMMAR["captures"].items():
+    declare_capture(_name, _rule)
 
 
 def split_chain(words: str) -> tuple[str, str]:

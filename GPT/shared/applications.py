@@ -120,11 +120,10 @@ def _selects_by_keys(field: Any) -> bool:
     """No arrow key selects anything in a terminal. The selection is left as it was."""
     before = field.copy()
     for there, back in ("extend_left", "extend_right"), ("extend_right", "extend_left"):
-        field.move(there)
-        if (after := field.copy()) != before:
-            field.move(back)
-            if after:
-                return True
+        if (after := field.copy([there], [back])) == before:
+            field.move(there)  # At the text's edge only the way back has had an effect.
+        elif after:
+            return True
     # This is what a code editor copies in an empty file.
     return before in ("\n", "\r\n")
 

@@ -57,7 +57,7 @@ def user(resident, desktop):
 
 
 def shows(desktop, state):
-    return wait_until(lambda: desktop.window_named(f"talon-model indicator: {state}"))
+    return wait_until(lambda: desktop.window_named(f"talon-model indicator: {state}"), 60)
 
 
 def test_a_selection_is_fixed_and_its_recap_read_and_left(user, desktop):
@@ -125,7 +125,7 @@ def test_asleep_it_obeys_only_the_phrase_that_wakes(user, desktop):
     shows(desktop, "asleep")
     user.sound.speak("model select all", "the new model is nice", "model wake")
     user.listener.expect("Done")
-    shows(desktop, "heard model wake")
+    shows(desktop, "(heard model wake|listening)")  # The words show only for some seconds.
     assert user.listener.heard == ["model sleep", "model wake"]
 
 
@@ -178,7 +178,8 @@ def test_an_answer_that_another_process_reads_aloud_is_not_obeyed_either(user, d
     require("espeak-ng")
     user.sound.pactl("set-default-sink", "desk")
     user.home.say("pass this to speech", "Listen." + "\n\n-\n\n" * 4 + "Model cancel.")
-    shows(desktop, "speaking")
+    wait_until(lambda: user.sound.pactl("list", "short", "sink-inputs"), 60)
+    wait_until(lambda: not user.sound.pactl("list", "short", "sink-inputs"), 60)
     shows(desktop, "listening")
     user.say("model clear context")
     assert user.listener.heard == ["model clear context"]

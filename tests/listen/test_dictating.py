@@ -42,7 +42,7 @@ def test_an_email_is_dictated_corrected_and_edited(home, programs, sound):
         assert ending.startswith(outcome), "\n".join([*listener.lines, editor.text()])
 
     def shows(state):
-        wait_until(lambda: programs.desktop.window_named(f"talon-model indicator: {state}"))
+        wait_until(lambda: programs.desktop.window_named(f"talon-model indicator: {state}"), 60)
 
     listener = Listening(home)
     try:

@@ -1,6 +1,7 @@
 """An editor replaces its selection with whatever a filter writes, even if that is nothing."""
 
 import os
+import select
 import signal
 import subprocess
 
@@ -56,6 +57,9 @@ def test_a_signal_in_the_middle_of_the_input_loses_none_of_it(warm):
         process.stdin.write(given)
         process.stdin.flush()
         process.terminate()
+        # Python notices a signal that comes just before a read only when the next one does.
+        while not select.select([process.stdout], [], [], 1)[0]:
+            process.terminate()
         assert process.stdout.read() == given
 
 

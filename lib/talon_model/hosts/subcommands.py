@@ -41,7 +41,7 @@ def run_subcommand(arguments: Arguments, host: TerminalHost) -> Message:
             report = autostart.install() if verb == "install" else autostart.uninstall()
         case ["listen"]:
             host.require("listen")
-            from talon_model.hosts.listen.main import listen
+            from talon_model.hosts.listen.listener import listen
 
             listen(host.display)
         case ["mcp"]:

@@ -74,6 +74,7 @@ def provide_community(talon):
     for name, function in provided.items():
         talon.registry.declare("action", name, function)
     talon.registry.declare("tag", "terminal")
+    talon.registry.declare("setting", "user.selected_text_timeout", (float, 0.25))
     talon.registry.declare("capture", "user.text", ("<phrase>", lambda m: " ".join(m.phrase)))
     talon.registry.declare("list", "number")
     talon.registry.declare("capture", "number_small", ("{number}", lambda m: int(m.number)))

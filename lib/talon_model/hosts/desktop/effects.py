@@ -10,7 +10,7 @@ from talon_model.base.errors import Cancelled, HostError
 from talon_model.base.job import Job
 from talon_model.hosts import os as system
 from talon_model.hosts.desktop.borrowed_clipboard import Desk
-from talon_model.hosts.desktop.field import field_of
+from talon_model.hosts.desktop.field import KeyedField, field_of
 from talon_model.hosts.desktop.in_place import InPlace
 from talon_model.hosts.os.desktop import Window
 from talon_model.hosts.os.keys import chord_of
@@ -20,11 +20,12 @@ from talon_model.hosts.shared.steps import Refusal, finish
 
 _SCROLL_KEYS = {"scroll_down": "Next", "scroll_up": "Prior"}
 _ACTIVATION_SECONDS = 2
+_SELECTING = ("select_all", "select_line", "select_paragraph")
 _ONLY_IN_TALON = {
     "snip": "Snippets need Talon.",
     "draft": "The draft window needs Talon.",
-    "dictation": "Replacing a dictated phrase needs Talon.",
-    "cursorless": "Cursorless needs Talon.",
+    "dictation": "The last dictated phrase needs Talon. Select the text instead.",
+    "cursorless": "Cursorless needs Talon. Select the text instead.",
 }
 
 
@@ -43,28 +44,22 @@ class Effects:
         self._editor: Window | None = None
 
     def carry_out(self, effect: dict[str, Any], caller: CommandOrigin) -> dict[str, Any]:
+        if refusal := _ONLY_IN_TALON.get(effect.get("source") or effect.get("how", "")):
+            raise HostError(refusal)
+        desktop = self._desk.desktop
         match effect:
-            case {"effect": "read", "source": source}:
-                return self._read(source, effect.get("name", ""), caller)
+            case {"effect": "read", "source": "variable", "name": name}:
+                return {"text": caller.environment.get(name, "")}
+            case {"effect": "read", "source": "clipboard"}:
+                with self._desk.turn:
+                    return desktop.clipboard.read()
             case {"effect": "document", "reach": reach}:
                 self._editor = caller.window
                 return {"document": self._in_place.read(caller.window, reach)}
             case {"effect": "apply"}:
                 return self._in_place.apply(effect, caller.window, caller.job)
-            case {"effect": "paste", "how": how} if how in _ONLY_IN_TALON:
-                raise HostError(_ONLY_IN_TALON[how])
             case {"effect": "paste"}:
                 return self._paste(effect, caller)
-            case {"effect": "press", "key": key}:
-                with field_of(self._desk, caller.window, caller.job) as field:
-                    field.press(chord_of(key, self._desk.desktop.session))
-            case {"effect": "select_back", "text": text}:
-                with field_of(self._desk, caller.window, caller.job) as field:
-                    skip, selects = effect.get("skip", 0), effect.get("selects", True)
-                    return finish(selection.select_back(field, text, skip, selects))
-            case {"effect": "deselect"}:
-                with field_of(self._desk, caller.window, caller.job) as field:
-                    field.move("selection_end")
             case {"effect": "copy", "text": text}:
                 with self._desk.turn:
                     self._desk.clipboard.give_away(text)
@@ -73,35 +68,48 @@ class Effects:
                     self._editor = caller.window
                 system.open_url(url, caller.environment)
             case {"effect": "await_window", "title": title}:
-                desktop = self._desk.desktop
                 finish(await_title(title, lambda: desktop.title(desktop.focused())))
                 caller.window = desktop.focused()
                 return {"texts": [caller.window.id, caller.window.application]}
             case {"effect": "speak", "text": text}:
                 system.speak(text, caller.environment)
+            case {"effect": "control", "name": name} if name in self._controls:
+                self._controls[name]()
+            case {"effect": "control", "name": "await_phrase_end"}:
+                if not caller.await_phrase_end():
+                    raise Cancelled
+            case {"effect": "control", "name": name} if name not in (*_SCROLL_KEYS, *_SELECTING):
+                raise HostError(f"'{name}' works only under `model listen`.")
+            case _:
+                with field_of(self._desk, caller.window, caller.job) as field:
+                    return self._in_the_field(effect, field)
+        return {}
+
+    def _in_the_field(self, effect: dict[str, Any], field: KeyedField) -> dict[str, Any]:
+        match effect:
+            case {"effect": "read", "source": "page"}:
+                return self._desk.accessibility.page(field.window)
+            case {"effect": "read", "source": source} if source in selection.SOURCES:
+                self._editor = field.window
+                self._in_place.refuse_password(field.window)
+                field.formatted_copies = {}
+                reply = finish(selection.read(field, source))
+                return reply | field.formatted_copies.get(reply.get("text", ""), {})
+            case {"effect": "select_back", "text": text}:
+                skip, selects = effect.get("skip", 0), effect.get("selects", True)
+                return finish(selection.select_back(field, text, skip, selects))
+            case {"effect": "deselect"}:
+                field.move("selection_end")
+            case {"effect": "press", "key": key}:
+                field.press(chord_of(key, self._desk.desktop.session))
+            case {"effect": "control", "name": name} if name in _SCROLL_KEYS:
+                field.press(_SCROLL_KEYS[name])
             case {"effect": "control", "name": name}:
-                self._control(name, caller)
+                text = finish(selection.read(field, name.removeprefix("select_")))["text"]
+                finish(selection.select_back(field, text))
             case _:
                 raise HostError(f"The desktop cannot carry out '{effect['effect']}'.")
         return {}
-
-    def _read(self, source: str, name: str, caller: CommandOrigin) -> dict[str, Any]:
-        if source == "variable":
-            return {"text": caller.environment.get(name, "")}
-        if source == "clipboard":
-            with self._desk.turn:
-                return self._desk.desktop.clipboard.read()
-        if source == "page":
-            with field_of(self._desk, caller.window, caller.job):
-                return self._desk.accessibility.page(caller.window)
-        if source not in selection.SOURCES:
-            raise HostError(f"Reading the {source} source needs Talon. Select the text instead.")
-        with field_of(self._desk, caller.window, caller.job) as field:
-            self._editor = caller.window
-            self._in_place.refuse_password(caller.window)
-            field.formatted_copies = {}
-            reply = finish(selection.read(field, source))
-            return reply | field.formatted_copies.get(reply.get("text", ""), {})
 
     def _paste(self, effect: dict[str, Any], caller: CommandOrigin) -> dict[str, Any]:
         window = self._editor = caller.window
@@ -115,22 +123,6 @@ class Effects:
             if {"\r", "\n"}.intersection(effect["text"]):
                 refuse_lines_in_terminal(window.kind, window.application, is_terminal, field)
             return finish(pasting.paste(field, effect))
-
-    def _control(self, name: str, caller: CommandOrigin) -> None:
-        if name in self._controls:
-            self._controls[name]()
-        elif name == "await_phrase_end":
-            if not caller.await_phrase_end():
-                raise Cancelled
-        elif name in _SCROLL_KEYS:
-            with field_of(self._desk, caller.window, caller.job) as field:
-                field.press(_SCROLL_KEYS[name])
-        elif name in ("select_all", "select_line", "select_paragraph"):
-            with field_of(self._desk, caller.window, caller.job) as field:
-                text = finish(selection.read(field, name.removeprefix("select_")))["text"]
-                finish(selection.select_back(field, text))
-        else:
-            raise HostError(f"'{name}' works only under `model listen`.")
 
     def _return(self) -> None:
         editor, desktop = self._editor, self._desk.desktop

@@ -44,7 +44,7 @@ class Feedback:
         self._shown: tuple[State, str] | None = None
         self._progress_label = ""
         if surface := host.display.surface:
-            self._indicator = _Indicator(surface)
+            self._card = surface.card("talon-model indicator")
         else:
             self.say(host.display.missing)
 
@@ -52,7 +52,7 @@ class Feedback:
         with self._lock:
             if (surface := self._host.display.surface) and self._shown != (state, words):
                 self._shown, screen = (state, words), self._host.desktop.active_screen()
-                surface.call(lambda: self._indicator.draw(state, words, screen))
+                surface.call(lambda: self._draw(state, words, screen or surface.main_screen))
 
     def say(self, text: str) -> None:
         with self._lock:
@@ -86,17 +86,7 @@ class Feedback:
                 self._terminal.say(progress["label"])
             self._progress_label = progress["label"]
 
-    @staticmethod
-    def _sound(status: str) -> None:
-        if load_settings().config.listen.sounds:
-            threading.Thread(target=play_notes, args=[status], daemon=True).start()
-
-
-class _Indicator:
-    def __init__(self, surface: card.Surface) -> None:
-        self._card, self._main_screen = surface.card("talon-model indicator"), surface.main_screen
-
-    def draw(self, state: str, words: str, screen: Area | None) -> None:
+    def _draw(self, state: str, words: str, screen: Area) -> None:
         self._card.clear()
         unit = self._card.unit
         words, top = textwrap.shorten(words, _LONGEST_WORDS, placeholder=" …"), unit * 2 // 5
@@ -106,7 +96,12 @@ class _Indicator:
         if words:
             right, bottom = self._card.write(right + unit // 2, top, words, card.PLAIN, card.TEXT, 22 * unit)
         self._card.name(f"talon-model indicator: {state} {words}".rstrip())
-        self._card.show(right + unit * 2 // 3, bottom + top, screen or self._main_screen, across=0, down=1)
+        self._card.show(right + unit * 2 // 3, bottom + top, screen, across=0, down=1)
+
+    @staticmethod
+    def _sound(status: str) -> None:
+        if load_settings().config.listen.sounds:
+            threading.Thread(target=play_notes, args=[status], daemon=True).start()
 
 
 def play_notes(status: str) -> None:

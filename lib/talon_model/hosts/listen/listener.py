@@ -1,8 +1,15 @@
-"""Acting on what is heard."""
+"""`model listen`: its start and its end, and acting on what is heard."""
 
+import ctypes
+import os
+import signal
+import sys
 import threading
 import time
-from dataclasses import asdict, replace
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from talon_model.base.errors import Cancelled, UserError
@@ -14,6 +21,8 @@ from talon_model.hosts.install import autostart
 from talon_model.hosts.link import Message, action
 from talon_model.hosts.listen.commands import Commands, SpokenCommand
 from talon_model.hosts.listen.feedback import Feedback, State
+from talon_model.hosts.listen.instance import only_listener
+from talon_model.hosts.listen.microphone import Microphone, wanted_microphone
 from talon_model.hosts.listen.own_voice import OwnVoice
 from talon_model.hosts.listen.readings import Drafts, opening_for, situation_now
 from talon_model.hosts.listen.reception import Reception, Stream
@@ -27,17 +36,32 @@ from talon_model.speech.transcription import ALPHABETS, Word, text_of
 _HEARD_SECONDS, _LINGERING_SECONDS = 0.7, 4
 _PARTING_SECONDS = 2
 _LONGEST_SO_FAR = 120  # characters
+# Tk's Xlib would call C's `exit`, which tears the speech model down under its running threads. The crash
+# would greet the user as a report at the next login.
+_ON_LOST_CONNECTION = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(lambda connection: os._exit(0))
+
+
+def listen(display: TerminalDisplay) -> None:
+    """Until Ctrl+C, SIGTERM or the end of the desktop session."""
+    at_login = bool(os.environ.get(autostart.AT_LOGIN_VARIABLE))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt, Cancelled), only_listener():
+        if not at_login:
+            Microphone(wanted_microphone()).close()  # better told now than after a download
+        Listener(display, at_login).serve()
 
 
 class Listener:
-    """Make it on the main thread, which then serves `host`. `hear` and `stream.run` need a thread each."""
-
     def __init__(self, terminal: TerminalDisplay, at_login: bool) -> None:
         self._own_voice, self._commands = OwnVoice(), Commands()
         # Done here and now, so that they hold for the very next utterance, and work without the engine.
         self._controls = {"sleep": self._sleep, "wake": self._wake, "stop_speaking": system.stop_speaking}
-        modes = {"start_dictating": self._start_dictating, "stop_dictating": self._stop_dictating}
-        self.host = DesktopHost("listen", self._controls | modes | {"start_at_login": autostart.install})
+        asked_by_the_engine: dict[str, Callable[[], object]] = {
+            "start_dictating": partial(self._set_dictating, True),
+            "stop_dictating": partial(self._set_dictating, False),
+            "start_at_login": autostart.install,
+        }
+        self.host = DesktopHost("listen", {**self._controls, **asked_by_the_engine})
         self._feedback = Feedback(self.host, terminal, is_logged=at_login)
         self._asleep = self._dictating = False
         self._situation = situation_now()  # of the last utterance
@@ -45,12 +69,43 @@ class Listener:
         self._early: SpokenCommand | None = None
         self._drafts, self._has_written_draft = Drafts(), False
         self._reception = Reception(self._own_voice, self._next_situation)
-        self.stream = Stream(self._reception.record, self._microphone_opened, self._microphone_lost)
+        self._stream = Stream(self._reception.record, self._microphone_opened, self._microphone_lost)
         self._loading = Job(self._show_loading)
         self._microphone: str | None = None  # empty while it is lost
         self._last_heard = "", 0.0
 
-    def load(self) -> Recogniser:
+    def serve(self) -> None:
+        """The main thread draws, a second records and a third hears. Whichever ends, the rest end with it."""
+
+        def stop_soon(*cause: object) -> None:
+            threading.Thread(target=self._stop, daemon=True).start()
+
+        def load_and_hear() -> None:
+            recogniser = self._load()
+            (recording := threads.submit(self._stream.run)).add_done_callback(stop_soon)
+            self._hear(recogniser)
+            recording.result()
+
+        def end_with_the_display() -> None:
+            self.host.desktop.wait_until_gone()
+            os._exit(0)
+
+        # Tk would swallow a KeyboardInterrupt that came during one of its callbacks.
+        for number in signal.SIGINT, signal.SIGTERM:
+            signal.signal(number, stop_soon)
+        threading.Thread(target=end_with_the_display, daemon=True).start()
+        if sys.platform == "linux":
+            with suppress(OSError):  # Without the library there is no Tk either.
+                ctypes.CDLL("libX11.so.6").XSetIOErrorHandler(_ON_LOST_CONNECTION)
+        with ThreadPoolExecutor(2) as threads:
+            (hearing := threads.submit(load_and_hear)).add_done_callback(stop_soon)
+            try:
+                self.host.serve()
+            finally:
+                self._stop()
+            hearing.result()
+
+    def _load(self) -> Recogniser:
         self._feedback.indicate("starting")
         if unknown := set(load_settings().config.listen.languages) - set(ALPHABETS):
             self._feedback.alert(
@@ -62,8 +117,7 @@ class Listener:
         finally:
             self.host.display.end_progress(self._loading)
 
-    def hear(self, recogniser: Recogniser) -> None:
-        """Until `stop`."""
+    def _hear(self, recogniser: Recogniser) -> None:
         self._ask_engine("warm")
         recogniser.warm(self._situation)
         while not self.host.stopped.is_set():
@@ -79,9 +133,9 @@ class Listener:
             if has_begun and self._dictating and not self._asleep:
                 threading.Thread(target=self._look_at_field, daemon=True).start()
 
-    def stop(self) -> None:
+    def _stop(self) -> None:
         self._loading.cancel()
-        self.stream.stop()
+        self._stream.stop()
         self._commands.abandon(_PARTING_SECONDS)
         system.stop_speaking()
         self.host.stop()
@@ -144,7 +198,7 @@ class Listener:
             return
         self._commands.start(spoken, partial(self._run, heard, spoken, self._dictating))
         if spoken.name == "stop_dictating":
-            self._stop_dictating()
+            self._dictating = False
 
     def _command_name(self, heard: Recognition) -> str:
         """What `Commands` needs to know of it. It is empty for words that only the engine can judge."""
@@ -210,11 +264,8 @@ class Listener:
         self._asleep = False
         self._ask_engine("warm")
 
-    def _start_dictating(self) -> None:
-        self._dictating = True
-
-    def _stop_dictating(self) -> None:
-        self._dictating = False
+    def _set_dictating(self, is_on: bool) -> None:
+        self._dictating = is_on
 
     def _ask_engine(self, name: str) -> None:
         threading.Thread(
@@ -241,8 +292,8 @@ class Listener:
         return ("heard", words) if words and age < _LINGERING_SECONDS else ("listening", "")
 
     def _show_loading(self, progress: Progress) -> None:
-        self._feedback.progress(asdict(progress))
-        self.host.display.show_progress(self._loading, asdict(progress))
+        self._feedback.progress(vars(progress))
+        self.host.display.show_progress(self._loading, vars(progress))
 
     def _microphone_opened(self, name: str) -> None:
         if self._microphone is None:

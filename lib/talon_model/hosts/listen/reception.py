@@ -5,7 +5,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import soxr  # type: ignore[import-untyped]
@@ -21,8 +22,7 @@ _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 0.5, 8
 _STALE_SECONDS = 45  # A command that is obeyed later than this would only surprise.
 
 
-@dataclass(frozen=True)
-class _Block:
+class _Block(NamedTuple):
     samples: Samples
     has_own_voice: bool
     recorded_at: float
@@ -130,9 +130,8 @@ class Stream:
         resampler = soxr.ResampleStream(microphone.rate, SAMPLE_RATE, 1)
         with closing(microphone):
             while not self._stopped.is_set() and (data := microphone.read()):
-                self._on_sound(
-                    resampler.resample_chunk(np.frombuffer(data, np.int16) / np.float32(FULL_SCALE))
-                )
+                samples = np.frombuffer(data, np.int16) / np.float32(FULL_SCALE)
+                self._on_sound(resampler.resample_chunk(samples))
         ended.set()
         if changed.is_set():
             return "The microphone has changed. Reopening it."

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from talon_model.hosts.os.clipboard import Clipboard
 from talon_model.hosts.os.programs import Session
 from talon_model.hosts.shared.applications import Kind
-from talon_model.hosts.shared.steps import Interrupted
+from talon_model.hosts.shared.steps import Interrupted, UserActed
 from talon_model.hosts.shared.text_field import Mark, Range, TextField
 
 
@@ -68,6 +68,7 @@ class Desktop(ABC):
     session: Session
     clipboard: Clipboard[Any]
     primary: Clipboard[Any] | None = None
+    _is_watching = False
 
     @abstractmethod
     def accessibility(self) -> Accessibility:
@@ -95,12 +96,19 @@ class Desktop(ABC):
     @contextmanager
     def watching(self, window: Window) -> Iterator[None]:
         """While it lasts, `check_user` and `press` notice the user's keys, where the system shows them."""
-        yield
+        self._has_user_acted()
+        self._is_watching = True
+        try:
+            yield
+        finally:
+            self._is_watching = False
 
     def check_user(self, window: Window) -> None:
         """Raises `Interrupted` in another window, and `UserActed` once for the user's new keys or clicks."""
         if self.focused().id != window.id:
             raise Interrupted("Another window has the focus now.")
+        if self._is_watching and self._has_user_acted():
+            raise UserActed()
 
     def can_type(self, text: str) -> bool:
         return True
@@ -126,6 +134,10 @@ class Desktop(ABC):
 
     def close(self) -> None:
         self.clipboard.close()
+
+    def _has_user_acted(self) -> bool:
+        """Since this was last asked."""
+        return False
 
 
 def style_marks(runs: Sequence[tuple[Range, dict[str, Any]]]) -> list[Mark]:

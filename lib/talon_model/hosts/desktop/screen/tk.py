@@ -59,7 +59,9 @@ class _TkCard(Card):
         self.name(title)
         self._window.overrideredirect(True)
         self._window.attributes("-topmost", True)
-        _refuse_activation(self._window)
+        if sys.platform == "win32":  # Under X11 it is enough that the window manager does not know of it.
+            self._window.update_idletasks()
+            refuse_activation(int(self._window.frame(), 16))
         self._canvas = tkinter.Canvas(self._window, highlightthickness=1, takefocus=False)
         self._canvas.pack(fill="both", expand=True)
         self._canvas.bind("<ButtonRelease-1>", lambda event: self.click(event.x, event.y))
@@ -145,6 +147,8 @@ def _font(root: tkinter.Tk, face: Face, points: int) -> font.Font:
 if sys.platform == "win32":
     import winreg
 
+    from talon_model.hosts.os.windows.desktop import refuse_activation
+
     def _appearance(root: tkinter.Tk) -> Appearance:
         percent = _registered(r"Accessibility", "TextScaleFactor", 100)
         is_light = _registered(r"Windows\CurrentVersion\Themes\Personalize", "AppsUseLightTheme", 1)
@@ -172,12 +176,3 @@ else:
         density = _font(root, card.FIXED, 72).measure("0") / _USUAL_INCH_DIGIT
         scale = max(1, float(chosen.get("text-scaling-factor", 1)) / density)
         return Appearance((float(size[0]) if size else _USUAL_POINTS) * scale, "dark" in theme.lower())
-
-
-def _refuse_activation(window: tkinter.Toplevel) -> None:
-    """Under X11 it is enough that the window manager does not know of the window."""
-    if sys.platform == "win32":
-        from talon_model.hosts.os.windows.activation import refuse_activation
-
-        window.update_idletasks()
-        refuse_activation(int(window.frame(), 16))

@@ -1,9 +1,8 @@
 """macOS, through AppKit and Quartz. A key event names a place, so a letter's is looked up in the layout."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
 from typing import Any
 
 import AppKit
@@ -18,7 +17,6 @@ from talon_model.hosts.os.macos.accessibility import MacAccessibility, window_ti
 from talon_model.hosts.os.macos.clipboard import MacClipboard
 from talon_model.hosts.os.macos.permissions import ACCESSIBILITY
 from talon_model.hosts.shared.applications import kind_of
-from talon_model.hosts.shared.steps import UserActed
 
 # A program's tips and badges are windows too, and they come and go.
 _LEAST_POINTS = 100
@@ -41,7 +39,7 @@ class MacDesktop(Desktop):
 
     def __init__(self) -> None:
         self.clipboard = MacClipboard()
-        self._user_inputs: int | None = None  # while they are watched
+        self._user_inputs = 0
 
     def accessibility(self) -> MacAccessibility:
         return MacAccessibility()
@@ -86,20 +84,6 @@ class MacDesktop(Desktop):
             for is_down in True, False:
                 _post(place, is_down, flags, character)
 
-    @contextmanager
-    def watching(self, window: Window) -> Iterator[None]:
-        self._user_inputs = _count_user_inputs()
-        try:
-            yield
-        finally:
-            self._user_inputs = None
-
-    def check_user(self, window: Window) -> None:
-        super().check_user(window)
-        if self._user_inputs is not None and (count := _count_user_inputs()) != self._user_inputs:
-            self._user_inputs = count
-            raise UserActed()
-
     def can_type(self, text: str) -> bool:
         return text.isascii() and set(text) <= _plain_strokes().keys()
 
@@ -114,17 +98,17 @@ class MacDesktop(Desktop):
         error, displays, count = Quartz.CGGetDisplaysWithPoint(middle, 1, None, None)
         return area_of(displays[0]) if count and not error else None
 
+    def _has_user_acted(self) -> bool:
+        """This counts what the hardware sends, and so none of our own keys."""
+        kinds = Quartz.kCGEventKeyDown, Quartz.kCGEventLeftMouseDown
+        hardware, before = Quartz.kCGEventSourceStateHIDSystemState, self._user_inputs
+        self._user_inputs = sum(Quartz.CGEventSourceCounterForEventType(hardware, kind) for kind in kinds)
+        return self._user_inputs != before
+
 
 def area_of(display: int) -> Area:
     (x, y), (width, height) = Quartz.CGDisplayBounds(display)
     return Area(round(x), round(y), round(width), round(height))
-
-
-def _count_user_inputs() -> int:
-    """This counts what the hardware sends, and so none of our own keys."""
-    kinds = Quartz.kCGEventKeyDown, Quartz.kCGEventLeftMouseDown
-    hardware = Quartz.kCGEventSourceStateHIDSystemState
-    return sum(Quartz.CGEventSourceCounterForEventType(hardware, kind) for kind in kinds)
 
 
 def _top_window(process: int | None) -> Any:

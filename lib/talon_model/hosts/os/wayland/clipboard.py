@@ -17,6 +17,8 @@ from talon_model.hosts.os.programs import launch
 from talon_model.hosts.os.wayland.remote import MutterRemote
 from talon_model.hosts.os.wayland.wire import Wire, first_string
 
+assert sys.platform != "win32"
+
 _TEXT_TYPES = ("text/plain;charset=utf-8", "UTF8_STRING", "text/plain")
 # Clipboard managers leave what bears this mark out of their history.
 _TRANSIENT = {"x-kde-passwordManagerHint": b"secret"}

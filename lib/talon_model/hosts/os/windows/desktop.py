@@ -4,8 +4,7 @@ import ctypes
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from ctypes import wintypes
 
 from talon_model.base.errors import HostError
@@ -13,20 +12,23 @@ from talon_model.hosts.os.desktop import Area, Desktop, Window
 from talon_model.hosts.os.keys import MODIFIERS, NAMED_KEYS
 from talon_model.hosts.os.windows import clipboard, edit_control
 from talon_model.hosts.shared.applications import kind_of
-from talon_model.hosts.shared.steps import UserActed
 
 assert sys.platform == "win32"
 
 # Unless they are marked as extended, the caret's keys are taken for the number pad's, which drop Shift.
-_EXTENDED_CODES = (*range(0x21, 0x2F), 0x5B, 0x5D)
+_EXTENDED = (*range(0x21, 0x2F), 0x5B, 0x5D)
 # The left button, Backspace, Tab and Enter; Space to Z; and the punctuation.
 _WATCHED_CODES = (0x01, 0x08, 0x09, 0x0D, *range(0x20, 0x5B), *range(0xBA, 0xE0))
 _HOTKEY_MODIFIERS = (0x5B, 0x5C, *range(0xA0, 0xA6))
 _RELEASE, _UNICODE = 2, 4
 _KEYBOARD_INPUT, _NEAREST_MONITOR, _QUERY_PROCESS = 1, 2, 0x1000
 _HOTKEY_SECONDS = 2
+_EXTENDED_STYLE, _NO_ACTIVATE_STYLE = -20, 0x08000000
+_MOUSE_ACTIVATE, _DO_NOT = 0x21, 3
+_MESSAGE = wintypes.HWND, wintypes.UINT, wintypes.WPARAM, wintypes.LPARAM
 
-_user, _kernel = ctypes.WinDLL("user32"), ctypes.WinDLL("kernel32")
+_user, _kernel, _controls = map(ctypes.WinDLL, ("user32", "kernel32", "comctl32"))
+_controls.DefSubclassProc.argtypes, _controls.DefSubclassProc.restype = _MESSAGE, wintypes.LPARAM
 for _function in (_user.GetForegroundWindow, _user.MonitorFromWindow, _kernel.OpenProcess):
     _function.restype = wintypes.HANDLE
 
@@ -60,7 +62,7 @@ class WindowsDesktop(Desktop):
 
     def __init__(self) -> None:
         self.clipboard = clipboard.WindowsClipboard()
-        self._held: set[int] | None = None  # while the user's keys are watched
+        self._held: set[int] = set()
         self._own_keys: set[int] = set()
 
     def accessibility(self) -> edit_control.WindowsAccessibility:
@@ -96,12 +98,8 @@ class WindowsDesktop(Desktop):
         for chord in chords:
             codes = dict.fromkeys(code for name in chord.split("+") for code in _virtual_keys(name))
             self._own_keys.update(codes)
-            _strike(
-                [
-                    _KeyboardInput(code, _user.MapVirtualKeyW(code, 0), code in _EXTENDED_CODES)
-                    for code in codes
-                ]
-            )
+            keys = [_KeyboardInput(code, _user.MapVirtualKeyW(code, 0), code in _EXTENDED) for code in codes]
+            _strike(keys)
 
     def type(self, text: str) -> None:
         for unit in memoryview(text.encode("utf-16-le")).cast("H"):
@@ -111,28 +109,12 @@ class WindowsDesktop(Desktop):
         """Windows 11's Notepad repeats and drops typed letters, even at fifty a second."""
         return self.focused().application.lower() != "notepad"
 
-    @contextmanager
-    def watching(self, window: Window) -> Iterator[None]:
-        self._held, self._own_keys = _held_keys(), set()
-        try:
-            yield
-        finally:
-            self._held = None
-
-    def check_user(self, window: Window) -> None:
-        """A finger holds a key for longer than we take between two looks."""
-        super().check_user(window)
-        if self._held is not None:
-            before, self._held = self._held, _held_keys()
-            if self._held - before - self._own_keys:
-                raise UserActed()
-
     def check_keys(self) -> str:
         return "sent through SendInput"
 
     def free_keyboard(self) -> None:
         deadline = time.monotonic() + _HOTKEY_SECONDS
-        while any(_user.GetAsyncKeyState(code) & 0x8000 for code in _HOTKEY_MODIFIERS):
+        while any(map(_is_down, _HOTKEY_MODIFIERS)):
             if time.monotonic() > deadline:
                 raise HostError("A key is being held down. Let go of it, and try again.")
             time.sleep(0.01)
@@ -145,9 +127,33 @@ class WindowsDesktop(Desktop):
         work = found.work
         return Area(work.left, work.top, work.right - work.left, work.bottom - work.top)
 
+    def _has_user_acted(self) -> bool:
+        """A finger holds a key for longer than we take between two looks."""
+        before, self._held = self._held, set(filter(_is_down, _WATCHED_CODES))
+        if not self._is_watching:
+            self._own_keys.clear()
+        return bool(self._held - before - self._own_keys)
 
-def _held_keys() -> set[int]:
-    return {code for code in _WATCHED_CODES if _user.GetAsyncKeyState(code) & 0x8000}
+
+def refuse_activation(frame: int) -> None:
+    """Keeps a window of ours from taking the focus. The style alone does not stop every click."""
+    window = wintypes.HWND(frame)
+    style = _user.GetWindowLongW(window, _EXTENDED_STYLE)
+    _user.SetWindowLongW(window, _EXTENDED_STYLE, style | _NO_ACTIVATE_STYLE)
+    _controls.SetWindowSubclass(window, _PROCEDURE, None, None)
+
+
+def _answer(window: int, message: int, first: int, second: int, *unused: int) -> int:
+    if message == _MOUSE_ACTIVATE:
+        return _DO_NOT
+    return int(_controls.DefSubclassProc(window, message, first, second))
+
+
+_PROCEDURE = ctypes.WINFUNCTYPE(wintypes.LPARAM, *_MESSAGE, wintypes.WPARAM, wintypes.WPARAM)(_answer)
+
+
+def _is_down(code: int) -> bool:
+    return bool(_user.GetAsyncKeyState(code) & 0x8000)
 
 
 def _virtual_keys(name: str) -> list[int]:
