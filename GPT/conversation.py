@@ -22,7 +22,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from .basics import NO_WINDOW, Message
-from .shared.connection import Connection, model_variables
+from .shared.connection import ENGINE_GONE, IF_EDITING, Connection, model_variables
 from .shared.steps import Refusal
 
 _PLUGIN = Path(__file__).parent
@@ -33,7 +33,6 @@ ENDED = "ended"  # the last effect in every inbox
 
 _HEAD_START_SECONDS = 0.5
 _BROWSER_SECONDS = 2
-_ENGINE_GONE = "The engine stopped before it had finished. Say it again: it restarts by itself."
 
 
 class EngineFinder:
@@ -134,7 +133,7 @@ class EngineConversation:
         self._underway.wait(self._greeted_at.result() + seconds - time.monotonic())
 
     def _run(self, engine: EngineFinder, opening: Message) -> None:
-        cause = _ENGINE_GONE
+        cause = f"{ENGINE_GONE} {IF_EDITING}"
         try:
             if self._after:
                 is_urgent = opening.get("call", {}).get("name") == "cancel"

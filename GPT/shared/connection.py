@@ -21,6 +21,8 @@ else:
 # Long enough for an engine that is still importing its libraries on a busy machine.
 _GREETING_SECONDS = 60
 _CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
+ENGINE_GONE = "The engine stopped before it had finished. Try again: it restarts by itself."
+IF_EDITING = "If an edit had begun, `paste response` finishes it, and `model undo` takes it back."
 
 
 class Connection:

@@ -46,7 +46,7 @@ def test_what_a_terminal_cannot_do_sends_no_key(desktop, hands):
         ("paste", {"text": "ls\n" * 11, "how": "chunked"}),
         ("read", {"source": "all"}),
         ("select_back", {"text": "a", "steps": 1}),
-        ("control", {"name": "select_line"}),
+        ("read", {"source": "line"}),
     ]:
         with pytest.raises(HostError):
             hands.do(effect, **fields)

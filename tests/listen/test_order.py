@@ -40,12 +40,12 @@ def spoken(monkeypatch):
 
 
 def test_keystrokes_finish_before_the_next_command_however_long_they_take(spoken):
-    selecting = spoken.say("select_all")
+    selecting = spoken.say("edit")
     spoken.say("run").set()
     spoken.commands.let_settle()
     selecting.set()
     wait_until(lambda: not spoken.commands.under_way)
-    assert spoken.log == ["select_all", "select_all ended", "run", "run ended"]
+    assert spoken.log == ["edit", "edit ended", "run", "run ended"]
 
 
 def test_a_command_that_waits_for_a_model_holds_nothing_up(spoken):

@@ -8,6 +8,7 @@ from talon_model.base.errors import Cancelled, UserError
 from talon_model.base.locations import state_folder
 from talon_model.hosts.arguments import NOT_PHRASES, RESIDENT, Arguments, UsageError
 from talon_model.hosts.link import EngineGone, Message, desktop_helper, model_variables
+from talon_model.hosts.shared.connection import IF_EDITING
 from talon_model.hosts.terminal.host import TerminalHost
 
 EXIT_STATUS = {"done": 0, "failed": 1, "not_understood": 2, "waiting": 3}
@@ -68,6 +69,5 @@ def _run_on_desktop(opening: Message, host: TerminalHost) -> Message:
             return dict(link.result(host.display.progress)["result"])
     except EngineGone as error:
         log = os.path.join(state_folder(), "desktop helper.log")
-        raise UserError(
-            f"The desktop helper stopped before it had finished. Try again, or see {log}."
-        ) from error
+        message = f"The desktop helper stopped before it had finished. Try again, or see {log}."
+        raise UserError(f"{message} {IF_EDITING}") from error

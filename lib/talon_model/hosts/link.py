@@ -6,7 +6,7 @@ import sys
 
 from talon_model.base.errors import UserError
 from talon_model.base.locations import ADDRESS_FILE, PACKAGE, state_folder
-from talon_model.hosts.shared.connection import Connection
+from talon_model.hosts.shared.connection import ENGINE_GONE, Connection
 from talon_model.hosts.shared.connection import Message as Message
 from talon_model.hosts.shared.connection import model_variables as model_variables
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 class EngineGone(UserError):
     def __init__(self) -> None:
-        super().__init__("The engine stopped before it had finished. Try again: it restarts by itself.")
+        super().__init__(ENGINE_GONE)
 
 
 class Link(Connection):

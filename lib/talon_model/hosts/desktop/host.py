@@ -15,6 +15,7 @@ from talon_model.hosts.link import EngineGone, Link, Message, model_variables, o
 from talon_model.hosts.os.current_desktop import open_desktop
 from talon_model.hosts.os.desktop import Area
 from talon_model.hosts.shared.applications import is_code_editor, shows_markdown
+from talon_model.hosts.shared.connection import IF_EDITING
 from talon_model.hosts.shared.steps import Refusal
 
 
@@ -70,7 +71,8 @@ class DesktopHost:
             caller = CommandOrigin(self.desktop.focused(), environment, job or Job(), await_phrase_end)
             ending = self._converse(self._introduced(opening, caller), caller, on_progress)
         except UserError as error:
-            ending = {"result": {"status": "failed", "message": str(error)}}
+            message = f"{error} {IF_EDITING}" if isinstance(error, EngineGone) else str(error)
+            ending = {"result": {"status": "failed", "message": message}}
         result: Message = ending["result"]
         if self.display.missing and self.display.panel:
             result["message"] = f"{result.get('message') or ''} {self.display.missing}".strip()

@@ -8,10 +8,8 @@ from dataclasses import dataclass, field
 from talon_model.base.job import Job
 
 # These work the keyboard and call no model, so what follows them waits until they have finished.
-_KEYSTROKES = frozenset(
-    {"select_all", "select_line", "select_paragraph", "type", "return", "scroll_down", "scroll_up", "edit"}
-    | {"undo", "take_response", "paste_held", "chain_held", "paste_past", "dictate", "start_dictating"}
-)
+_KEYSTROKES = {"edit", "type", "dictate", "start_dictating", "undo", "redo", "scratch_that", "take_response"}
+_KEYSTROKES |= {"paste_held", "chain_held", "paste_past", "return", "scroll_down", "scroll_up"}
 # Any other has this long to itself, in which it reads its sources. After that it is waiting for a model.
 _HEAD_START_SECONDS = 2
 _SETTLING_SECONDS, _MODE_SECONDS = 1, 20

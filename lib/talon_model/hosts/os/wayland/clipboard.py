@@ -17,8 +17,6 @@ from talon_model.hosts.os.programs import launch
 from talon_model.hosts.os.wayland.remote import MutterRemote
 from talon_model.hosts.os.wayland.wire import Wire, first_string
 
-assert sys.platform != "win32"
-
 _TEXT_TYPES = ("text/plain;charset=utf-8", "UTF8_STRING", "text/plain")
 # Clipboard managers leave what bears this mark out of their history.
 _TRANSIENT = {"x-kde-passwordManagerHint": b"secret"}
@@ -239,7 +237,7 @@ class DataControlClipboard(_ServedClipboard):
 
 def _pour(data: bytes, pipe: int) -> None:
     with suppress(BrokenPipeError), open(pipe, "wb") as file:  # The reader may give up.
-        os.set_blocking(pipe, True)
+        os.set_blocking(pipe, True)  # type: ignore[attr-defined, unused-ignore]
         file.write(data)
 
 

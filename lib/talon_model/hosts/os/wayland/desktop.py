@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -25,8 +24,6 @@ from talon_model.hosts.os.x11.clipboard import X11Clipboard
 from talon_model.hosts.os.x11.connection import XConnection
 from talon_model.hosts.shared.applications import kind_of
 from talon_model.hosts.shared.steps import Refusal
-
-assert sys.platform != "win32"
 
 _MODIFIER_KEYS = {"ctrl": "Control_L", "shift": "Shift_L", "alt": "Alt_L", "super": "Super_L"}
 # The kernel's code for the first key of each row of letters. X adds eight to a code.

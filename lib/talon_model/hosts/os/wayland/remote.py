@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import sys
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -20,8 +19,6 @@ from talon_model.base.errors import HostError
 from talon_model.base.files import write_privately
 from talon_model.base.locations import state_folder
 from talon_model.hosts.os.wayland.wire import NO_ANSWER
-
-assert sys.platform != "win32"
 
 _MUTTER = DBusAddress("/org/gnome/Mutter/RemoteDesktop", *["org.gnome.Mutter.RemoteDesktop"] * 2)
 _PORTAL = DBusAddress(

@@ -12,8 +12,6 @@ from queue import Empty, SimpleQueue
 
 from talon_model.base.errors import HostError
 
-assert sys.platform != "win32"
-
 NO_ANSWER = "The desktop does not answer. Run `model quit`, and try again."
 _DISPLAY = 1
 _SYNC, _GET_REGISTRY, _BIND = 0, 1, 0  # requests
@@ -53,8 +51,9 @@ class Wire:
     def send(self, to: int, request: int, *arguments: int | str, pipe: int | None = None) -> None:
         body = b"".join(map(_packed, arguments))
         message = struct.pack("II", to, (8 + len(body)) << 16 | request) + body
+        pipes = [] if pipe is None else [pipe]
         try:
-            socket.send_fds(self._socket, [message], [] if pipe is None else [pipe])
+            socket.send_fds(self._socket, [message], pipes)  # type: ignore[attr-defined, unused-ignore]
         except OSError as error:
             raise HostError(NO_ANSWER) from error
 
@@ -72,9 +71,9 @@ class Wire:
             self._socket.shutdown(socket.SHUT_RDWR)
 
     def _read(self) -> None:
-        data = b""
+        data, receive = b"", socket.recv_fds  # type: ignore[attr-defined, unused-ignore]
         with suppress(OSError, HostError):
-            while (received := socket.recv_fds(self._socket, 1 << 16, 32))[0]:
+            while (received := receive(self._socket, 1 << 16, 32))[0]:
                 data += received[0]
                 self.pipes += received[1]
                 while len(data) >= 8 and len(data) >= (head := struct.unpack_from("II", data))[1] >> 16:
@@ -94,7 +93,7 @@ class Wire:
 
 def connect_to_compositor() -> socket.socket:
     path = os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), os.environ["WAYLAND_DISPLAY"])
-    compositor = socket.socket(socket.AF_UNIX)
+    compositor = socket.socket(socket.AF_UNIX)  # type: ignore[attr-defined, unused-ignore]
     if compositor.connect_ex(path):
         compositor.close()
         raise HostError(f"The display {path} cannot be opened. Check WAYLAND_DISPLAY.")
