@@ -232,11 +232,7 @@ class _Transaction:
 
     def _paste(self, step: Step) -> Steps[bool]:
         if self._field.rich and (step.old, step.new) == ("\n", ""):
-            # Programs do not tell of a selection that holds only a break.
-            caret = step.end if self.text.startswith("\n", step.end) else step.start
-            yield from self._aim(caret, caret)  # in the empty line, if there is one, so that it is what goes
-            self._hands.press("delete_right")
-            self._is_unsure = True
+            yield from self._delete_break(step)
             return True
         is_block = (
             self._field.spans == "formatted"
@@ -252,6 +248,18 @@ class _Transaction:
             self._hands.press("delete")
         self._is_unsure = True
         return True
+
+    def _delete_break(self, step: Step) -> Steps[None]:
+        """Programs do not tell of a selection that holds only a break.
+
+        The caret goes into the empty line, if there is one, so that the other line keeps its style.
+        """
+        # In an empty list item, Backspace would only take the bullet away.
+        is_last = step.end == len(self.text) and all(mark.end < step.end for mark in self._field.marks())
+        caret = step.end if is_last or self.text.startswith("\n", step.end) else step.start
+        yield from self._aim(caret, caret)
+        self._hands.press("delete" if is_last else "delete_right")
+        self._is_unsure = True
 
     def _type(self, step: Step) -> Steps[bool]:
         """For a field that bars pasting. Enter could send a message, and Tab would leave the field."""

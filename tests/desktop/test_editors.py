@@ -163,6 +163,25 @@ def test_a_range_is_formatted_as_one_step_of_undo(programs, author, name, style,
     assert (author.undo(), outline(editor.content())) == (RESTORED, page)
 
 
+@pytest.mark.parametrize("name", ["firefox", "quill", "writer"])
+@pytest.mark.parametrize("items", [["One", "Two"], ["One", "Two", "End"]], ids=["middle", "end"])
+def test_paragraphs_become_a_list_and_paragraphs_again(programs, author, name, items):
+    editor = programs.showing(name, page := "<p>Top</p><p>One</p><p>Two</p><p>End</p>")
+    reading(author, "Top")
+    author.editor().format(author.editor().whole(), 4, 3 + 4 * len(items), "bullets")
+    listed, rest = "".join(f"<li>{item}</li>" for item in items), "" if "End" in items else "<p>End</p>"
+    assert outline(editor.content()) == f"<p>Top</p><ul>{listed}</ul>{rest}"
+    assert (author.undo(), outline(editor.content())) == (RESTORED, page)
+
+
+def test_a_mention_that_firefox_does_not_tell_of_is_gone_around(programs, author):
+    page = '<p>So teh plan for <span contenteditable="false">@Sam</span> is late adn weak.</p>'
+    editor = programs.showing("firefox", page)
+    reading(author, "plan")
+    author.rewrite(corrected)
+    assert editor.content() == corrected(page)
+
+
 def test_writer_keeps_its_footnote_and_never_shows_the_model_its_number(programs, author):
     writer = programs.writer.open(NOTES)
     reading(author, "north")

@@ -26,7 +26,7 @@ _BODY_FONT = re.compile(
     r"(?<=[;\"]) ?font-(?:size: [^;\"]*|weight: 400);"
 )  # which Chromium writes into a copy
 # Without this, ProseMirror takes the first pasted block for a part of the one that it replaces.
-_AS_BLOCKS = '<style data-pm-slice="0 0 []"></style>'
+_AS_BLOCKS = '<meta data-pm-slice="0 0 []">'
 _INLINE_STYLES = ("bold", "italic", "underline", "plain")
 _ELSEWHERE = "Another field has the focus now."
 

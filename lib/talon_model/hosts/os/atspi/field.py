@@ -102,7 +102,7 @@ class AtspiField(TextField):
         reaches = [end, *(piece.end for piece in reversed([*self._layout.pieces_in(start, end)]))]
         for reached in reaches:
             shared = self._layout.shared_span(start, reached)
-            if shared and (reached == end or not self._is_made_backwards(shared[0], shared[2])):
+            if shared and self._can_select_up_to(shared[0], shared[2], is_final=reached == end):
                 self._select_in(*shared)
                 break
         else:
@@ -247,6 +247,11 @@ class AtspiField(TextField):
             span = span[::-1]
         if not self._bus.ask(element.node.call("Text.SetSelection", "iii", 0, *span)):
             self._bus.ask(element.node.call("Text.AddSelection", "ii", *span))
+
+    def _can_select_up_to(self, element: Element, last: int, is_final: bool) -> bool:
+        """Keys cannot extend a backward selection, and before a block Firefox makes it wrongly."""
+        is_before_block = last in element.children and element.children[last].is_block
+        return not self._is_made_backwards(element, last) or (is_final and not is_before_block)
 
     def _is_made_backwards(self, element: Element, last: int) -> bool:
         """Firefox takes a selection that ends before a child to end after it, unless it is made backwards."""

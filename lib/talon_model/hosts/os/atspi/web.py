@@ -20,6 +20,7 @@ _MOST_SPACING = 3  # a block's height with its margins, as a multiple of its own
 _LONGEST_BULLET = 8  # characters, of one that the page draws beside its item
 _EMPTY = "<br>"
 _EDGE_SPACES = re.compile("^ | $|(?<= ) ")  # which HTML would drop
+_HANDLE = re.compile(r"(?<!\w)@\w+")
 _MONOSPACE = re.compile("mono|consolas|menlo|courier|monaco", re.IGNORECASE)
 _KINDS_OF_TAG = {
     "code": "code",
@@ -229,11 +230,14 @@ class WebField(AtspiField):
         for element, extent in self._layout.extents.items():
             if not element.is_block and element.tag not in _TAGS_OF_LOOKS:
                 yield Mark(*extent, _KINDS_OF_TAG.get(element.tag, "formatting"))
-        if self.editable and self._toolkit == "Chromium" and self.rich:
+        if self.editable and self.rich:
             yield from self._mentions()
 
     def _mentions(self) -> Iterator[Mark]:
         """A chip that cannot be edited reads as plain text. Only the state of its own text node tells."""
+        if self._toolkit == "Gecko":  # It has no such nodes, so whatever may be a chip counts as one.
+            yield from (Mark(*found.span(), "mention") for found in _HANDLE.finditer(self._layout.text))
+            return
         blocks = [each for each in self._layout.extents if each.is_block and each.text.strip(OBJECT)]
         lists = self._bus.ask_all(block.node.call("Accessible.GetChildren") for block in blocks)
         members = [

@@ -257,7 +257,7 @@ class WriterField(AtspiField):
         for paragraph, role, parent, look in zip(self._paragraphs, roles, parents, looks, strict=True):
             kinds = {
                 "heading": role == Role.HEADING,
-                "list item": self._bulleted.get(paragraph.node),
+                "list item": paragraph.bullet,
                 "quotation": "Quot" in (look or {}).get("paragraph-style", ""),
                 "table": parent
                 and Node(*parent) != self._node
