@@ -94,8 +94,11 @@ def rich_flavour(formats: Any) -> Message:
 
 
 def _copied_by(*strokes: Callable[[], None]) -> str:
+    seconds = _COPY_SECONDS
+    with suppress(*MISSING):  # An older community lacks the setting.
+        seconds = settings.get("user.selected_text_timeout")
     try:
-        with clip.capture(_COPY_SECONDS) as copied:
+        with clip.capture(seconds) as copied:
             for stroke in strokes:
                 stroke()
         return copied.text() or ""

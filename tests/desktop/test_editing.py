@@ -138,16 +138,17 @@ def test_a_long_text_is_selected_back_by_lines(desktop, hands):
     assert hands.read() == text
 
 
-def test_selecting_by_voice(desktop, hands):
+def test_what_is_around_the_caret_is_read_and_selected(desktop, hands):
     text = f"one\n\ntwo\n{WRAPPED}\nthree\n\nfour\n"
     desktop.mousepad(text, select=False)
     desktop.press("ctrl+Home", "Down", "Down", "Down", "Right")
-    for name, selected in [("line", WRAPPED), ("paragraph", f"two\n{WRAPPED}\nthree"), ("all", text)]:
-        hands.do("control", name=f"select_{name}")
-        assert hands.read() == selected
+    for name, wanted in [("field", text), ("line", WRAPPED), ("paragraph", f"two\n{WRAPPED}\nthree")]:
+        assert hands.read(name) == wanted
+    assert hands.read() == ""
+    hands.do("select_back", text=wanted)
+    assert (hands.read("field"), hands.read()) == (text, wanted)
     desktop.press("ctrl+End", "Left")
-    hands.do("control", name="select_paragraph")
-    assert hands.read() == "four"
+    assert hands.read("paragraph") == "four"
     assert hands.read("all") == text
 
 

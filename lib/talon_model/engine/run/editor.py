@@ -277,9 +277,6 @@ class Editor:
             except HostError as error:
                 self.report.notice(f"The dictation was left in place. {error}")
 
-    def drop_whole_selection(self, always: bool = False) -> None:
-        """Nothing is left selected."""
-
     def turn(self) -> AbstractContextManager[object]:
         # A terminal's pipe may stall for as long as it likes, so it holds up nobody.
         return self.undo.turn if self.opening.has_editor else nullcontext()

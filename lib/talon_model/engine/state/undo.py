@@ -39,7 +39,6 @@ class UndoLog:
         # Held from a change of a live document to its entry here, so that the two keep one order.
         self.turn = threading.RLock()
         self.checkpoint: Checkpoint | None = None
-        self.left_selected = None
         self._lock = threading.Lock()
         self._unsaved_runs: set[float | None] = set()
 

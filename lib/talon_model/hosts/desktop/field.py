@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from talon_model.base.errors import HostError
 from talon_model.base.job import Job
@@ -12,7 +12,7 @@ from talon_model.hosts.os.clipboard import ReadWatch
 from talon_model.hosts.os.desktop import Window
 from talon_model.hosts.os.keys import keys_for
 from talon_model.hosts.shared.selection import Move
-from talon_model.hosts.shared.steps import Refusal
+from talon_model.hosts.shared.steps import Refusal, UserActed
 from talon_model.hosts.shared.text import letters, same_text, unix_lines
 from talon_model.language.text import caret_steps
 
@@ -154,11 +154,16 @@ class KeyedField:
         if not self._was_read(watches, _READ_SECONDS):
             self.repay_later(text, watches)
             return False
-        if self.kind in _BROWSERS:
-            with suppress(Refusal):  # The user has gone on, so no more keys may be sent.
-                return self._is_read_back(text, html, over)
-        self._repay_after_rereads(text, watches)
-        return True
+        if self.kind not in _BROWSERS:
+            self._repay_after_rereads(text, watches)
+            return True
+        try:
+            return self._is_read_back(text, html, over)
+        except Refusal as refusal:  # The user has gone on, so no more keys may be sent.
+            self._repay_after_rereads(text, watches)
+            if over and isinstance(refusal, UserActed):
+                raise  # An editor drops a paste that a key has overtaken.
+            return True
 
     def send_paste(self, text: str, html: str) -> list[ReadWatch]:
         """The text stays on the clipboard, for a program that is slow to read it."""
