@@ -59,7 +59,8 @@ def test_any_language_in_any_common_encoding(vault, encoding, text, query):
     [("The naïve résumé costs €5 – “really”.", "résumé"), ("Mañana voy al médico, ¿vale?", "mañana")],
 )
 def test_a_line_too_short_to_tell_its_code_page_is_still_found(vault, text, query):
-    vault.index({"n.md": text.encode("cp1252"), **OTHER})
+    report = vault.index({"n.md": text.encode("cp1252"), **OTHER})
+    assert f"Save them as UTF-8:\n  {vault.folder / 'n.md'}\n" in report.summary and not report.skipped
     assert vault.find(query) == ["n.md"]
 
 

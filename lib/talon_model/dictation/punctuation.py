@@ -5,7 +5,6 @@ The name of a mark may be a noun. Where that is in doubt the word stays, since a
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
 from functools import cache
 
 from talon_model.dictation.written_forms import is_number_word
@@ -27,20 +26,23 @@ _CASING = re.compile(
 _BEFORE_A_STYLES_NAME = ("in", "into", "of", "use", "uses", "used", "using", "prefer", "prefers", "the", "a")
 
 
-@dataclass(frozen=True)
 class _MarkName:
     """The name of a mark, and what stands around it."""
 
-    name: str
-    language: str
-    before: list[str]  # the words of its clause; none if a mark stands directly before it
-    following: str  # the next word; "" at a mark, or at the end
-    closing: str  # the recogniser's marks after it
-    pause_before: bool
-    pause_after: bool
-    has_sound: bool
-    has_written_marks: bool  # the phrase has marks of the recogniser's own
-    is_among_marks: bool = False  # the phrase has other spoken marks
+    def __init__(self, found: re.Match[str], language: str, has_sound: bool, has_written_marks: bool) -> None:
+        text, start, end = found.string, found.start(), found.end()
+        clause = re.split(r"[,.!?;:\n]", text[max(0, start - _CONTEXT) : start] + found["before"])[-1]
+        rest = text[end : end + _CONTEXT]
+        self.language, self.has_sound, self.found = language, has_sound, found
+        self.name = found["name"].lower().replace("-", " ").replace("’", "'")
+        self.before = _spoken_marks(language).split(clause)[-1].split()  # the words of its clause
+        self.closing = found["after"].strip()  # the recogniser's marks after it
+        is_last = self.closing or _spoken_marks(language).match(rest) or not rest.split()
+        self.following = "" if is_last else rest.split()[0].rstrip(",.!?")
+        self.pause_before, self.pause_after = _PAUSE in found["before"], rest.startswith(_PAUSE)
+        self.is_among_marks = False  # the phrase has other spoken marks
+        self._has_written_marks = has_written_marks
+        self._last = key_of(self.before[-1]) if self.before else ""
 
     @property
     def is_noun(self) -> bool:
@@ -144,11 +146,7 @@ class _MarkName:
 
     @property
     def _reads_as_prose(self) -> bool:
-        return self.has_written_marks and not self.is_among_marks
-
-    @property
-    def _last(self) -> str:
-        return key_of(self.before[-1]) if self.before else ""
+        return self._has_written_marks and not self.is_among_marks
 
     def _listed(self, name: str) -> list[str]:
         return str(table(self.language)["dictation"].get(name, "")).split()
@@ -172,14 +170,15 @@ def punctuated(
     """`pauses` holds the index, in `text.split()`, of each word that follows a silence."""
     if "marks" not in table(language):
         return text
-    text = _with_pauses(text, pauses or ())
-    found_all = list(_spoken_marks(language).finditer(text))
-    has_marks = bool(_WRITTEN_MARK.search(text))
-    mentions = [_mention(found, language, pauses is not None, has_marks) for found in found_all]
-    if len(mentions) > 1 and not all(mention.is_noun for mention in mentions):
-        mentions = [replace(mention, is_among_marks=True) for mention in mentions]
+    if pauses:
+        gaps = dict.fromkeys(pauses, _PAUSE)
+        text = "".join(gaps.get(at, " ") + word for at, word in enumerate(text.split()))[1:]
+    traits = language, pauses is not None, bool(_WRITTEN_MARK.search(text))
+    mentions = [_MarkName(found, *traits) for found in _spoken_marks(language).finditer(text)]
+    is_among_marks = len(mentions) > 1 and not all(mention.is_noun for mention in mentions)
     written, position = "", 0
-    for found, mention in zip(found_all, mentions, strict=True):
+    for mention in mentions:
+        found, mention.is_among_marks = mention.found, is_among_marks
         if found["literal"] or not (mention.is_noun or _is_decimal_point(mention)):
             written += _opened(text[position : found.start()], written, is_code)
             word = found["before"] + found["name"] + found["after"]
@@ -187,31 +186,6 @@ def punctuated(
             position = found.end()
     written += _opened(text[position:], written, is_code)
     return _cased(written, is_code).replace(_PAUSE, " ").strip(" ")
-
-
-def _with_pauses(text: str, pauses: Collection[int]) -> str:
-    if not pauses:
-        return text
-    paused = set(pauses) - {0}
-    return "".join((_PAUSE if at in paused else " ") + word for at, word in enumerate(text.split())).lstrip()
-
-
-def _mention(found: re.Match[str], language: str, has_sound: bool, has_written_marks: bool) -> _MarkName:
-    text, start, end = found.string, found.start(), found.end()
-    clause = re.split(r"[,.!?;:\n]", text[max(0, start - _CONTEXT) : start] + found["before"])[-1]
-    rest = text[end : end + _CONTEXT]
-    meets_mark = found["after"].strip() or _spoken_marks(language).match(rest)
-    return _MarkName(
-        name=found["name"].lower().replace("-", " ").replace("’", "'"),
-        language=language,
-        before=_spoken_marks(language).split(clause)[-1].split(),
-        following="" if meets_mark or not rest.split() else rest.split()[0].rstrip(",.!?"),
-        pause_before=_PAUSE in found["before"],
-        pause_after=rest.startswith(_PAUSE),
-        has_sound=has_sound,
-        closing=found["after"].strip(),
-        has_written_marks=has_written_marks,
-    )
 
 
 def _is_decimal_point(mention: _MarkName) -> bool:

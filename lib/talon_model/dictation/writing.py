@@ -11,13 +11,11 @@ from talon_model.dictation.spelling import respelt
 from talon_model.dictation.tidying import tidied
 from talon_model.dictation.written_forms import in_written_form
 from talon_model.language import lexicon
-from talon_model.language.text import UNSPACED, ends_sentence, unaccented
+from talon_model.language.text import UNSPACED, ends_sentence, starts_sentence, unaccented
 from talon_model.language.words import GRAMMAR_WORDS, class_of, key_of, listed
 from talon_model.pipeline.prose import Markup, protected_spans
 
 _CONTEXT = 200  # characters before the caret
-_STOP_BEFORE = regex.compile(r"""(\p{Sentence_Terminal}["”“’'»)\xa0]*)[\s"“„«‘(¿¡]*\Z""")
-_LINE_BEGINS = re.compile(r"""(?:\A|\n)[\s"“„«‘(¿¡*•#>-]*(?:\d+[.)] +)?\Z""")
 _WIDE = rf"{UNSPACED}\u3000-\u303f\uff00-\uff65"  # scripts without spaces, and their marks
 _TAKES_NO_SPACE_AFTER = regex.compile(rf"(?:\A|[\s([{{‘„«¿¡/—@_{_WIDE}-]|(?<!\S)“)\Z")
 _TAKES_NO_SPACE_BEFORE = regex.compile(rf"\Z|[\s.,;:!?…)\]}}”’»—{_WIDE}-]")
@@ -104,7 +102,7 @@ def _with_fitting_case(phrase: str, before: str, caret: Caret, language: str) ->
     first = phrase.split(" ")[0]
     if _ADDRESS.fullmatch(first.rstrip(".,")) and first[1:].islower():
         return first.lower() + phrase[len(first) :]
-    if not caret.is_code and _begins_sentence(before, first):
+    if not caret.is_code and starts_sentence(before, first):
         return capitalised(phrase)
     if before.endswith(("“", "„", "«\xa0")) or _opens_quotation(before):
         return phrase
@@ -115,15 +113,6 @@ def _with_fitting_case(phrase: str, before: str, caret: Caret, language: str) ->
     if caret.is_code or _is_ordinary_here(word.lower(), phrase.split()[1:2], _last_word(before), language):
         return phrase[0].lower() + phrase[1:]
     return phrase
-
-
-def _begins_sentence(before: str, first_word: str) -> bool:
-    if _LINE_BEGINS.search(before):
-        return True
-    if not (stop := _STOP_BEFORE.search(before)):
-        return False
-    # After "etc." or "5 p.m." only the recogniser's own capital can tell.
-    return ends_sentence(before[: stop.end(1)], first_word if stop[1] == "." else "A")
 
 
 def _is_ordinary_here(word: str, following: list[str], previous: str, language: str) -> bool:

@@ -21,9 +21,12 @@ SENTENCE_END = regex.compile(r"""\p{Sentence_Terminal}["'”“’»)\]]*+\s++|[
 _ASCII_WORD = re.compile(r"[a-z0-9]+")  # several times faster than WORD
 _ACCENT = re.compile("[\u0300-\u036f]")
 _LOOKED_AT = 12  # characters on either side of a stop
+_LONGEST_OPENING = 200  # characters of indentation, bullets and quotation marks
 _WORD_BEFORE_STOP = re.compile(r"[\w.'’]*(?=\.\Z)")
 _ITEM_NUMBER = re.compile(r"^\s*\d+\.\Z", re.MULTILINE)
 _OPENING_MARKS = "([\"'“‘„«¿¡"
+_STOP_BEFORE = regex.compile(r"""(\p{Sentence_Terminal}["”“’'»)\xa0]*)[\s"“„«‘(¿¡]*\Z""")
+_LINE_BEGINS = re.compile(r"""(?:\A|\n)[\s"“„«‘(¿¡*•#>-]*(?:\d+[.)] +)?\Z""")
 _LINE_BREAK = re.compile(r"\n\s*")
 _WRAPPED_LENGTHS = range(40, 121)  # of a line that a program broke, in characters
 
@@ -57,6 +60,15 @@ def ends_sentence(before: str, after: str) -> bool:
         return not after.startswith(tuple(month.title() + " " for month in listed("months", "de")))  # 3. Mai
     is_shortened = "." in word[-2:] or word.lower() in listed("closing_abbreviations")
     return after[:1].isupper() or not is_shortened  # a bracket after "Acme Inc." opens no sentence
+
+
+def starts_sentence(before: str, first_word: str = "") -> bool:
+    """Whether a sentence starts after this text. After "etc." or "5 p.m." only a capital can tell."""
+    before = before[-_LONGEST_OPENING:]
+    if _LINE_BEGINS.search(before):
+        return True
+    stop = _STOP_BEFORE.search(before)
+    return stop is not None and ends_sentence(before[: stop.end(1)], first_word if stop[1] == "." else "A")
 
 
 def sentence_ends(text: str) -> Iterator[int]:

@@ -14,7 +14,7 @@ from talon_model.notes.enquiry import Enquiry, distinct, find, follow_up
 from talon_model.notes.index.collection import IndexEntry
 from talon_model.notes.index.search_index import IDLE_SECONDS, NotesIndex
 from talon_model.notes.ingest.indexer import Indexer
-from talon_model.notes.ingest.reading import EMPTY, PRIVATE
+from talon_model.notes.ingest.reading import EMPTY, GUESSED, PRIVATE
 from talon_model.notes.ingest.scanning import Folders, Scan, real_path, why_unusable
 from talon_model.notes.passage import Passage, fingerprint
 from talon_model.settings.config import Config
@@ -37,11 +37,11 @@ class IndexReport:
         self.private = sum(entry.withheld and not entry.passages for entry in entries)
         self.partly_private = sum(entry.withheld and entry.passages > 0 for entry in entries)
         problems = scan.skipped | {path: entry.problem for path, entry in indexed.items()}
+        problems = {path: problem for path, problem in problems.items() if path.startswith(prefix)}
         self.skipped = {
-            path: problem
-            for path, problem in problems.items()
-            if path.startswith(prefix) and problem not in ("", EMPTY, PRIVATE)
+            path: why for path, why in problems.items() if why not in ("", EMPTY, GUESSED, PRIVATE)
         }
+        self.guessed = sorted(path for path, why in problems.items() if why == GUESSED)
         suffixes = (path.suffix.lower() for path in scan.others if str(path).startswith(prefix))
         self.other_kinds = Counter(each.encode(errors="replace").decode() for each in suffixes)
         self.keywords_only = ""  # why the embedding model could not be had
@@ -60,6 +60,9 @@ class IndexReport:
             lines.append(f"Left out {_counted(self.private, 'private note')}.")
         if self.partly_private:
             lines.append(f"Left out the private parts of {_counted(self.partly_private, 'note')}.")
+        if self.guessed:
+            lines.append("These are not Unicode, so their encoding was guessed. Save them as UTF-8:")
+            lines += [f"  {path}" for path in self.guessed[:_MOST_LISTED]]
         if self.keywords_only:
             lines.append(f"Search uses keywords alone for now. {self.keywords_only}")
         return "\n".join([*lines, *self._skipped_lines()])

@@ -32,7 +32,7 @@ class NoteContent:
     title: str = ""
     passages: tuple[Section, ...] = ()
     labels: str = ""  # aliases, tags and dates: words that find every passage without being in its text
-    problem: str = ""  # why it has no passages
+    problem: str = ""  # why it has no passages, or what is in doubt about them
     changed: str | None = None  # an ISO date, which stands in for the day of a passage that names none
     withheld: bool = False  # whether any of it was left out as private
     text: str = ""  # as it was written, for its page

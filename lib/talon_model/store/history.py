@@ -8,6 +8,8 @@ from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from talon_model.base.errors import UserError
 from talon_model.base.files import cannot_write, try_writing
 from talon_model.base.health import Finding
@@ -28,6 +30,7 @@ _PLAIN_LETTERS = str.maketrans("øłđı", "oldi", "'\"`‘’‚‛“”„«�
 # Each of these is a field of `Run` that is stored as it is, in the column of its name.
 _PLAIN_FIELDS = "started label say instruction route intent concern language meta takeaways answer"
 
+_RECIPE = TypeAdapter(Recipe)
 _BUSY_SECONDS = 10
 _START_AFRESH = "Move it away, or say `model forget history`, and a new one will be made."
 
@@ -123,10 +126,13 @@ def _holds_all(text: str, words: str) -> bool:
 
 
 def _run_from(row: dict[str, Any]) -> Run:
-    recipe = Recipe.from_fields(json.loads(row["recipe"]))
     doubted = json.loads(row["doubted_changes"] or "[]")
     run = Run(
-        Attempt(recipe, Material(row["source"], row["reference"]), vetted=True),
+        Attempt(
+            _RECIPE.validate_python(json.loads(row["recipe"])),
+            Material(row["source"], row["reference"]),
+            vetted=True,
+        ),
         contexts=json.loads(row["contexts"]),
         history_id=row["id"],
         shows_changes=bool(row["shows_changes"]),

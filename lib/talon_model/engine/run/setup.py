@@ -112,7 +112,7 @@ class Setup:
             return "running" if provider.name in (self.progress.running or ()) else "not running"
         if provider.needs_key:
             return "with a key" if self.key_source(provider) else "needs a key"
-        return "offline"
+        return "works offline"
 
     def find_local_servers(self) -> dict[Provider, list[str]]:
         local = [each for name, each in self.providers.items() if name in _LOCAL_SERVERS]

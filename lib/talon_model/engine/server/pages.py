@@ -157,7 +157,7 @@ class PageRoutes(Router):
         """As it is now, without what is private."""
         if settings.blocker:
             raise UserError(f"The note is not shown, because of a mistake in {settings.blocker}")
-        if (note := read_note(path, frozenset(settings.config.private_tags))).problem:
+        if not (note := read_note(path, frozenset(settings.config.private_tags))).passages:
             raise Gone(f"{path} is not shown, because {note.problem}.")
         others = NoteLinks(self._engine.notes.index.notes.open_paths())
 

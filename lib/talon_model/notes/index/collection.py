@@ -87,7 +87,8 @@ class Collection(Database):
 
     def open_paths(self) -> list[str]:
         """Of the documents that have passages."""
-        return [path for (path,) in self._rows("SELECT path FROM documents WHERE problem = ''")]
+        sql = "SELECT path FROM documents WHERE id IN (SELECT document FROM passages)"
+        return [path for (path,) in self._rows(sql)]
 
     def texts_of(self, path: str) -> list[str]:
         sql = "SELECT text FROM passages JOIN documents ON documents.id = document WHERE path = ?"

@@ -26,6 +26,7 @@ from talon_model.notes.passage import NoteContent, Section, split_passages
 PRIVATE = "it is tagged as private"
 PERHAPS_PRIVATE = "its front matter cannot be read, and mentions a private tag"
 EMPTY = "it is empty"
+GUESSED = "its encoding was guessed"  # it has passages all the same
 
 _MOST_SECONDS = 300
 _SHORTEST_SECTION = 80
@@ -54,14 +55,19 @@ def read_note(path: Path, private_tags: frozenset[str], worker: Child | None = N
         status = path.stat()
         if status.st_size > kind.most_megabytes * 1_000_000:
             return NoteContent(problem=f"it is larger than {kind.most_megabytes} MB")
-        note = _read_text(path) if kind.reader == "text" else _converted(path, kind.reader, worker)
+        if kind.reader == "text":
+            text, is_guessed = _decoded(path.read_bytes())
+            note = _read_text(path, text)
+        else:
+            note, is_guessed = _converted(path, kind.reader, worker), False
     except OSError as error:
         return NoteContent(problem=f"it cannot be read: {error.strerror}")
     except Unreadable as error:
         return NoteContent(problem=str(error))
     note = replace(note, tags=note.tags | markup.tags_in([("tags", tag) for tag in _file_system_tags(path)]))
     document = _document(path, note, frozenset(filter(None, map(markup.tag_form, private_tags))))
-    return replace(document, changed=str(date.fromtimestamp(max(0, status.st_mtime))))
+    problem = document.problem or (GUESSED if is_guessed else "")
+    return replace(document, problem=problem, changed=str(date.fromtimestamp(max(0, status.st_mtime))))
 
 
 def _file_system_tags(path: Path) -> list[str]:
@@ -78,15 +84,19 @@ def _file_system_tags(path: Path) -> list[str]:
     return []
 
 
-def _read_text(path: Path) -> Note:
+def _decoded(data: bytes) -> tuple[str, bool]:
+    """The text, and whether its encoding is a guess."""
     import chardet  # slow to import
 
-    data = path.read_bytes()
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    decoded = data.decode(encoding or "utf-8", "replace")
-    if len(_CONTROL.findall(decoded)) * 20 > len(decoded):
+    text = data.decode(encoding or "utf-8", "replace")
+    if len(_CONTROL.findall(text)) * 20 > len(text):
         raise Unreadable("it is not text")
-    text, suffix = printable(decoded), path.suffix.lower()
+    return printable(text), not (text.isascii() or str(encoding).lower().startswith("utf"))
+
+
+def _read_text(path: Path, text: str) -> Note:
+    suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv"):
         return Note(list(_rows(text)), tags=markup.hashtags(text), written=text, layout="table")
     if suffix == ".canvas":
