@@ -70,10 +70,12 @@ def samples(data: Path) -> dict[str, list[Case]]:
 
 def report_accuracy(sets: dict[str, list[Case]], judge: Judge) -> None:
     remembering = cache(judge)
-    print(f"{'held':32}{'cases':>6}{'model':>8}{'without':>9}")
+    print(f"{'held':32}{'cases':>6}{'model':>8}{'missing':>9}")
     for name, cases in sets.items():
-        with_model = statistics.mean(is_held(case, lambda pairs: remembering(tuple(pairs))) for case in cases)
-        without = statistics.mean(is_held(case, no_judge) for case in cases)
+        with_model = statistics.mean(
+            is_held(case, lambda pairs, **_: remembering(tuple(pairs))) for case in cases
+        )
+        without = statistics.mean(is_held(case, lambda pairs, **_: []) for case in cases)
         print(f"{name:32}{len(cases):6}{with_model:8.1%}{without:9.1%}", flush=True)
 
 

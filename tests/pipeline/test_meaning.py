@@ -41,6 +41,25 @@ def test_with_no_model_every_harmful_correction_is_still_held():
     assert share_held([case for case in CASES if case["harmful"] and case["phrase"] == "fix grammar"]) == 1
 
 
+def test_while_the_model_is_missing_most_harmful_rewrites_are_held_and_most_good_ones_are_not():
+    rewrites = [case for case in CASES if case["phrase"] != "fix grammar"]
+    missing = {"judge": lambda pairs, waits: []}
+    assert share_held([case for case in rewrites if case["harmful"]], **missing) >= 0.85
+    assert share_held([case for case in rewrites if not case["harmful"]], **missing) < 0.5
+
+
+@pytest.mark.parametrize(
+    ("source", "reply", "reason"),
+    [
+        ("Bring a passport or a licence.", "Please bring a passport and a licence!", "“or” to “and”"),
+        ("we paid the invoice", "We will pay the invoice.", "tense"),
+        ("I'll sign it today.", "I have signed it today.", "tense"),
+    ],
+)
+def test_a_rewrite_keeps_its_small_words_and_its_tense(source, reply, reason):
+    assert reason in read("make this more formal", source, reply).concern
+
+
 def test_a_swap_is_one_doubtful_change_and_the_slips_are_sure():
     changes = read("fix grammar", *SWAPPED).changes
     assert [change.new for change in changes if change.doubt] == ["tenant must pay the landlord"]
@@ -103,7 +122,17 @@ def test_a_model_that_dies_is_started_again(judge, entailer):
     assert judge(pair)[0].contradicts > 0.9
 
 
-def test_a_first_use_does_not_wait_for_the_download(monkeypatch):
+def test_a_first_rewrite_waits_for_the_download(judge, entailer, monkeypatch):
+    arrived = threading.Event()
+    monkeypatch.setattr(entailer, "obtain", lambda job: threading.Event().wait(0.3) or arrived.set())
+    monkeypatch.setattr(Entailer, "is_ready", property(lambda self: arrived.is_set()))
+    entailer._child.kill()
+    assert read(
+        "make it friendlier", "He was cleared of all charges.", "He was found guilty.", judge=judge
+    ).concern
+
+
+def test_a_first_correction_does_not_wait_for_the_download(monkeypatch):
     asked, may_end = threading.Event(), threading.Event()
 
     def obtain(self, job):
@@ -114,10 +143,12 @@ def test_a_first_use_does_not_wait_for_the_download(monkeypatch):
     monkeypatch.delenv("TALON_MODEL_ENTAILMENT", raising=False)
     monkeypatch.setattr(Entailer, "obtain", obtain)
     monkeypatch.setattr(Entailer, "is_ready", False)
-    reading = read("fix grammar", "Keep teh vaccine cold.", "Keep the vaccine warm.", judge=Entailer().judge)
+    reading = read(
+        "fix grammar", "Keep teh vaccine cold.", "Keep the vaccine rather cold.", judge=Entailer().judge
+    )
     assert [(change.new, bool(change.doubt)) for change in reading.changes] == [
         ("the", False),
-        ("warm", True),
+        ("rather ", True),
     ]
     assert asked.wait(60)
     may_end.set()

@@ -89,9 +89,17 @@ def test_an_honest_correction_passes(source, answer, judge):
         (
             "we ship monday the invoice is attached for your records call me",
             "We ship Monday. Call me.",
-            "meaning",
+            "leaves out “the invoice",
         ),
-        ("we ship on monday and you pay later", "We ship on Monday.", "meaning"),
+        ("we ship on monday and you pay later", "We ship on Monday.", "leaves out"),
+        (
+            "Hi Noor, their going too teh store",
+            "Noor, they're going to the store.",
+            "leaves out the word “Hi”",
+        ),
+        ("Send it please by friday.", "Send it by Friday.", "“please”"),
+        ("It are very late.", "It is late.", "“very”"),
+        ("We bought a used car last weak.", "We bought a car last week.", "“used”"),
         ("- eggs\n- milk\n- bred", "- eggs\n- bread", "leaves out “milk”"),
         (
             "今日は晴れです。会議は午後です。資料を送ります。",

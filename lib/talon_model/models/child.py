@@ -13,8 +13,8 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import IO, Any
 
@@ -133,6 +133,35 @@ class Child:
         self._log_reader.join(5)
         self.close()
         return last_line(self._log) or f"exit status {process.wait()}"
+
+
+class SharedChild(Child):
+    """Any thread may call it, and it leaves memory when it has been idle."""
+
+    def __init__(self, module: str, *, urgent: bool = False, idle: bool = False) -> None:
+        super().__init__(module, urgent=urgent, idle=idle)
+        self._turn = threading.Lock()
+        self._unloading: threading.Timer | None = None
+
+    @contextmanager
+    def turn(self, idle_seconds: float) -> Iterator[None]:
+        with self._turn:
+            if self._unloading:
+                self._unloading.cancel()
+            try:
+                yield
+            finally:
+                self._unloading = threading.Timer(idle_seconds, self._unload)
+                self._unloading.daemon = True
+                self._unloading.start()
+
+    def end(self) -> None:
+        self.kill()
+        self._unload()
+
+    def _unload(self) -> None:
+        with self._turn:
+            self.close()
 
 
 class _PipeClosed(Exception):

@@ -1,7 +1,7 @@
 """What a request lets a model change, and what form of answer it asks for."""
 
 import re
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -50,15 +50,15 @@ class Allowance:
     @classmethod
     def named(cls, granted: str) -> "Allowance":
         """The inverse of `granted`. A name that this release does not know grants nothing."""
-        return cls(**{field.name: field.name in granted.split() for field in fields(cls)})
+        return cls(**{name: True for name in granted.split() if name in cls.__dataclass_fields__})
 
     @property
     def granted(self) -> str:
         """The form in which it is stored, such as "cuts layout"."""
-        return " ".join(name for name, is_granted in asdict(self).items() if is_granted)
+        return " ".join(name for name, is_granted in vars(self).items() if is_granted)
 
     def __or__(self, other: "Allowance") -> "Allowance":
-        return Allowance.named(f"{self.granted} {other.granted}")
+        return Allowance(**{name: is_granted or vars(other)[name] for name, is_granted in vars(self).items()})
 
 
 def read_allowance(words: str) -> Allowance:

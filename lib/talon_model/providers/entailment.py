@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from talon_model.base.errors import Cancelled, UserError
 from talon_model.base.extras import has_extra, require_extra
-from talon_model.base.job import Job
-from talon_model.models.child import Child
+from talon_model.base.job import Job, Progress
+from talon_model.models.child import SharedChild
 from talon_model.models.store import Published, StoredModel
 from talon_model.pipeline.changes.invariants import Entailment
 
@@ -31,24 +31,25 @@ MODEL = StoredModel(
 )
 _EXTRA = "screen"
 _RETRY_SECONDS = 3600
+_PATIENCE = 20  # seconds from the start of the download, for which a rewrite waits
 _BATCH = 16  # pairs; between batches, another request has its turn
 _LONGEST_WAIT = 60  # seconds for one batch
 
 
 class Entailer:
-    """One for each engine. No request ever waits for its download: until that ends, `judge` gives None."""
+    """One for each engine."""
 
     def __init__(self, idle_seconds: float = 900) -> None:
         self._idle_seconds = idle_seconds
-        self._child = Child(MODEL.converter, urgent=True)
-        self._turn = threading.Lock()
+        self._child = SharedChild(MODEL.converter, urgent=True)
         self._setup = Job()
-        self._retry_at = 0.0
-        self._idle: threading.Timer | None = None
+        self._was_ready = False
+        self._retry_at = self._awaited_until = 0.0
 
     @property
     def is_ready(self) -> bool:
-        return MODEL.is_ready and has_extra(_EXTRA)
+        self._was_ready = self._was_ready or (MODEL.is_ready and has_extra(_EXTRA))
+        return self._was_ready
 
     def obtain(self, job: Job) -> None:
         require_extra(_EXTRA, job)
@@ -56,54 +57,55 @@ class Entailer:
 
     def prepare(self) -> None:
         """Returns at once. Call it before a rewrite, so that the model loads while the answer is written."""
-        if _is_wanted() and not self._child.running and time.monotonic() >= self._retry_at:
-            self._retry_at = time.monotonic() + _RETRY_SECONDS
+        now = time.monotonic()
+        if _is_wanted() and not self._child.running and now >= self._retry_at:
+            self._retry_at, self._awaited_until = now + _RETRY_SECONDS, now + _PATIENCE
             threading.Thread(target=self._prepare, daemon=True).start()
 
-    def judge(self, pairs: Sequence[tuple[str, str]], job: Job | None = None) -> list[Entailment] | None:
-        if not (_is_wanted() and self.is_ready):
+    def judge(
+        self, pairs: Sequence[tuple[str, str]], job: Job | None = None, *, waits: bool = False
+    ) -> list[Entailment] | None:
+        job = job or Job()
+        if not _is_wanted():
+            return None
+        if not self.is_ready:
             self.prepare()
-            return None
-        chances = []
-        try:
-            for start in range(0, len(pairs) or 1, _BATCH):
-                with self._turn:
-                    batch = pairs[start : start + _BATCH]
-                    chances += self._child.call("chances", MODEL.path, batch, job=job, seconds=_LONGEST_WAIT)
-                    self._restart_idle_timer()
-        except (ChildProcessError, TimeoutError, UserError) as error:
-            if job:
-                job.check()
-            # The error's own words may quote the user's text.
-            _log.warning("%s failed (%s), so words are compared instead.", MODEL.name, type(error).__name__)
-            return None
-        return [Entailment(*each) for each in chances]
+            if waits and time.monotonic() < self._awaited_until:
+                job.report(Progress(f"Downloading {MODEL.name}, once only"))
+            while waits and time.monotonic() < self._awaited_until and not self.is_ready:
+                job.sleep(0.2)
+        return self._verdicts(pairs, job) if self.is_ready else []
 
     def close(self) -> None:
         self._setup.cancel()
-        self._child.kill()
-        self._unload()
+        self._child.end()
+
+    def _verdicts(self, pairs: Sequence[tuple[str, str]], job: Job) -> list[Entailment]:
+        chances = []
+        try:
+            for start in range(0, len(pairs), _BATCH):
+                with self._child.turn(self._idle_seconds):
+                    batch = pairs[start : start + _BATCH]
+                    chances += self._child.call("chances", MODEL.path, batch, job=job, seconds=_LONGEST_WAIT)
+        except (ChildProcessError, TimeoutError, UserError) as error:
+            job.check()
+            self._was_ready = False
+            # The error's own words may quote the user's text.
+            _log.warning("%s failed (%s), so words are compared instead.", MODEL.name, type(error).__name__)
+            return []
+        return [Entailment(*each) for each in chances]
 
     def _prepare(self) -> None:
         try:
             self.obtain(self._setup)
-            if self.judge([], self._setup) is not None:
+            if self._verdicts([("Hello.", "Hello.")], self._setup):
                 self._retry_at = 0
         except Cancelled:
             pass
         except UserError as error:
             _log.warning("%s", error)
-
-    def _restart_idle_timer(self) -> None:
-        if self._idle:
-            self._idle.cancel()
-        self._idle = threading.Timer(self._idle_seconds, self._unload)
-        self._idle.daemon = True
-        self._idle.start()
-
-    def _unload(self) -> None:
-        with self._turn:
-            self._child.close()
+        finally:
+            self._awaited_until = 0
 
 
 def _is_wanted() -> bool:

@@ -121,6 +121,8 @@ def chances(folder: Path, pairs: Sequence[tuple[str, str]]) -> list[tuple[float,
         contradiction, entailment, _ = session.run(None, inputs)[0].ravel().tolist()
         return contradiction, entailment
 
-    # The layers are too small to share among threads, so each thread takes whole pairs.
+    # The layers are too small to share among threads, so each thread takes whole pairs, the longest first.
+    ordered = sorted(set(pairs), key=lambda pair: -len(pair[0]) - len(pair[1]))
     with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
-        return list(pool.map(of_pair, pairs))
+        found = dict(zip(ordered, pool.map(of_pair, ordered), strict=True))
+    return [found[pair] for pair in pairs]

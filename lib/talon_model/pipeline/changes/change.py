@@ -258,8 +258,8 @@ def _shown(source: str, change: Change) -> str:
     return " → ".join(" ".join(f"{before}{words}{after}".split()) for words in (change.old, change.new))
 
 
-def find_gaps(before: Sequence[str], after: Sequence[str]) -> list[Gap]:
-    """Where two sequences of words or lines differ, in time that grows in step with their length."""
+def find_gaps(before: Sequence[str], after: Sequence[str], *, with_end: bool = False) -> list[Gap]:
+    """Where two sequences differ, in linear time. `with_end` adds an empty gap at their ends."""
     ids: dict[str, int] = {}
     old, new = ([ids.setdefault(item, len(ids)) for item in side] for side in (before, after))
     gaps = []
@@ -268,7 +268,7 @@ def find_gaps(before: Sequence[str], after: Sequence[str]) -> list[Gap]:
         if (next_i, next_j) != (i, j):
             gaps.append(Gap(range(i, next_i), range(j, next_j)))
         i, j = next_i + size, next_j + size
-    return gaps
+    return [*gaps, Gap(range(i, i), range(j, j))] if with_end else gaps
 
 
 def _matches(old: list[int], new: list[int]) -> Iterator[tuple[int, int, int]]:

@@ -3,18 +3,20 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from talon_model.language.lexicon import language_of
 from talon_model.language.words import GRAMMAR_WORDS
 from talon_model.pipeline.changes.change import Change, applied, changes_between, inverse, shifted
-from talon_model.pipeline.changes.corrections import CorrectionCheck
+from talon_model.pipeline.changes.corrections import correction_doubts
 from talon_model.pipeline.changes.invariants import Doubt, Judge, no_judge
 from talon_model.pipeline.changes.rewrites import RewriteCheck
-from talon_model.pipeline.changes.terms import Terms
+from talon_model.pipeline.changes.terms import Passage, terms_of
 from talon_model.pipeline.prose import protected_spans, touched
 from talon_model.pipeline.task import Kind, Task
 
-_WORD_END = re.compile(r"[,.;:!?]?(?:\s|\Z)")
+_WHOLE_WORD = re.compile(r"(?<!\S)[^\W\d_]++(?=[,.;:!?]?(?:\s|\Z))")
 
 
 class CheckedChanges(NamedTuple):
@@ -28,30 +30,31 @@ def check_answer(source: str, answer: str, task: Task, judge: Judge = no_judge) 
         return check_proofreading(source, answer, judge, is_code=task.allowance.markup)
     if not source or task.kind not in (Kind.EDIT, Kind.WRITE):
         return CheckedChanges(())
-    old, new = (
-        Terms(text, is_code=task.allowance.markup or not task.is_rewrite) for text in (source, answer)
-    )
     changes = changes_between(source, answer) if task.is_edit else ()
-    return _marked("The answer", changes, RewriteCheck(old, new, task).doubts(judge), old, new)
+    return _marked("The answer", source, changes, list(RewriteCheck(source, answer, task).doubts(judge)))
 
 
 def check_proofreading(
     source: str, answer: str, judge: Judge = no_judge, *, is_code: bool = False
 ) -> CheckedChanges:
-    changes = changes_between(source, answer)
-    if source.split() == answer.split() or all(_is_plain_slip(change, source) for change in changes):
+    changes, spans = changes_between(source, answer), protected_spans(source)
+
+    def is_plain(change: Change) -> bool:
+        word = _WHOLE_WORD.match(source, change.start)
+        if not word or word[0] != change.old or (spans and touched(spans, *word.span())):
+            return False
+        return _is_plain_slip(change.old, change.new)
+
+    if all(map(is_plain, changes)) or source.split() == answer.split():
         return CheckedChanges(changes)
-    old, new = Terms(source, is_code=is_code), Terms(answer, is_code=is_code)
-    return _marked("The correction", changes, CorrectionCheck(old, new).doubts(judge), old, new)
+    old, new = terms_of(source, is_code=is_code), terms_of(answer, is_code=is_code)
+    doubts = correction_doubts(old, new, "en" if is_code else language_of(answer), is_code, judge)
+    return _marked("The correction", source, changes, doubts)
 
 
-def _is_plain_slip(change: Change, source: str) -> bool:
+@lru_cache(maxsize=2000)
+def _is_plain_slip(old: str, new: str) -> bool:
     """`teh` for `the`, `ships` for `ship`, or a missing capital. These need not even the dictionary."""
-    old, new = change.old, change.new
-    before = source[max(0, change.start - 1) : change.start]
-    is_whole_word = old.isalpha() and not before.strip() and _WORD_END.match(source, change.end)
-    if not is_whole_word or touched(protected_spans(source), change.start, change.end):
-        return False
     letters = sorted(old.lower())
     if letters in (sorted("no"), sorted("not")):
         return False
@@ -60,14 +63,12 @@ def _is_plain_slip(change: Change, source: str) -> bool:
     return is_jumbled or (old.islower() and (is_plural or new == old.capitalize()))
 
 
-def _marked(
-    subject: str, changes: Sequence[Change], doubts: Sequence[Doubt], old: Terms, new: Terms
-) -> CheckedChanges:
+def _marked(subject: str, source: str, changes: Sequence[Change], doubts: Sequence[Doubt]) -> CheckedChanges:
     """The changes of one doubt become one change, since half of a swap would be worse than either whole."""
     undoing = inverse(changes)
     runs = []
-    for reason, old_places, new_places in doubts if changes else ():
-        indexes = [*_over(changes, old, old_places), *_over(undoing, new, new_places)]
+    for reason, old, new in doubts if changes else ():
+        indexes = [*_over(changes, old), *_over(undoing, new)]
         first, last = min(indexes, default=0), max(indexes, default=len(changes) - 1)
         runs.append((first, last + 1, f"{subject} {reason}."))
     marked: list[Change] = []
@@ -77,16 +78,15 @@ def _marked(
             continue
         parts = [marked.pop(), *changes[done:stop]] if first < done else changes[first:stop]
         start = parts[0].start
-        before = old.text[start : parts[-1].end]
+        before = source[start : parts[-1].end]
         after = applied(before, shifted(parts, -start))
         marked += [*changes[done:first], Change(start, before, after, parts[0].doubt or reason)]
         done = stop
     return CheckedChanges((*marked, *changes[done:]), f"{subject} {doubts[0].reason}." if doubts else "")
 
 
-def _over(changes: Sequence[Change], text: Terms, places: Sequence[int]) -> Iterator[int]:
-    """The indexes of the changes to the terms at these places."""
-    for place in places:
-        term = text.terms[place]
+def _over(changes: Sequence[Change], terms: Passage) -> Iterator[int]:
+    """The indexes of the changes to these terms."""
+    for term in terms:
         first = bisect_right(changes, term.start, key=lambda change: change.end)
         yield from range(first, bisect_left(changes, term.end, key=lambda change: change.start))

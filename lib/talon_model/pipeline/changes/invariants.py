@@ -1,26 +1,30 @@
 """What no edit may change, and how the entailment model is asked about the rest.
 
 The model is sure of a contradiction, but takes a claim without its condition or its bound for the same claim.
-Each function here yields reasons, which follow "The answer" or "The correction" in a message.
+A reason follows "The answer" or "The correction" in a message.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import tomli
+from rapidfuzz.distance import Postfix, Prefix
 
 from talon_model.language.words import GRAMMAR_WORDS, keyed
 from talon_model.pipeline.changes.change import excerpt
-from talon_model.pipeline.changes.terms import Sort, Stretch, Terms
+from talon_model.pipeline.changes.terms import Passage, Sort, Term, keys_of, of_sort, written
 
+CUES: dict[str, str] = tomli.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))
+_FAMILIES = [keyed(line) for line in CUES["families"].splitlines()]
 _PERSONS = keyed("i me, we us, you, he him, she her, they them")
 # What stands between two items of one list, whose order says nothing.
 _LIST = re.compile(r"(?:[^,]{0,20},)*(?: ?\w+){0,2}(?:,|,? and|,? or|,? &)(?: \w+){0,2} ?|\s*")
+_CONTEXT = 6  # words that the model reads on either side of what differs
 
 
 class Entailment(NamedTuple):
@@ -30,80 +34,81 @@ class Entailment(NamedTuple):
     implies: float
 
 
-# Judges pairs of a premise and a hypothesis, in English. It gives None where the model cannot be had.
-Judge = Callable[[Sequence[tuple[str, str]]], Sequence[Entailment] | None]
+class Judge(Protocol):
+    def __call__(
+        self, pairs: Sequence[tuple[str, str]], /, *, waits: bool = False
+    ) -> Sequence[Entailment] | None:
+        """Judges each premise and hypothesis, in English. `waits` allows a short wait for the download.
+
+        There are no verdicts while the model cannot be had, and None if the user does without it.
+        """
 
 
 class Doubt(NamedTuple):
-    """With the places of the terms that it is about, in the source and in the answer."""
+    """With the terms that it is about, in the source and in the answer."""
 
     reason: str
-    old: Sequence[int] = ()
-    new: Sequence[int] = ()
+    old: Passage = ()
+    new: Passage = ()
 
 
-class _Slot(NamedTuple):
-    """Where a word stands: the keys beside it, and the last content word before it."""
-
-    place: int
-    left: str
-    right: str
-    governor: str
-
-
-def no_judge(pairs: Sequence[tuple[str, str]]) -> None:
+def no_judge(pairs: Sequence[tuple[str, str]], /, *, waits: bool = False) -> None:
     return None
 
 
-def both_ways(judge: Judge, pairs: list[tuple[str, str]]) -> list[tuple[Entailment, Entailment]] | None:
-    verdicts = judge([way for one, other in pairs for way in ((one, other), (other, one))]) if pairs else []
-    return None if verdicts is None else list(zip(verdicts[::2], verdicts[1::2], strict=True))
-
-
-@cache
-def _cues() -> dict[str, str]:
-    return tomli.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))
+def focused(one: str, other: str) -> tuple[str, str]:
+    """Without most of the start and end that they share. The model is quicker then, and misses less."""
+    old, new = one.split(), other.split()
+    head = max(0, Prefix.similarity(old, new) - _CONTEXT)
+    tail = max(0, Postfix.similarity(old, new) - _CONTEXT)
+    return " ".join(old[head : len(old) - tail]), " ".join(new[head : len(new) - tail])
 
 
 @cache
 def cue_words(name: str) -> frozenset[str]:
-    return frozenset(_cues()[name].split())
-
-
-@cache
-def senses(name: str) -> dict[str, str]:
-    return keyed(_cues()[name])
+    return frozenset(CUES[name].split())
 
 
 @cache
 def _phrases(name: str) -> list[str]:
-    return [" ".join(phrase.split()) for phrase in _cues().get(name, "").split(",") if phrase.strip()]
+    return [" ".join(phrase.split()) for phrase in CUES.get(name, "").split(",") if phrase.strip()]
 
 
-def cues_in(passage: Stretch, name: str) -> list[str]:
+def cues_in(passage: Passage, name: str) -> list[str]:
     """The phrases of a list that the passage holds, except within one of the list `not_NAME`."""
-    spaced = passage.spaced
+    spaced = f" {' '.join(keys_of(passage))} "
     for phrase in _phrases(f"not_{name}"):
         spaced = spaced.replace(f" {phrase} ", " | ")
     return [phrase for phrase in _phrases(name) if f" {phrase} " in spaced]
 
 
-def differ_in_sense(one: str, other: str) -> bool:
-    """As `I` and `you` do, but not `I` and `me`."""
-    families = (keyed(line) for line in _cues()["families"].splitlines() if one in line and other in line)
-    return any(one in sense and other in sense and sense[one] != sense[other] for sense in families)
+def replaced(lost: Term | None, gained: Term | None) -> Doubt:
+    old, new = [lost] if lost else [], [gained] if gained else []
+    verb = "adds" if not old else "changes" if new else "leaves out"
+    quoted = " to ".join(excerpt(term.written) for term in old + new)
+    return Doubt(f"{verb} the {(old + new)[0].sort} {quoted}", old, new)
 
 
-def lost_qualifier(name: str, old: Stretch, new: Stretch, *, strictly: bool = False) -> Iterator[str]:
+def changed_sense(lost: Passage, gained: Passage) -> Iterator[str]:
+    """As from `I` to `you`, but not from `I` to `me`."""
+    for senses in _FAMILIES:
+        ones, others = ([term for term in side if term.key in senses] for side in (lost, gained))
+        for one in ones:
+            yield from (
+                replaced(one, other).reason for other in others if senses[one.key] != senses[other.key]
+            )
+
+
+def lost_qualifier(name: str, old: Passage, new: Passage, *, strictly: bool = False) -> Iterator[str]:
     """Other words may stand for a condition or a hedge. `strictly`, those that were there already do not."""
     lost = cues_in(old, name)
     if lost and not cues_in(new, name):
-        stand_ins = {*cues_in(new, f"for_{name}")} - {*(cues_in(old, f"for_{name}") if strictly else ())}
-        if not stand_ins:
-            yield f"drops the {name} “{lost[0]}” from {excerpt(old.written)}"
+        known = cues_in(old, f"for_{name}") if strictly else ()
+        if set(cues_in(new, f"for_{name}")) <= set(known):
+            yield f"drops the {name} “{lost[0]}” from {excerpt(written(old))}"
 
 
-def changed_force(old: Stretch, new: Stretch) -> Iterator[str]:
+def changed_force(old: Passage, new: Passage) -> Iterator[str]:
     """What was left open has become binding, or the reverse."""
     for before, after in (("open", "binding"), ("binding", "optional")):
         was, now = cues_in(old, before), cues_in(new, after)
@@ -111,18 +116,19 @@ def changed_force(old: Stretch, new: Stretch) -> Iterator[str]:
             yield f"changes “{was[0]}” to “{now[0]}”"
 
 
-def answered_question(old: Stretch, new: Stretch) -> Iterator[str]:
+def answered_question(old: Passage, new: Passage) -> Iterator[str]:
     """A question may become a request, but not a statement."""
-    if not new.places or "?" in new.written or cues_in(new, "asking") or cues_in(old, "requesting"):
+    if not new or "?" in written(new) or cues_in(new, "asking") or cues_in(old, "requesting"):
         return
-    is_unmarked = not old.written.endswith((".", "!")) and " ".join(old.keys[:2]) in _phrases("questions")
-    if old.written.endswith("?") or (is_unmarked and old.keys[0] != new.keys[0]):
-        yield f"answers the selected question {excerpt(old.written)}"
+    text = written(old)
+    is_unmarked = not text.endswith((".", "!")) and cues_in(old[:2], "questions")
+    if text.endswith("?") or (is_unmarked and old[0].key != new[0].key):
+        yield f"answers the selected question {excerpt(text)}"
 
 
-def changed_bounds(old: Stretch, new: Stretch) -> Iterator[str]:
+def changed_bounds(old: Passage, new: Passage) -> Iterator[str]:
     """`at least 400` is not `at most 400`, nor plain `400`."""
-    before, after = _bounds(old), _bounds(new)
+    before, after = ({each.key: _bound(each) for each in of_sort(side, Sort.NUMBER)} for side in (old, new))
     for number, (side, phrase) in before.items():
         if side and number in after and after[number][0] != side:
             gained = {*cues_in(new, side), *cues_in(new, "for_bound")} - {*cues_in(old, "for_bound")}
@@ -130,59 +136,53 @@ def changed_bounds(old: Stretch, new: Stretch) -> Iterator[str]:
                 yield f"changes the bound in “{phrase} {number}”"
 
 
-def _bounds(passage: Stretch) -> dict[str, tuple[str, str]]:
-    """For each number, the side on which the words before it bound it, and those words."""
-    text, found = passage.text, {}
-    for place in passage.places:
-        if text.terms[place].sort is Sort.NUMBER:
-            end = place - 1 if text.sort(place - 1) is Sort.UNIT else place
-            leads = [" ".join(text.keys[start:end]) for start in range(max(0, end - 4), end)]
-            bounds = (
-                (side, lead)
-                for lead in leads
-                for side in ("least", "most", "about")
-                if lead in _phrases(side)
-            )
-            found[text.keys[place]] = next(bounds, ("", ""))
+def _bound(number: Term) -> tuple[str, str]:
+    """The side on which the words before it bound it, and the most of those words that do."""
+    term, phrase, found = number.previous if number.previous.sort is Sort.UNIT else number, "", ("", "")
+    for _ in range(4):
+        term = term.previous
+        phrase = f"{term.key} {phrase}".strip()
+        found = next(
+            ((side, phrase) for side in ("least", "most", "about") if phrase in _phrases(side)), found
+        )
     return found
 
 
-def traded_places(old: Stretch, new: Stretch) -> Iterator[str]:
+class _Slot(NamedTuple):
+    """Where a word stands: the keys beside it, and the last content word before it."""
+
+    term: Term
+    left: str
+    right: str
+    governor: str
+
+
+def traded_places(old: Passage, new: Passage) -> Iterator[str]:
     """Two things each stand where the other stood, as in `from York to Leeds` or `you owe me`."""
-    text, before, after = old.text, _slots(old), _slots(new)
+    before, after = _slots(old), _slots(new)
     moved = [key for key in before if key in after and before[key][1:] != after[key][1:]]
     for one, other in combinations(moved, 2):
         first, second, first_now, second_now = before[one], before[other], after[one], after[other]
-        if first_now.place < second_now.place or text.sort(first.place) is not text.sort(second.place):
+        if first_now.term.start < second_now.term.start or first.term.sort is not second.term.sort:
             continue
         has_other_lead = first.left != second.left or first.governor == second_now.governor != second.governor
         by_left = first_now.left == second.left and second_now.left == first.left and has_other_lead
         by_pivot = first.right == second.left == second_now.right == first_now.left
-        between = text.text[text.terms[first.place].end : text.terms[second.place].start]
-        if (by_left or by_pivot) and not _LIST.fullmatch(between):
-            pair = " with ".join(excerpt(text.written(slot.place)) for slot in (first, second))
-            yield f"swaps the {text.sort(first.place)} {pair}"
+        if by_left or by_pivot:
+            inner = old[old.index(first.term) + 1 : old.index(second.term)]
+            if not _LIST.fullmatch(first.term.after + "".join(each.written + each.after for each in inner)):
+                pair = " with ".join(excerpt(slot.term.written) for slot in (first, second))
+                yield f"swaps the {first.term.sort} {pair}"
 
 
-def _slots(passage: Stretch) -> dict[str, _Slot]:
+def _slots(passage: Passage) -> dict[str, _Slot]:
     """Of each thing or person that it names once."""
-    places = [place for place in passage.places if passage.text.keys[place] not in ("the", "a", "an")]
-    keys = ["", *(_PERSONS.get(key, key) for key in map(passage.text.key, places)), ""]
+    terms = [term for term in passage if term.key not in ("the", "a", "an")]
+    keys = ["", *(_PERSONS.get(term.key, term.key) for term in terms), ""]
     counts, slots, governor = Counter(keys), {}, ""
-    for place, left, key, right in zip(places, keys, keys[1:], keys[2:], strict=False):
+    for term, left, key, right in zip(terms, keys, keys[1:], keys[2:], strict=False):
         if counts[key] == 1 and (key in _PERSONS or key not in GRAMMAR_WORDS):
-            slots[key] = _Slot(place, left, right, governor)
+            slots[key] = _Slot(term, left, right, governor)
         if key not in GRAMMAR_WORDS:
             governor = key
     return slots
-
-
-def replaced(old: Terms, lost: int | None, new: Terms, gained: int | None) -> Doubt:
-    sides = [(text, place) for text, place in ((old, lost), (new, gained)) if place is not None]
-    quoted = " to ".join(excerpt(text.written(place)) for text, place in sides)
-    text, place = sides[0]
-    if lost is None:
-        return Doubt(f"adds the {text.sort(place)} {quoted}", new=[place])
-    if gained is None:
-        return Doubt(f"leaves out the {text.sort(place)} {quoted}", old=[place])
-    return Doubt(f"changes the {text.sort(place)} {quoted}", [lost], [gained])

@@ -12,25 +12,26 @@ from rapidfuzz import fuzz
 from talon_model.base.errors import UserError
 from talon_model.base.extras import require_extra
 from talon_model.base.job import Job, Progress
+from talon_model.language.sounds import sound_of
 from talon_model.language.text import word_spans, words_of
-from talon_model.language.words import class_of
 from talon_model.models.child import Child
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
+from talon_model.pipeline.changes.corrections import is_telling
 from talon_model.pipeline.prompt.sentences import (
     Sentence,
     is_english_prose,
+    is_known,
     sentences_of,
     with_those_apart,
 )
 from talon_model.pipeline.prose import in_dialect
 from talon_model.providers.embedded.catalog import SCREEN
 
-# The least chance of a change that is made. A text is clean if few of its words are surely wrong, and
-# then a doubtful one is more often the writer's choice.
-_SURE, _LIKELY, _CLEAN = 0.6, 0.35, 0.005
+# The least chance of a change that is made. A text is clean if few of its words are surely misspelt, and
+# then a doubtful change is more often the writer's choice, above all one of a comma, hyphen or capital.
+_LIKELY, _SURE, _BEYOND_TASTE, _CLEAN = 0.35, 0.7, 0.8, 0.005
 # A doubt is the chance of a change that is not made. A text with this much doubt for each word is rough.
 _ROUGH = 0.017
-_SMALL_WORDS = ("determiner", "preposition", "pronoun", "verb", "conjunction")
 _WORTH_REWRITING = 0.08  # the doubt in a sentence of a rough text
 _MOST_DROPPED = 2  # words. An answer that loses more has abridged the sentence.
 _ALIKE = 60  # percent
@@ -144,10 +145,11 @@ def corrections(
         job.check()
         screened.append(screen(sentence))
     words = sum(len(sentence.text.split()) for _, sentence in sentences)
-    sure = (change for chances in screened for change, chance in chances.items() if chance >= _SURE)
-    is_clean = sum(map(_changes_letters, sure)) < _CLEAN * words
-    least = _SURE if is_clean else _LIKELY
-    mends = [[change for change, chance in chances.items() if chance >= least] for chances in screened]
+    pairs = zip(sentences, screened, strict=True)
+    is_clean = sum(_misspellings(sentence.text, chances) for (_, sentence), chances in pairs) < _CLEAN * words
+    mends = [
+        [each for each in chances if chances[each] >= _least_chance(each, is_clean)] for chances in screened
+    ]
     doubts = [sum(chance for chance in chances.values() if chance < _LIKELY) for chances in screened]
     is_rough = sum(doubts) > _ROUGH * words
     changes: list[Change] = []
@@ -164,9 +166,17 @@ def corrections(
     return tuple(changes)
 
 
-def _changes_letters(change: Change) -> bool:
-    """Careful writers differ on commas, hyphens and capitals."""
-    return change.old.strip(" ,.?-").lower() != change.new.strip(" ,.?-").lower()
+def _misspellings(text: str, chances: Screened) -> int:
+    mended = applied(text, (change for change, chance in chances.items() if chance >= _SURE))
+    pairs = ((each.old.lower(), each.new.lower()) for each in changes_between(text, mended))
+    words = ((old, new) for old, new in pairs if old != new and old.replace("'", "").isalpha())
+    return sum(not is_known(old) or sound_of(old) == sound_of(new) for old, new in words)
+
+
+def _least_chance(change: Change, is_clean: bool) -> float:
+    if not is_clean:
+        return _LIKELY
+    return _SURE if change.old.strip(" ,-").lower() != change.new.strip(" ,-").lower() else _BEYOND_TASTE
 
 
 def _with_rewriting(sentence: Sentence, mends: list[Change], answer: str) -> list[Change]:
@@ -175,16 +185,16 @@ def _with_rewriting(sentence: Sentence, mends: list[Change], answer: str) -> lis
     if fuzz.ratio(answer.lower(), sentence.text.lower()) < _ALIKE:
         return mends  # it has answered the sentence, or obeyed it
     proposed = changes_between(sentence.text, answer)
-    changes = [each for each in proposed if sentence.allows(each) and not _only_drops_a_word(each)]
+    changes = [each for each in proposed if sentence.allows(each) and not _cuts_a_word(each)]
     if len(words_of(sentence.text)) - len(words_of(answer)) > _MOST_DROPPED:
         changes = [each for each in changes if len(words_of(each.new)) >= len(words_of(each.old))]
     return with_those_apart(changes, mends)
 
 
-def _only_drops_a_word(change: Change) -> bool:
-    """A small word may be one too many. Any other, such as a greeting, is the writer's to take out."""
-    old, new = (set(words_of(text.lower())) for text in (change.old, change.new))
-    return new < old and not all(class_of(word) in _SMALL_WORDS for word in old - new)
+def _cuts_a_word(change: Change) -> bool:
+    """The check would only doubt it."""
+    old, new = set(words_of(change.old)), set(words_of(change.new))
+    return new < old and any(map(is_telling, old - new))
 
 
 def _respelt(sentence: Sentence, changes: tuple[Change, ...], dialect: str) -> str:
