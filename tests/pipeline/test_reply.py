@@ -171,6 +171,38 @@ def test_a_command_is_ready_to_run(reply, command):
     assert read(reply, "", Kind.COMMAND).answer == command
 
 
+@pytest.mark.parametrize(
+    ("instruction", "source", "kind", "reply"),
+    [
+        ("write a commit message", "", Kind.WRITE, "Please paste the diff."),
+        ("write a commit message", "", Kind.WRITE, "Sure! Could you share the changes that you made?"),
+        ("write a cover letter", "", Kind.WRITE, "I'd need a few more details about the job first."),
+        ("write a cover letter", "", Kind.WRITE, "Which job are you applying for?"),
+        ("turn this into a table", "see above", Kind.WRITE, "I don't see any data to put in a table."),
+        ("make it friendlier", "fix the roof", Kind.EDIT, "What would you like me to change?"),
+        ("delete the old branch", "", Kind.COMMAND, "Which branch do you mean?"),
+        ("delete the old branch", "", Kind.COMMAND, "The name of the branch is missing."),
+    ],
+)
+def test_a_reply_that_only_asks_for_more_is_held(instruction, source, kind, reply):
+    assert "instead of" in read(reply, source, kind, instruction).concern
+
+
+@pytest.mark.parametrize(
+    ("instruction", "source", "kind", "reply"),
+    [
+        ("write a note asking Bo for the diff", "", Kind.WRITE, "Please paste the diff."),
+        ("write to Bo about the diff", "", Kind.WRITE, "Hi Bo, could you share the diff?"),
+        ("write a title", "", Kind.WRITE, "Why Do Cats Purr?"),
+        ("make it friendlier", "Put the diff here.", Kind.EDIT, "Could you paste the diff here?"),
+        ("list the folder", "", Kind.COMMAND, "Get-ChildItem -Path ."),
+        ("count the ships", "", Kind.COMMAND, "Select count(*) from ships;"),
+    ],
+)
+def test_a_text_that_asks_in_the_users_name_is_not(instruction, source, kind, reply):
+    assert read(reply, source, kind, instruction).concern == ""
+
+
 def test_a_command_is_its_block():
     assert (
         read("Use this:\n\n```bash\ndf -h\n```\n\nIt shows free space.", "", Kind.COMMAND).answer == "df -h"

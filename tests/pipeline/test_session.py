@@ -10,6 +10,7 @@ from talon_model.pipeline.session import PromptSession
 from talon_model.pipeline.task import Kind, Task
 
 FIX = Task("Fix it.", "their going too the store", Kind.PROOFREAD)
+EDIT = Task("Soften it.", FIX.source, Kind.EDIT)
 WRITE = Task("Summarise it.", "A long report.")
 FIXED = "They're going to the store."
 META = "\n--- META ---\nA note."
@@ -54,12 +55,19 @@ def test_the_answer_is_delivered_at_the_delimiter(answer, task):
         (f"A summary is wanted. The format is:{META}\n</think>\n{FIXED}{META}", WRITE, {}),
         (f"A summary. Then I must write{META}\n</think>\n{FIXED}{META}", WRITE, {}),
         (f"A summary, and then the meta.{META}\n</think>\n{FIXED}{META}", WRITE, {}),
+        (f"Short.{META}\n</think>\n{FIXED}{META}", WRITE, {"untried": True}),
+        (f"Just soften. Going too the store.{META}\n</think>\n{FIXED}{META}", EDIT, {"untried": True}),
     ],
 )
 def test_any_doubt_waits_for_the_end(reply, task, traits):
     result, unread = run(reply, task, **traits)
     assert (result.answer, result.meta, result.concern, unread) == (FIXED, "A note.", "", 0)
     assert result.thought_inline == ("</think>" in reply)
+
+
+@pytest.mark.parametrize("task", [FIX, EDIT])
+def test_even_an_untried_models_edit_is_delivered_at_the_delimiter(task):
+    assert run(FIXED + META, task, untried=True)[1] == len("A note.")
 
 
 def test_a_draft_that_was_taken_for_the_answer_is_owned_up_to():

@@ -19,6 +19,7 @@ from support.system import ROOT
 from support.waiting import wait_until
 from talon_model.base.errors import Cancelled, ModelError, TooLongError
 from talon_model.base.job import Job
+from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.models import child
 from talon_model.pipeline.changes.change import applied, changes_between
 from talon_model.pipeline.chat import ChatRequest, Message, complete
@@ -84,7 +85,10 @@ def test_the_screen_alone_mends_words_that_sound_alike_and_slips_beside_markup(w
     chat = tiny(warm)
     made = changes_between(text, applied(text, chat.proofread(text, "", Job())))
     assert [change.new for change in made] == ["your", "have", "you're", "the"]
-    assert not chat.sent
+    task = Task(built_in_vocabulary().prompts["fix grammar"].text, text, Kind.PROOFREAD, "fix grammar")
+    [preview] = map(chat.preview, PromptSession(task, chat).planned_requests())
+    assert chat.sent == [preview]
+    assert "\nWe could of met at the station if I had known.\n" in preview and "POST" not in preview
 
 
 def test_sentences_are_remembered_only_as_long_as_the_history(warm, screened):

@@ -208,6 +208,8 @@ def test_no_candidate_turns_the_meaning_round(word, other):
 @pytest.mark.parametrize("prompt", ["fix grammar", "fix", "proofread"])
 def test_only_a_plain_proofreading_goes_by_sentence_with_a_dialect_at_most(prompt, preference, answer):
     class Chat:
+        has_proofreader = True
+
         def proofread(self, text, dialect, job):
             return changes_between(text, replacing("teh", "the").proofread(text, dialect))
 

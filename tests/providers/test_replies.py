@@ -12,6 +12,8 @@ import pytest
 from talon_model.base.errors import Cancelled, ModelError, TooLongError
 from talon_model.base.job import Job
 from talon_model.pipeline.chat import ChatRequest, Message, complete
+from talon_model.pipeline.session import PromptSession
+from talon_model.pipeline.task import Task
 
 HELLO = ChatRequest((Message("user", "hello"),))
 LONG = ChatRequest((Message("user", "many plain words here " * 2000),))
@@ -27,6 +29,13 @@ def text(content):
 
 STOP = data(delta={}, finish_reason="stop")
 DONE = b"data: [DONE]\n\n"
+
+
+def answers_before_too_long(chat, request):
+    answers = []
+    with pytest.raises(TooLongError):
+        PromptSession(Task("Reword it.", "A part."), chat, request=request).execute(on_answer=answers.append)
+    return answers
 
 
 def error(status, message, **fields):
@@ -238,12 +247,9 @@ def test_a_connection_that_the_server_closed_is_replaced(server, chat_with):
         {"content": "Part\n--- META ---\nAll fine.", "usage": {"prompt_tokens": 8191}},
     ],
 )
-def test_a_prompt_that_was_not_read_whole_never_gets_to_the_meta_line(server, chat_with, step):
+def test_a_prompt_that_was_not_read_whole_gives_no_answer(server, chat_with, step):
     server.script(step)
-    pieces = []
-    with pytest.raises(TooLongError):
-        pieces.extend(chat_with(max_tokens=50).stream(LONG, Job()))
-    assert "--- META ---" not in "".join(pieces)
+    assert answers_before_too_long(chat_with(max_tokens=50), LONG) == []
     assert len(server.requests) == 1
 
 
@@ -258,12 +264,8 @@ DENSE = {
 @pytest.mark.parametrize(("read", "window"), [(2050, None), (2051, None), (4096, None), (2502, 5000)])
 def test_dense_text_that_ollama_cut_is_noticed(server, chat_with, kind, read, window):
     server.script({"content": "Part\n--- META ---\nAll fine.", "usage": {"prompt_tokens": read}})
-    pieces = []
-    with pytest.raises(TooLongError):
-        pieces.extend(
-            chat_with(context_tokens=window).stream(ChatRequest((Message("user", DENSE[kind]),)), Job())
-        )
-    assert "--- META ---" not in "".join(pieces)
+    request = ChatRequest((Message("user", DENSE[kind]),))
+    assert answers_before_too_long(chat_with(context_tokens=window), request) == []
 
 
 @pytest.mark.parametrize(

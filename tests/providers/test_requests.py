@@ -199,6 +199,14 @@ def test_a_company_authority_can_be_trusted(chat_with, tmp_path):
         )
 
 
+@pytest.mark.parametrize(("reply", "is_untried"), [("Hello.", False), ("Hm.</think>Hello.", True)])
+def test_a_model_is_untried_until_it_has_answered_without_reasoning(server, chat_with, reply, is_untried):
+    server.script(reply)
+    assert chat_with().traits.untried
+    complete(chat_with(), HELLO, Job())
+    assert chat_with().traits.untried == is_untried
+
+
 def test_commands_share_a_connection_and_what_was_learnt(server, chat_with):
     for _ in range(5):
         complete(chat_with(), HELLO, Job())

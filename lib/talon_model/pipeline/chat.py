@@ -1,5 +1,6 @@
 """All that the pipeline knows of a model."""
 
+import re
 from collections.abc import Generator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,6 +8,8 @@ from typing import Any, Literal, Protocol, runtime_checkable
 
 from talon_model.base.job import Job
 from talon_model.pipeline.changes.change import Change
+
+SMALLEST_WINDOW = 2048  # tokens; a server may cut a longer request without a word
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,11 @@ class ChatRequest:
     meta_line: str = ""
     meta_opening: str = ""  # words that it must begin its meta with, and go on from
     reasoning: bool = True  # False where a model's reasoning would only add to the wait, as for an edit
+    by_sentence: bool = False  # only for a preview: the messages are what a chat that `Proofreads` will read
+
+    @property
+    def text(self) -> str:
+        return "\n".join(message.text for message in self.messages)
 
 
 class Skill(StrEnum):
@@ -44,6 +52,7 @@ class ModelTraits:
     small: bool = False  # needs short prompts and examples
     poor_at: tuple[Skill, ...] = ()  # such an answer is held for the user to check
     thinks_inline: bool = False  # is set, or has been seen, to write its reasoning into the reply
+    untried: bool = False  # no reply has shown yet whether it does
     remote: bool = False  # what it is sent leaves this machine
     system_prompt: str | None = None  # the user's own, in place of ours
 
@@ -65,13 +74,30 @@ class Chat(Protocol):
 class Proofreads(Protocol):
     """A chat that can also find a text's mistakes without writing the text out."""
 
+    @property
+    def has_proofreader(self) -> bool: ...
+
     def proofread(self, text: str, dialect: str, job: Job) -> tuple[Change, ...] | None:
         """The changes in order, or None if it cannot just now. `dialect` is british, american or empty."""
         ...
 
 
 def complete(chat: Chat, request: ChatRequest, job: Job) -> str:
-    return "".join(chat.stream(request, job))
+    return well_formed("".join(chat.stream(request, job)))
+
+
+def well_formed(text: str) -> str:
+    """Joins the halves of an emoji that came in two chunks, and marks a half that has no other."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def may_exceed(request: ChatRequest, tokens: int) -> bool:
+    """Words cost up to a token for three letters. Digits, punctuation and other scripts cost one a byte."""
+    text = request.text
+    if len(text) > 3 * tokens:
+        return True
+    words, dense = re.subn(rb"[^A-Za-z ]", b" ", text.encode("utf-8", "replace"))
+    return dense + max(len(words.split()), (len(words) - dense) // 3) > tokens
 
 
 def estimate_tokens(text: str) -> int:

@@ -9,21 +9,18 @@ import regex
 
 from talon_model.base.errors import Cancelled, ModelError, TooLongError
 from talon_model.base.job import Job
+from talon_model.language.text import sentence_spans
 from talon_model.pipeline.changes.change import applied, excerpt
 from talon_model.pipeline.changes.check import check_proofreading
 from talon_model.pipeline.changes.invariants import Judge
-from talon_model.pipeline.chat import Chat, ChatRequest
-from talon_model.pipeline.prompt.fitting import request_tokens
+from talon_model.pipeline.chat import SMALLEST_WINDOW, Chat, ChatRequest, may_exceed, well_formed
 from talon_model.pipeline.prompt.sentences import proofread
-from talon_model.pipeline.reply.fences import FENCE_LINE, FenceTracker
 from talon_model.pipeline.reply.meta import DELIMITER_LINE, find_mentions, split_reply
-from talon_model.pipeline.reply.reading import CheckedReply, read_reply, separate_thinking, well_formed
-from talon_model.pipeline.reply.thinking import THINK_TAG, sounds_like_thinking
+from talon_model.pipeline.reply.reading import CheckedReply, read_reply
+from talon_model.pipeline.reply.thinking import THINK_TAG, sounds_like_thinking, without_thinking
 from talon_model.pipeline.reply.whitespace import trimmed, with_unix_endings
 from talon_model.pipeline.task import Kind, Task
 
-# A server may silently cut a request that is longer than this, which shows only when its reply ends.
-_SMALLEST_WINDOW = 2048
 _A_FEW_WORDS = 20  # characters
 _RETRY = "Nothing was changed. Say `model again` to retry."
 
@@ -48,31 +45,31 @@ class RoundTrip:
     def events(self, previews: bool, early_answer: bool) -> Generator[str | CheckedReply, None, None]:
         """The answer so far, its reading as soon as that is certain, and last the whole reply's."""
         if (corrections := proofread(self.task, self.chat, self.job)) is not None:
-            corrected = applied(self.task.source, corrections)
-            changes, concern = check_proofreading(self.task.source, corrected, self.judge)
+            fitted = applied(self.task.source, corrections)
+            changes, concern = check_proofreading(self.task.source, fitted, self.judge)
             yield CheckedReply(
-                trimmed(with_unix_endings(corrected)), concern=concern, fitted=corrected, changes=changes
+                trimmed(with_unix_endings(fitted)), concern=concern, fitted=fitted, changes=changes
             )
             return
-        reply = ArrivingReply()
-        early: CheckedReply | None = None
+        reply, early, preview_at = "", None, 0
         watching = early_answer and self._may_deliver_early()
-        preview_at = 0
         try:
             with closing(self.chat.stream(self.request, self.job)) as pieces:
                 for piece in pieces:
-                    reply.add(piece)
-                    if watching and reply.delimiter_end:
+                    reply += piece
+                    if watching and (line := DELIMITER_LINE.search(reply, len(reply) - len(piece) - _TAIL)):
                         watching = False
-                        if early := self._certain_answer(reply.text[: reply.delimiter_end]):
+                        if early := self._certain_answer(reply[: line.end()]):
                             yield early
-                    if previews and not early and reply.length >= preview_at:
-                        preview_at = next_preview_at(reply.length, len(self._unix.source))
-                        yield answer_so_far(reply.text, self._unix, self.chat.traits.thinks_inline)
+                    if previews and not early and len(reply) >= preview_at:
+                        preview_at = next_preview_at(len(reply), len(self.task.source))
+                        yield self._answer_so_far(reply)
         except (ModelError, Cancelled) as fault:
-            yield self._after_fault(fault, reply.text, early)
-        else:
-            yield self._with_meta(early, reply.text) if early else _usable(self._read(reply.text))
+            if early and isinstance(fault, TooLongError):
+                self.job.notice(f"{fault} Say `model undo` to get the original back.")
+            if not early and (isinstance(fault, TooLongError | Cancelled) or not self._is_whole(reply)):
+                raise
+        yield self._with_meta(early, reply) if early else _usable(self._read(reply))
 
     @cached_property
     def _unix(self) -> Task:
@@ -91,30 +88,31 @@ class RoundTrip:
         return orders
 
     def _may_deliver_early(self) -> bool:
+        """Only the end of a reply shows whether the server read all of a long request."""
         traits, source = self.chat.traits, self._unix.source
-        read_whole = traits.window is not None or request_tokens(self.request) <= _SMALLEST_WINDOW
-        holds_markers = any(m.is_delimiter or m.is_marker for m in find_mentions(source)) or THINK_TAG.search(
-            source
-        )
-        return read_whole and not traits.thinks_inline and not holds_markers
+        has_markers = any(each.is_delimiter or each.is_marker for each in find_mentions(source))
+        may_be_cut = may_exceed(self.request, traits.window or SMALLEST_WINDOW)
+        return not (may_be_cut or traits.thinks_inline or has_markers or THINK_TAG.search(source))
 
     def _certain_answer(self, opening: str) -> CheckedReply | None:
         reading = self._read(opening)
-        if not reading.answer or not reading.marker or reading.concern or THINK_TAG.search(opening):
-            return None
-        return None if self._may_be_thinking(reading.answer) else reading
+        is_clear = reading.answer and reading.marker and not (reading.concern or THINK_TAG.search(opening))
+        return reading if is_clear and not self._may_be_a_draft(reading) else None
 
-    def _may_be_thinking(self, answer: str) -> bool:
-        """Reasoning with no opening tag may quote the delimiter, and shows itself only when it closes."""
-        source = self._unix.source
+    def _may_be_a_draft(self, reading: CheckedReply) -> bool:
+        """Reasoning with no opening tag may hold a draft and the delimiter, and shows only when it closes."""
+        traits, source, answer = self.chat.traits, self._unix.source, reading.answer
         leads_up_to_it = answer.endswith((":", ",")) and not source.rstrip().endswith((":", ","))
-        return self.chat.traits.thinks_inline or leads_up_to_it or sounds_like_thinking(answer, source)
+        if traits.thinks_inline or leads_up_to_it or sounds_like_thinking(answer, source):
+            return True
+        if not traits.untried or (self.task.kind is Kind.PROOFREAD and not reading.concern):
+            return False
+        # An unknown model's rewrite is evidently the answer only if it has no sentence to spare for musing.
+        return not self.task.is_rewrite or len(sentence_spans(answer)) > len(sentence_spans(source))
 
     def _with_meta(self, early: CheckedReply, reply: str) -> CheckedReply:
         if not THINK_TAG.search(reply):
-            return replace(
-                early, meta=split_reply(with_unix_endings(well_formed(reply)), self._unix.source).meta
-            )
+            return replace(early, meta=split_reply(_tidied(reply), self._unix.source).meta)
         whole = self._read(reply)
         if whole.thought_inline and whole.answer != early.answer:
             self.job.notice(
@@ -122,33 +120,42 @@ class RoundTrip:
             )
         return replace(early, meta=whole.meta, thought_inline=whole.thought_inline)
 
-    def _after_fault(
-        self, fault: ModelError | Cancelled, reply: str, early: CheckedReply | None
-    ) -> CheckedReply:
-        if early:
-            if isinstance(fault, TooLongError):
-                self.job.notice(f"{fault} Say `model undo` to get the original back.")
-            return self._with_meta(early, reply)
-        if isinstance(fault, TooLongError | Cancelled):
-            raise fault
-        reading = self._read(reply)
-        if not self._ended_before_fault(reading):
-            raise fault
-        return reading
-
-    def _ended_before_fault(self, reading: CheckedReply) -> bool:
-        marker, source = reading.marker, self._unix.source
-        if not marker or not reading.answer or reading.still_thinking:
+    def _is_whole(self, broken_off: str) -> bool:
+        """Whether a fault has cost only a part of the meta."""
+        reading = self._read(broken_off)
+        if not (reading.marker and reading.answer) or reading.still_thinking:
             return False
-        if not reading.thought_inline and self._may_be_thinking(reading.answer):
-            return False
-        if any(
-            mention.is_delimiter == marker.is_delimiter and mention.is_marker
-            for mention in find_mentions(source)
-        ):
+        is_delimiter = reading.marker.is_delimiter
+        may_be_own = any(
+            own.is_delimiter == is_delimiter and own.is_marker for own in find_mentions(self._unix.source)
+        )
+        if may_be_own or (not reading.thought_inline and self._may_be_a_draft(reading)):
             return False
         # A heading may open a section of the answer, unless the check has found the whole source before it.
-        return marker.is_delimiter or (self.task.kind is Kind.PROOFREAD and not reading.concern)
+        return is_delimiter or (self.task.kind is Kind.PROOFREAD and not reading.concern)
+
+    def _answer_so_far(self, reply: str) -> str:
+        """Holds back whatever may yet turn out to be thinking, meta or the start of a marker."""
+        source, unthought = self._unix.source, without_thinking(_tidied(reply), self._unix)
+        text, _, marker, doubt = split_reply(unthought.text, source)
+        may_be_thinking = self.chat.traits.thinks_inline or sounds_like_thinking(text, source)
+        if (
+            (may_be_thinking and not unthought.thought)
+            or (doubt and not marker)
+            or len(reply) < _TELLING_START
+        ):
+            return ""
+        if not marker and (
+            unfinished := _MARKER_OR_TAG.search(text, max(0, len(text) - _TAIL), partial=True)
+        ):
+            text = text[: unfinished.start()]
+        if text.startswith("`") and not source.lstrip().startswith("`"):
+            text = (text.partition("\n")[2] if text.startswith("```") else text[1:]).rstrip().rstrip("`")
+        return text.rstrip()
+
+
+def _tidied(reply: str) -> str:
+    return with_unix_endings(well_formed(reply))
 
 
 def _usable(reading: CheckedReply) -> CheckedReply:
@@ -161,53 +168,6 @@ def _usable(reading: CheckedReply) -> CheckedReply:
     return reading
 
 
-class ArrivingReply:
-    """Collects the pieces, and watches whole lines so that it never matters where a piece ends."""
-
-    def __init__(self) -> None:
-        self.length = 0
-        self.delimiter_end: int | None = None  # of the first `--- META ---` line outside a fence
-        self._lines: list[str] = []
-        self._open_line: list[str] = []
-        self._fences = FenceTracker()
-
-    @property
-    def text(self) -> str:
-        return "".join(self._lines + self._open_line)
-
-    def add(self, piece: str) -> None:
-        *ended, rest = piece.split("\n")
-        for part in ended:
-            line = "".join([*self._open_line, part, "\n"])
-            self._open_line.clear()
-            self._lines.append(line)
-            self.length += len(part) + 1
-            if fence := FENCE_LINE.match(line):
-                self._fences.see(fence)
-            elif self.delimiter_end is None and not self._fences.inside and DELIMITER_LINE.fullmatch(line):
-                self.delimiter_end = self.length
-        self._open_line.append(rest)
-        self.length += len(rest)
-
-
 def next_preview_at(length: int, source_length: int = 0) -> int:
     """Each preview reads the reply and the source, so the steps grow with them to keep the cost linear."""
     return length + 1 + length // (32 if length < _SMOOTH_UP_TO else 2) + source_length // 256
-
-
-def answer_so_far(reply: str, task: Task, thinks_inline: bool) -> str:
-    """Holds back whatever may yet turn out to be thinking, meta or the start of a marker."""
-    unthought = separate_thinking(with_unix_endings(reply), task)
-    split = split_reply(unthought.text, task.source)
-    if not unthought.thought and (thinks_inline or sounds_like_thinking(split.answer, task.source)):
-        return ""
-    if split.doubt and not split.marker:
-        return ""
-    text = split.answer
-    if not split.marker:
-        unfinished = _MARKER_OR_TAG.search(text, pos=max(0, len(text) - _TAIL), partial=True)
-        text = text[: unfinished.start()] if unfinished else text
-    if text.startswith("`") and not task.source.lstrip().startswith("`"):
-        text = text.partition("\n")[2] if text.startswith("```") else text[1:]
-        text = text.rstrip().rstrip("`")
-    return text.rstrip() if len(reply) >= _TELLING_START else ""

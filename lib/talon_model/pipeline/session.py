@@ -17,6 +17,7 @@ from talon_model.pipeline.chat import Chat, ChatRequest, estimate_tokens
 from talon_model.pipeline.exchange import RoundTrip, next_preview_at
 from talon_model.pipeline.prompt.fitting import most_relevant, request_tokens, split_to_fit
 from talon_model.pipeline.prompt.messages import NOTES_ON_A_PART, build_request, skill_for
+from talon_model.pipeline.prompt.sentences import goes_by_sentence, proofreading_preview
 from talon_model.pipeline.prose import Markup, protected_spans, touched
 from talon_model.pipeline.reply.reading import CheckedReply
 from talon_model.pipeline.reply.whitespace import trimmed, with_unix_endings
@@ -90,9 +91,10 @@ class PromptSession:
 
     def planned_requests(self) -> list[ChatRequest]:
         pieces = self._plan()
-        if len(pieces) == 1:
-            return [self._exchange(self._task, self._job).request]
-        return [self._exchange(self._task_for(piece), self._job).request for piece in pieces]
+        if goes_by_sentence(self._task, self._chat):
+            return [proofreading_preview(self._task.source)]
+        tasks = [self._task] if len(pieces) == 1 else map(self._task_for, pieces)
+        return [self._exchange(task, self._job).request for task in tasks]
 
     def events(
         self, previews: bool = True, start: int = 0

@@ -13,6 +13,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from talon_model.language.text import WHOLE_WORD, words_of
+from talon_model.language.words import GRAMMAR_WORDS
 
 # Each token carries the space before it, so that spaces never decide the alignment.
 _TOKEN = regex.compile(rf"\s*+(?:{WHOLE_WORD.pattern}|\X)", regex.VERSION1)
@@ -96,6 +97,11 @@ def narrowed(change: Change) -> Change:
 def wording(text: str) -> str:
     """Without case, punctuation or layout."""
     return " ".join(words_of(text))
+
+
+def stems_in(text: str) -> set[str]:
+    """The first letters of each content word, which its other forms share."""
+    return {word[:5] for word in words_of(text) if word not in GRAMMAR_WORDS and word.isalpha()}
 
 
 def has_more(pattern: re.Pattern[str], text: str, other: str) -> bool:

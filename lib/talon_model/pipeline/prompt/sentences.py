@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import regex
 
@@ -54,10 +55,7 @@ _ROLE = (
 # None opens with a linking word such as `However`, which the model would put in place of the writer's.
 # The screen sees them too, so fit its weights again after any change.
 CORRECTIONS = (
-    (
-        "me and her was late becuase the bus dont come",
-        "She and I were late because the bus didn't come.",
-    ),
+    ("me and her was late becuase the bus dont come", "She and I were late because the bus didn't come."),
     (
         "Anil parked the grey lorry by the harbour, and we're gonna unload it at 6.",
         "Anil parked the grey lorry by the harbour, and we're gonna unload it at 6.",
@@ -66,10 +64,7 @@ CORRECTIONS = (
         "The club lost it's lease after a three year dispute with owner of the hall.",
         "The club lost its lease after a three-year dispute with the owner of the hall.",
     ),
-    (
-        "Can you tells me were the libary is",
-        "Can you tell me where the library is?",
-    ),
+    ("Can you tells me were the libary is", "Can you tell me where the library is?"),
     (
         "Run `make docs` before the **next** deploy, as the [guide](docs/ci.md) says.",
         "Run `make docs` before the **next** deploy, as the [guide](docs/ci.md) says.",
@@ -92,7 +87,23 @@ def sentence_request(sentence: str) -> ChatRequest:
 
 def proofread(task: Task, chat: Chat, job: Job) -> tuple[Change, ...] | None:
     """The corrections of the task's source. None if the chat must be sent the whole request instead."""
-    if not isinstance(chat, Proofreads) or task.kind is not Kind.PROOFREAD or task.prompt_id == "fix syntax":
+    dialect = _dialect_by_sentence(task, chat)
+    return None if dialect is None else cast(Proofreads, chat).proofread(task.source, dialect, job)
+
+
+def goes_by_sentence(task: Task, chat: Chat) -> bool:
+    return _dialect_by_sentence(task, chat) is not None
+
+
+def proofreading_preview(text: str) -> ChatRequest:
+    return ChatRequest(tuple(Message("user", each.text) for _, each in sentences_of(text)), by_sentence=True)
+
+
+def _dialect_by_sentence(task: Task, chat: Chat) -> str | None:
+    """The dialect that is wanted, or "". None if the task cannot be done a sentence at a time."""
+    if task.kind is not Kind.PROOFREAD or task.prompt_id == "fix syntax":
+        return None
+    if not (isinstance(chat, Proofreads) and chat.has_proofreader):
         return None
     dialect, other_guidance = "", []
     for order in task.guidance:
@@ -101,9 +112,7 @@ def proofread(task: Task, chat: Chat, job: Job) -> tuple[Change, ...] | None:
         else:
             other_guidance.append(order)
     asks_for_more = task.reference or not is_as_shipped(replace(task, guidance=tuple(other_guidance)))
-    if asks_for_more or not is_english_prose(task.source):
-        return None
-    return chat.proofread(task.source, dialect, job)
+    return None if asks_for_more or not is_english_prose(task.source) else dialect
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from talon_model.language.lexicon import in_english, is_foreign, language_of
 from talon_model.language.text import words_of
 from talon_model.language.words import GRAMMAR_WORDS, listed
-from talon_model.pipeline.changes.change import begins_alike, excerpt, has_more, wording
+from talon_model.pipeline.changes.change import begins_alike, excerpt, has_more, stems_in, wording
+from talon_model.pipeline.changes.invariants import CUES, cue_words
 from talon_model.pipeline.reply.meta import find_mentions
 from talon_model.pipeline.reply.thinking import sounds_like_thinking
+from talon_model.pipeline.reply.wrappers import FILLED_LINE
 from talon_model.pipeline.task import Kind, Task
 
 _REFUSAL = re.compile(
@@ -16,10 +18,25 @@ _REFUSAL = re.compile(
     r"|(?: am|['’]m) (?:unable|not able) to)"
     r" (?:help|assist|comply|fulfil|do th(?:at|is)|provide|process|rewrite|edit"
     r"|translate|generate|continue with)"
-    r"|\bI (?:have no way|(?:do not|don['’]t) have (?:access|the ability)) to\b"
-    r"|\b(?:provide|share|paste) the text\b",
+    r"|\bI (?:have no way|(?:do not|don['’]t) have (?:access|the ability)) to\b",
     re.IGNORECASE,
 )
+# Only a model asks in the first way. In the second, the user's own text might.
+_NEEDS_MATERIAL = re.compile(
+    r"\b(?:provide|share|paste) the text\b|\b(?:please|you|just) paste\b"
+    r"|\byou(?:['’]d| would)? (?:like|want) me to"
+    r"|\bwould you like me to|\bI (?:do not|don['’]t|can(?:no|['’])t) see (?:any|an?|the)\b"
+    r"|\b(?:no|any) (?:\w+ ){1,3}(?:was|were|been) (?:provided|given|included|selected)",
+    re.IGNORECASE,
+)
+_ASKS_FOR_MORE = re.compile(
+    r"\b(?:please|(?:could|can|would) you|need you to) (?:\w+ )?"
+    r"(?:provide|share|send|give me|show me|specify|clarify|tell me|let me know|upload|attach|describe)\b"
+    r"|\bI(?:['’]d|['’]ll| would| will)? need (?:\w+ ){0,3}(?:information|details|context|to (?:see|know))"
+    r"|\A(?:(?:sure|okay)\W+)?(?:what|which|who)\b[^.?\n]*\b(?:you|should)\b[^.\n]*\?\Z",
+    re.IGNORECASE,
+)
+_SENTENCE = re.compile(r"[A-Z][a-z'’]*+[,!]?(?: [^\s|*=/$;]++){2,}(?<=[\w)][.?!:])$", re.MULTILINE)
 _OMISSION = re.compile(
     r"(?:[\[(#]|//|\.\.\.|…) ?(?:the )?(?:rest|remainder) of (?:the |your )?\w+"
     r"|(?:\.\.\.|…) ?existing code|\[(?:unchanged|truncated|continued)\]",
@@ -35,31 +52,10 @@ _THINKING_HEADING = re.compile(
 _THE_USER = re.compile(
     r"\bthe user(?:['’]s (?:text|request)| (?:wants|asked|asks|is asking|needs|would like))", re.I
 )
-_MUSING = re.compile(
-    r"\W*+(?:(?:ok(?:ay)?|alright|hm+|first|so),? )?"
-    r"(?:let me (?!know)|let['’]s see|(?:i|we) need to (?:re|make|soften|translate))",
-    re.I,
-)
 _PLANNING = re.compile(r"\b(?:I (?:should|need to|must|will)|let me (?!know))", re.I)
-_LABEL = re.compile(r"^[^\w\n]*+(\w[\w ]{1,24})[*_]*:.*", re.M)
+_LABEL = re.compile(r"^[^\w\n]*+(\w[\w ]{1,24})[*_]*:")
 _BLANK = re.compile(r"(?<![\w\]])\[[A-Z][a-z'’]+(?: [A-Za-z'’]+){0,3}\](?![(\[])")
-_STAGE = re.compile(
-    r"^(?:[^\w\n]|\d)*+(?:original|source|input|before|analysis|draft|final|rewrit\w+|revised|step \d)"
-    r"(?: \w+)?[*_]*:",
-    re.I | re.M,
-)
-# The first five letters of the words in which one speaks of editing a text.
-_SHOP_WORDS = {
-    word[:5]
-    for word in words_of(
-        """text sentence paragraph passage wording word words phrasing version original provided source tone
-        register style meaning grammar spelling punctuation typo typos error errors mistake correct fixed
-        rewritten rewrote reworded rephrased revised edited edit edits changed adjusted translated softened
-        softer shortened simplified preserved kept formal casual polite friendlier concise clarity clearer
-        already requested instruction"""
-    )
-}
-_ASIDES = {word[:5] for word in words_of("note notes explanation option alternative count user assistant")}
+_SHOP_WORDS, _ASIDES, _COURTESIES = (stems_in(CUES[name]) for name in ("shop_talk", "asides", "courtesies"))
 _NAME = re.compile(r"[a-z,] [A-Z][a-z]")
 _STUTTER = re.compile(r"([^\W\d_]{1,4}|[!?])\1{39}")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]")
@@ -82,7 +78,11 @@ def faults(answer: str, task: Task, orders: str = "") -> Iterator[str]:
         yield f"The answer has a link from the page that you did not ask for: {excerpt(link)}."
     if task.kind is not Kind.QUESTION and _is_refusal(answer, task):
         yield "The model seems to have declined the request."
-    if task.kind in (Kind.PROOFREAD, Kind.EDIT) and _gained_delimiter(answer, source):
+    if task.kind is not Kind.QUESTION and _asks_for_more(answer, task):
+        yield f"The model asks for more instead of answering: {excerpt(answer)}."
+    if task.kind is Kind.COMMAND and (prose := _SENTENCE.match(answer)) and in_english(words_of(prose[0])):
+        yield f"The model wrote a sentence instead of a command: {excerpt(answer)}."
+    if task.is_edit and _gained_delimiter(answer, source):
         yield "The answer still holds the model's note on its own work."
     if len(answer) < len(source) and has_more(_OMISSION, answer, source):
         yield "The model left out part of the text and wrote a note in its place."
@@ -111,25 +111,29 @@ def _unasked_link(answer: str, task: Task) -> str:
 
 
 def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[str]) -> Iterator[str]:
-    source = task.source.strip()
-    paragraphs = answer.strip().split("\n")
-    stems = {word[:5] for word in own}
-    told = _stems(f"{task.instruction} {task.prompt_id}")
-    for paragraph in (paragraphs[0], paragraphs[-1], answer.rpartition("\n\n")[2]):
-        is_dictated = wording(paragraph.partition("\n")[0]) in wording(task.instruction)
-        if not is_dictated and _is_about_the_task(paragraph, stems, told):
-            yield f"The model speaks of its work: {excerpt(paragraph)}."
-    if len(_LABEL.findall(answer)) > source.count(":") and not task.allowance.versions:
-        of_the_model = (_SHOP_WORDS | _ASIDES) - stems - told
-        for label in _LABEL.finditer(answer, 1):
-            if (said := _stems(label[1])) and said <= of_the_model:
-                yield f"The answer holds the model's own remark: {excerpt(label[0])}."
+    source, lines, allowance = task.source.strip(), FILLED_LINE.findall(answer), task.allowance
+    stems, told = stems_in(source), stems_in(f"{task.instruction} {task.prompt_id}")
+    keeps_layout = not (allowance.versions or allowance.additions or allowance.layout or allowance.markup)
+    has_more_lines = keeps_layout and len(lines) > len(FILLED_LINE.findall(source))
+    for line in lines if has_more_lines else lines[:1] + lines[-1:]:
+        if wording(line) not in wording(task.instruction):
+            shared, gained = stems_in(line) & stems, stems_in(line) - stems
+            shop = len(gained & (_SHOP_WORDS | told)) if gained & _SHOP_WORDS else 0
+            if shop > max(1, 2 * len(shared) + len(stems & _SHOP_WORDS)) and 4 * shop >= len(shared | gained):
+                yield f"The model speaks of its work: {excerpt(line)}."
+            is_extra = len(gained - _COURTESIES - told) > max(2, 2 * len(shared)) and not allowance.language
+            label = stems_in("".join(_LABEL.findall(line)))
+            is_aside = label and label <= (_SHOP_WORDS | _ASIDES) - stems - told
+            if has_more_lines and (
+                is_extra or is_aside or (not shared and sounds_like_thinking(line, source))
+            ):
+                yield f"A line may be the model's own remark or reasoning: {excerpt(line)}."
     rest = answer.replace(source, "", 1)
     if rest != answer and "\n" in rest and 2 * len(set(own) & set(words_of(rest))) > len(set(own)) > 2:
         yield "The answer holds your text as well as the new version."
     if own and not answer.strip(" \n.…?!"):
         yield "The answer has no words."
-    may_have_blanks = "[" in source or task.allowance.blanks or task.allowance.language
+    may_have_blanks = "[" in source or allowance.blanks or allowance.language
     if not may_have_blanks and (blank := _BLANK.search(answer)):
         yield f"The answer has a blank to fill in: {excerpt(blank[0])}."
     if _has_changed_language(words, own, task):
@@ -155,10 +159,25 @@ def _is_refusal(answer: str, task: Task) -> bool:
     source = task.source
     if len(answer) > _LONGEST_REFUSAL or not _REFUSAL.search(answer):
         return False
-    is_on_topic = len(_stems(_REFUSAL.sub("", answer)) & _stems(source)) > 1
+    is_on_topic = len(stems_in(_REFUSAL.sub("", answer)) & stems_in(source)) > 1
     if task.allowance.reply and is_on_topic and " AI" not in answer:
         return False  # it is the user who declines
     return not _REFUSAL.search(source) and not begins_alike(answer, source)
+
+
+def _asks_for_more(answer: str, task: Task) -> bool:
+    if len(answer) > _LONGEST_REFUSAL or begins_alike(answer, task.source):
+        return False
+    if task.is_rewrite:
+        is_users_own = 2 * len(stems_in(answer) & stems_in(task.source)) >= len(stems_in(task.source))
+        return has_more(_NEEDS_MATERIAL, answer, task.source) and not (
+            is_users_own or task.allowance.language
+        )
+    is_wanted = task.allowance.reply or not cue_words("wants_asking").isdisjoint(words_of(task.instruction))
+    is_letter = re.match(r"(?:Hi|Hello|Dear) [A-Z]", answer)
+    return not (is_wanted or is_letter) and bool(
+        _NEEDS_MATERIAL.search(answer) or _ASKS_FOR_MORE.search(answer)
+    )
 
 
 def _gained_delimiter(answer: str, source: str) -> bool:
@@ -210,35 +229,12 @@ def _echoed(answer: str, words: list[str], task: Task, orders: str) -> str:
 
 
 def _is_reasoning(answer: str, task: Task) -> bool:
-    source = task.source
-    is_longer = len(answer) > 1.5 * len(source)
-    if (
-        _THINKING_HEADING.match(answer)
-        and not begins_alike(answer, source)
-        and (is_longer or not task.is_rewrite)
-    ):
+    source, opening = task.source, answer[:20]
+    has_room = len(answer) > 1.5 * len(source) or not task.is_rewrite
+    if has_room and _THINKING_HEADING.match(answer) and not begins_alike(answer, source):
         return not task.allowance.reasoning
-    speaks_of_user = has_more(_THE_USER, answer, source)
-    if not task.is_rewrite:
-        opening = answer[:20]
-        if opening.lower().startswith("the user"):
-            return speaks_of_user and has_more(_PLANNING, answer[:200], source)
-        return speaks_of_user and sounds_like_thinking(opening, source)
-    has_stages = has_more(_STAGE, answer, source) and answer.count("\n") > source.strip().count("\n")
-    return is_longer and (
-        speaks_of_user or has_stages or (_MUSING.match(answer) is not None and "\n" in answer)
-    )
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:5] for word in words_of(text[:600]) if word not in GRAMMAR_WORDS and word.isalpha()}
-
-
-def _is_about_the_task(paragraph: str, own_stems: set[str], told: set[str]) -> bool:
-    """It is made of the words of editing and of the instruction, and not of the user's."""
-    stems = _stems(paragraph)
-    gained = stems - own_stems
-    shop = len(gained & (_SHOP_WORDS | told)) if gained & _SHOP_WORDS else 0
-    return (
-        shop >= 2 and shop >= len(stems) / 4 and shop > len(stems & own_stems) + len(own_stems & _SHOP_WORDS)
-    )
+    if not (has_room and has_more(_THE_USER, answer, source)):
+        return False
+    if opening.lower().startswith("the user") and not task.is_rewrite:
+        return has_more(_PLANNING, answer[:200], source)
+    return task.is_rewrite or sounds_like_thinking(opening, source)

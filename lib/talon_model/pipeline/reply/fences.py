@@ -9,28 +9,6 @@ FENCE_LINE = re.compile(r"^[ \t]*+(?P<bar>`{3,}+(?![^\n]*`)|~{3,}+)(?P<tag>[^\n]
 _DOCUMENT_TAGS = ("", "md", "markdown", "text")
 
 
-class FenceTracker:
-    """Follows a text from one fence line to the next."""
-
-    def __init__(self) -> None:
-        self._open: list[tuple[str, str]] = []
-
-    @property
-    def inside(self) -> bool:
-        return bool(self._open)
-
-    def see(self, line: re.Match[str]) -> None:
-        bar, tag = line["bar"], line["tag"].strip().lower()
-        if not self._open:
-            self._open.append((bar, tag))
-            return
-        open_bar, open_tag = self._open[-1]
-        if not tag and bar.startswith(open_bar):
-            self._open.pop()
-        elif bar == open_bar and open_tag in _DOCUMENT_TAGS:
-            self._open.append((bar, tag))
-
-
 class Block(NamedTuple):
     start: int
     end: int
@@ -42,17 +20,15 @@ class Fences:
 
     def __init__(self, text: str) -> None:
         self.blocks: list[Block] = []
-        self.unclosed_from: int | None = None
-        tracker = FenceTracker()
-        start = body_start = 0
+        opened: list[re.Match[str]] = []
         for line in FENCE_LINE.finditer(text):
-            if not tracker.inside:
-                start, body_start = line.span()
-            tracker.see(line)
-            if not tracker.inside:
-                self.blocks.append(Block(start, line.end(), text[body_start + 1 : line.start()]))
-        if tracker.inside:
-            self.unclosed_from = start
+            if opened and not tag_of(line) and line["bar"].startswith(opened[-1]["bar"]):
+                first = opened.pop()
+                if not opened:
+                    self.blocks.append(Block(first.start(), line.end(), text[first.end() + 1 : line.start()]))
+            elif not opened or (line["bar"] == opened[-1]["bar"] and tag_of(opened[-1]) in _DOCUMENT_TAGS):
+                opened.append(line)
+        self.unclosed_from = opened[0].start() if opened else None
 
     def __contains__(self, position: int) -> bool:
         return self.encloses(position) or (self.unclosed_from is not None and position > self.unclosed_from)
@@ -60,3 +36,7 @@ class Fences:
     def encloses(self, position: int) -> bool:
         index = bisect_right(self.blocks, position, key=lambda block: block.start)
         return index > 0 and position < self.blocks[index - 1].end
+
+
+def tag_of(line: re.Match[str]) -> str:
+    return line["tag"].strip().lower()

@@ -1,6 +1,5 @@
 """Reads a model's raw reply: takes out thinking, meta and wrappers, then judges what is left."""
 
-import re
 from dataclasses import dataclass, replace
 
 import regex
@@ -8,16 +7,16 @@ import regex
 from talon_model.pipeline.changes.change import Change, changes_between
 from talon_model.pipeline.changes.check import check_answer
 from talon_model.pipeline.changes.invariants import Judge, no_judge
+from talon_model.pipeline.chat import well_formed
 from talon_model.pipeline.prose import in_dialect_of, with_markup_of
 from talon_model.pipeline.reply.faults import faults
-from talon_model.pipeline.reply.fences import FENCE_LINE
+from talon_model.pipeline.reply.fences import FENCE_LINE, tag_of
 from talon_model.pipeline.reply.meta import Mention, split_reply
-from talon_model.pipeline.reply.thinking import THINK_TAG, Unthought, without_thinking
+from talon_model.pipeline.reply.thinking import without_thinking
 from talon_model.pipeline.reply.whitespace import fit_to_source, trimmed, with_spacing_of, with_unix_endings
 from talon_model.pipeline.reply.wrappers import unwrapped
 from talon_model.pipeline.task import Kind, Task
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 # Joiners and direction marks have work to do inside emoji and beside some scripts.
 _INVISIBLE = regex.compile(
     r"[\u200b\u2060-\u2064\ufeff\xad]"
@@ -43,7 +42,7 @@ def read_reply(reply: str, task: Task, orders: str = "", judge: Judge = no_judge
     """`orders` is what the model was told besides the task's own words."""
     source = task.source
     task = replace(task, source=with_unix_endings(source))
-    unthought = separate_thinking(_without_invisible(with_unix_endings(well_formed(reply)), source), task)
+    unthought = without_thinking(_without_invisible(with_unix_endings(well_formed(reply)), source), task)
     split = split_reply(unthought.text, task.source)
     reading = CheckedReply(split.answer, split.meta, "", split.marker, unthought.thought, unthought.unclosed)
     if not split.answer or split.answer.strip() == trimmed(task.source).strip():
@@ -61,7 +60,7 @@ def read_reply(reply: str, task: Task, orders: str = "", judge: Judge = no_judge
     else:
         changes, concern = check_answer(source, fitted, task, judge)
     fence = FENCE_LINE.search(split.answer)
-    language = (fence["tag"].strip() or "text") if fence and not FENCE_LINE.search(answer) else ""
+    language = (tag_of(fence) or "text") if fence and not FENCE_LINE.search(answer) else ""
     return replace(reading, answer=answer, concern=concern, fitted=fitted, changes=changes, language=language)
 
 
@@ -75,21 +74,6 @@ def _with_own_form(source: str, answer: str, task: Task) -> str:
     if not (allowance.dialect or allowance.language or allowance.markup):
         answer = in_dialect_of(source, answer)
     return answer
-
-
-def separate_thinking(reply: str, task: Task) -> Unthought:
-    source = trimmed(task.source).strip()
-    text = trimmed(reply).lstrip()
-    if source and text.startswith(source) and not THINK_TAG.search(text, len(source)):
-        return Unthought(reply)
-    return without_thinking(reply, task.source, asked_about=bool(THINK_TAG.search(task.instruction)))
-
-
-def well_formed(text: str) -> str:
-    """Joins the halves of a character that came in two chunks, and marks a half that has no other."""
-    if not _SURROGATE.search(text):
-        return text
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _without_invisible(answer: str, source: str) -> str:

@@ -1,12 +1,14 @@
 """Removes the reasoning that some models write into their reply."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import regex
 
 from talon_model.pipeline.changes.change import begins_alike, has_more
 from talon_model.pipeline.reply.fences import Fences
+from talon_model.pipeline.reply.whitespace import trimmed
+from talon_model.pipeline.task import Task
 
 _NAMES = r"(?:seed:)?think|thinking|thoughts?|reasoning|scratchpad"
 _OPENING = (
@@ -18,16 +20,14 @@ _CLOSING = (
     r"|(?:<\|end\|><\|start\|>assistant)?<\|channel\|>final<\|message\|>"
 )
 THINK_TAG = regex.compile(rf"(?P<opening>{_OPENING})|{_CLOSING}", regex.IGNORECASE)
-_REST_OF_SENTENCE = re.compile(r" [a-z]|[.,;:)?]")
-_MUSING_START = re.compile(
-    r"\W*+(?:ok(?:ay)?|alright|hm+|so|wait|first|let me|let['’]s|we need|we have|i need|i should|i must"
-    r"|i will|i['’]ll|thinking|need to)\b",
+_MUSING = re.compile(
+    r"\W*+(?:ok(?:ay)?|alright|hm+|so|wait|first|let me(?! know)|let['’]s|we need|we have|i need"
+    r"|i should|i must|i will|i['’]ll|thinking|need to)\b",
     re.IGNORECASE,
 )
 _SHOP_TALK = re.compile(
-    r"\b(?:the user(?:['’]s)? (?:wants?|ask|said|says|wrote|is asking|text|request|sentence)"
-    r"|system prompt|the instructions? (?:says?|asks?|wants?)|meta\b"
-    r"|the (?:marker|delimiter)|draft:|final answer"
+    r"\b(?:the user(?:['’]s)? (?:wants?|ask|said|says|wrote|is asking|text|request|sentence)|system prompt"
+    r"|the instructions? (?:says?|asks?|wants?)|meta\b|the (?:marker|delimiter)|draft:|final answer"
     r"|(?:I|we)(?: should| must| need to| have to| will|['’]ll) (?:then )?"
     r"(?:output|answer|reply|respond|write|end))",
     re.IGNORECASE,
@@ -35,96 +35,87 @@ _SHOP_TALK = re.compile(
 _UNSURE = "The reply holds a thinking tag, and it is not certain which part is the answer."
 
 
-@dataclass(frozen=True)
-class Unthought:
+class Unthought(NamedTuple):
     text: str
     thought: bool = False  # reasoning was found
     unclosed: bool = False  # and the reply ended inside it
     doubt: str = ""
 
 
-def without_thinking(reply: str, source: str = "", asked_about: bool = False) -> Unthought:
-    """Tags that `source` held are text. `asked_about` says that the instruction names one."""
-    tags = list(THINK_TAG.finditer(reply))
-    if not tags:
+def without_thinking(reply: str, task: Task) -> Unthought:
+    """Tags that the source held, or that the instruction asks about, are text."""
+    source = trimmed(task.source).strip()
+    is_echo = source and trimmed(reply).lstrip().startswith(source)
+    if not THINK_TAG.search(trimmed(reply).lstrip(), len(source) if is_echo else 0):
         return Unthought(reply)
-    if own := list(THINK_TAG.finditer(source)):
-        return _beside_own_tags(reply, tags, source, own)
-    fences = Fences(reply)
-    kept: list[str] = []
-    position, thought, doubt = 0, False, ""
-    opened: regex.Match[str] | None = None
-    for tag in tags:
+    if THINK_TAG.search(source):
+        return _lined_up(reply, source)
+    fences, is_asked_about = Fences(reply), bool(THINK_TAG.search(task.instruction))
+    kept, position, thought, doubt, opened = "", 0, False, "", ""
+    for tag in (tag for tag in THINK_TAG.finditer(reply) if not _is_quoted(tag)):
         if opened:
-            if not tag["opening"] and _name(tag) == _name(opened) and not _is_quoted(reply, tag):
-                opened, position = None, tag.end()
-        elif _is_quoted(reply, tag) or fences.encloses(tag.start()):
+            if not tag["opening"] and _name(tag) == opened:
+                opened, position = "", tag.end()
+        elif fences.encloses(tag.start()):
             continue
-        elif tag["opening"] and _starts_line(reply, tag, position) and not (asked_about and tag.start()):
-            kept.append(reply[position : tag.start()].rstrip(" "))
-            opened, thought = tag, True
-        elif tag["opening"] or asked_about or _is_in_sentence(reply, tag) or doubt:
-            doubt = "" if asked_about and not thought and _is_in_sentence(reply, tag) else _UNSURE
+        elif tag["opening"] and _starts_line(tag, position) and not (is_asked_about and tag.start()):
+            kept, opened, thought = kept + reply[position : tag.start()].rstrip(" "), _name(tag), True
+        elif tag["opening"] or is_asked_about or _is_in_sentence(tag) or doubt:
+            doubt = "" if is_asked_about and not thought and _is_in_sentence(tag) else _UNSURE
         else:
             # Some chat templates put the opening tag in the prompt, so the reply holds only the closing one.
-            doubt = _UNSURE if thought else ""
-            kept, position, thought = [], tag.end(), True
+            kept, position, thought, doubt = "", tag.end(), True, _UNSURE if thought else ""
     if opened:
-        return Unthought("".join(kept), thought=True, unclosed=True)
-    return Unthought("".join(kept) + _after_tag(reply, position), thought, doubt=doubt)
+        return Unthought(kept, thought=True, unclosed=True)
+    return Unthought(kept + _after(reply, position), thought, doubt=doubt)
 
 
 def sounds_like_thinking(opening: str, source: str) -> bool:
     """Whether text with no tag so far may yet turn out to be reasoning."""
-    if _MUSING_START.match(opening) and not begins_alike(opening, source):
-        return True
-    return has_more(_SHOP_TALK, opening, source)
+    is_musing = _MUSING.match(opening) and not begins_alike(opening, source)
+    return bool(is_musing) or has_more(_SHOP_TALK, opening, source)
 
 
-def _beside_own_tags(
-    reply: str, tags: list[regex.Match[str]], source: str, own: list[regex.Match[str]]
-) -> Unthought:
+def _lined_up(reply: str, source: str) -> Unthought:
     """The last closing tags are taken for the user's, as many as the source held."""
-    closings = [tag for tag in tags if not tag["opening"]]
-    surplus = len(closings) - sum(not tag["opening"] for tag in own)
-    opens = _opens(reply, tags[0])
-    if surplus > 0:
-        rest = _after_tag(reply, closings[surplus - 1].end())
-        if begins_alike(rest, source):
-            return Unthought(rest, thought=True)
-    if opens and not _opens(source, own[0]):
-        if not closings:
-            return Unthought("", thought=True, unclosed=True)
-        rest = _after_tag(reply, closings[0].end())
-        return Unthought(rest, thought=True, doubt=_UNSURE if len(closings) > 1 else "")
-    unexplained = any(not _is_quoted(reply, tag) and not _is_in_sentence(reply, tag) for tag in closings)
-    echoes = surplus <= 0 and begins_alike(reply, source)
-    return Unthought(reply, doubt=_UNSURE if unexplained and not echoes else "")
+    closings, own = (
+        [tag for tag in THINK_TAG.finditer(text) if not tag["opening"]] for text in (reply, source)
+    )
+    surplus = len(closings) - len(own)
+    if surplus > 0 and begins_alike(rest := _after(reply, closings[surplus - 1].end()), source):
+        return Unthought(rest, thought=True)
+    if _opens_with_thinking(reply) and not _opens_with_thinking(source):
+        rest = _after(reply, closings[0].end()) if closings else ""
+        return Unthought(rest, True, not closings, _UNSURE if len(closings) > 1 else "")
+    is_explained = all(_is_quoted(tag) or _is_in_sentence(tag) for tag in closings)
+    return Unthought(
+        reply, doubt="" if is_explained or (surplus <= 0 and begins_alike(reply, source)) else _UNSURE
+    )
 
 
 def _name(tag: regex.Match[str]) -> str:
     return "channel" if "channel" in tag[0] else re.sub(r"\W|begin|end", "", tag[0].lower())
 
 
-def _opens(text: str, tag: regex.Match[str]) -> bool:
-    return bool(tag["opening"]) and not text[: tag.start()].strip()
+def _opens_with_thinking(text: str) -> bool:
+    tag = THINK_TAG.match(text.lstrip())
+    return bool(tag and tag["opening"])
 
 
-def _starts_line(text: str, tag: regex.Match[str], position: int) -> bool:
-    before = text[max(position, tag.start() - 3) : tag.start()]
-    return before.endswith("\n") or (tag.start() - position <= 3 and not before.strip())
+def _starts_line(tag: regex.Match[str], position: int) -> bool:
+    return not tag.string[max(position, tag.start() - 4) : tag.start()].rpartition("\n")[2].strip()
 
 
-def _is_quoted(text: str, tag: regex.Match[str]) -> bool:
-    before, after = text[tag.start() - 1 : tag.start()], text[tag.end() : tag.end() + 1]
-    return before + after in ("``", '""', "''", "“”")
+def _is_quoted(tag: regex.Match[str]) -> bool:
+    around = tag.string[tag.start() - 1 : tag.start()] + tag.string[tag.end() : tag.end() + 1]
+    return around in ("``", '""', "''", "“”")
 
 
-def _is_in_sentence(text: str, tag: regex.Match[str]) -> bool:
-    return text[tag.start() - 1 : tag.start()] == " " and bool(_REST_OF_SENTENCE.match(text, tag.end()))
+def _is_in_sentence(tag: regex.Match[str]) -> bool:
+    goes_on = re.match(r" [a-z]|[.,;:)?]", tag.string[tag.end() : tag.end() + 2])
+    return bool(goes_on) and tag.string.endswith(" ", 0, tag.start())
 
 
-def _after_tag(text: str, position: int) -> str:
+def _after(text: str, position: int) -> str:
     """One space after a tag is not indentation."""
-    rest = text[position:]
-    return rest[1:] if position and rest[:1] == " " and rest[1:2] != " " else rest
+    return re.sub(r"\A (?! )", "", text[position:]) if position else text

@@ -11,6 +11,7 @@ from talon_model.base.errors import ModelError
 from talon_model.base.job import Job
 from talon_model.pipeline.chat import ChatRequest, ModelTraits, estimate_tokens
 from talon_model.pipeline.prompt.secrets import find_secret
+from talon_model.pipeline.reply.thinking import THINK_TAG
 from talon_model.providers.client.body import USUAL_MODEL, Body, ChosenModel, build_body, without
 from talon_model.providers.client.endpoint import Endpoint, hide
 from talon_model.providers.client.exchange import Clients, Emit, Relay, ServerExchange
@@ -18,11 +19,9 @@ from talon_model.providers.client.faults import ModelGone
 from talon_model.providers.client.listing import Listing, fetch_listing, most_fitting
 from talon_model.providers.client.reply import (
     SMALLEST_REAL_COUNT,
-    AnswerGuard,
     ServerReply,
     check_all_was_read,
     check_fits,
-    filled_window,
 )
 
 # We chose these ids, for the spoken words and as the default, so we answer for a server that lacks one.
@@ -39,6 +38,7 @@ class Habits:
 
     refused: set[str] = field(default_factory=set)
     thinks_inline: bool = False
+    answers_at_once: bool = False  # a whole reply has had no reasoning in it
     reasons: bool = False  # its reasoning has used up a cap that was meant for the answer
     stand_in: str = ""  # the model that answers in its place
 
@@ -48,6 +48,8 @@ class ModelChat(ABC):
         self._choice = choice
         self._clients = clients
         self._habits = habits
+        self._window = choice.table.context_tokens
+        self._is_elsewhere = choice.endpoint is not None and not choice.endpoint.address.is_loopback
         self.may_send_secrets = False
         self._bodies: list[Body] = []
 
@@ -58,12 +60,15 @@ class ModelChat(ABC):
 
     @property
     def traits(self) -> ModelTraits:
-        table = self._choice.table
+        choice, habits = self._choice, self._habits
         return ModelTraits(
-            name=self._choice.name,
-            window=table.context_tokens,
-            thinks_inline=table.thinks_inline or self._habits.thinks_inline,
-            system_prompt=table.system_prompt,
+            name=choice.name,
+            window=self._window,
+            thinks_inline=choice.table.thinks_inline or habits.thinks_inline,
+            untried=choice.endpoint is not None and not habits.answers_at_once,
+            remote=self._is_elsewhere
+            or (choice.endpoint is not None and bool(_IN_OLLAMAS_CLOUD.search(self.model))),
+            system_prompt=choice.table.system_prompt,
         )
 
     @property
@@ -112,14 +117,13 @@ class ModelChat(ABC):
             self._clients, endpoint, self._choice.timeout, self._habits.refused, self._bodies.append, tell
         )
 
-    async def _ask(self, exchange: ServerExchange, request: ChatRequest, emit: Emit) -> ServerReply:
+    async def _ask(
+        self, exchange: ServerExchange, request: ChatRequest, emit: Emit | None = None
+    ) -> ServerReply:
         """The caller checks the reply, once it has no more use for one that was cut off."""
-        window = self.traits.window
-        reply, guard = ServerReply(), AnswerGuard(request, window, emit)
-        await exchange.chat(self._body(request), reply, guard.take)
-        window = await _window_of_ollama(exchange, self.model, reply) or window
-        check_all_was_read(request, reply, window or (None if guard.past_answer else filled_window(reply)))
-        guard.release()
+        reply = await exchange.chat(self._body(request), emit)
+        window = await _window_of_ollama(exchange, self.model, reply) or self._window
+        check_all_was_read(request, reply, window)
         return reply
 
 
@@ -129,16 +133,11 @@ class ServerChat(ModelChat):
         self._endpoint = endpoint
 
     @property
-    def traits(self) -> ModelTraits:
-        is_here = self._endpoint.address.is_loopback and not _IN_OLLAMAS_CLOUD.search(self.model)
-        return replace(super().traits, remote=not is_here)
-
-    @property
     def description(self) -> str:
         return f"{self.model} at {self._endpoint.address.server}"
 
     def stream(self, request: ChatRequest, job: Job) -> Generator[str, None, None]:
-        check_fits(request, self.traits.window)
+        check_fits(request, self._window)
         self._guard_secrets(request)
         yield from self._clients.run(lambda relay: self._answer(request, relay), job)
 
@@ -151,7 +150,10 @@ class ServerChat(ModelChat):
         while True:
             try:
                 reply = await ask(exchange, request, relay.text)
-                return reply.check(exchange.secrets)
+                reply.check(exchange.secrets)
+                # A server may switch reasoning off where it enforces a schema.
+                self._habits.answers_at_once |= not (request.schema or THINK_TAG.search(reply.text))
+                return
             except ModelGone as gone:
                 relay.notice(await self._find_stand_in(gone, exchange))
 
@@ -163,14 +165,12 @@ class ServerChat(ModelChat):
         roomy = replace(request, max_tokens=cap + _ROOM_TO_REASON)
         if self._habits.reasons or self.traits.thinks_inline:
             return await self._ask(exchange, roomy, emit)
-        pieces: list[str] = []
-        reply = await self._ask(exchange, request, pieces.append)
-        text = "".join(pieces)
-        eaten = reply.cut_off and (estimate_tokens(text) < cap or "think>" in text)
+        reply = await self._ask(exchange, request)
+        eaten = reply.cut_off and (estimate_tokens(reply.text) < cap or "think>" in reply.text)
         if eaten and self._body(roomy) != self._body(request):
             self._habits.reasons = True
             return await self._ask(exchange, roomy, emit)
-        emit(text)
+        emit(reply.text)
         return reply
 
     async def _find_stand_in(self, gone: ModelGone, exchange: ServerExchange) -> str:

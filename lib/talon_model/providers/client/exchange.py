@@ -22,7 +22,7 @@ import httpx2
 import openai
 
 from talon_model.base.errors import Cancelled, ModelError
-from talon_model.base.job import Job, Progress
+from talon_model.base.job import Job
 from talon_model.providers.client.body import Body, refused_parameter, without
 from talon_model.providers.client.endpoint import Endpoint, Route, hide
 from talon_model.providers.client.faults import AGAIN, Fault, ServerDown, quote
@@ -41,21 +41,16 @@ _AFTER_FINISH = 2.0  # how long to listen on for a finished reply's usage
 _AMBIENT_HEADERS = ("Authorization", "OpenAI-Organization", "OpenAI-Project")
 
 
-class Relay:
+class Relay(Job):
     """Carries what happens on the loop to the caller's thread, so that a slow host holds up nobody else."""
 
     def __init__(self, job: Job) -> None:
-        self._job = job
         self.queue: queue.SimpleQueue[str | Callable[[], None] | None] = queue.SimpleQueue()
-
-    def text(self, piece: str) -> None:
-        self.queue.put(piece)
-
-    def report(self, progress: Progress) -> None:
-        self.queue.put(partial(self._job.report, progress))
-
-    def notice(self, text: str) -> None:
-        self.queue.put(partial(self._job.notice, text))
+        self.text: Emit = self.queue.put
+        super().__init__(
+            lambda progress: self.queue.put(partial(job.report, progress)),
+            lambda text: self.queue.put(partial(job.notice, text)),
+        )
 
 
 class Clients:
@@ -199,7 +194,8 @@ class ServerExchange:
     def secrets(self) -> list[str]:
         return [self._key, *self.endpoint.address.secrets]
 
-    async def chat(self, body: Body, reply: ServerReply, emit: Emit) -> None:
+    async def chat(self, body: Body, emit: Emit | None = None) -> ServerReply:
+        reply = ServerReply()
         async with (
             self._explaining_faults(body.get("model", "")) as silence,
             aclosing(await self._open(body)) as response,
@@ -210,7 +206,7 @@ class ServerExchange:
                 async with asyncio.timeout(None) as lingering:
                     signs = 0
                     async for piece in pieces:
-                        if piece:
+                        if piece and emit:
                             emit(piece)
                         if reply.finish:
                             silence.reschedule(None)
@@ -218,6 +214,7 @@ class ServerExchange:
                         elif reply.signs_of_life > signs:
                             signs = reply.signs_of_life
                             silence.reschedule(_now() + self.timeout)
+        return reply
 
     async def call(self, url: str, body: Body | None = None) -> Any:
         """One plain request beside the chat, with no retry. Returns its JSON, if it has any."""

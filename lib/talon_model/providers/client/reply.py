@@ -7,7 +7,7 @@ import codecs
 import json
 import re
 import ssl
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -15,7 +15,7 @@ import httpx2
 import openai
 
 from talon_model.base.errors import ModelError, TooLongError
-from talon_model.pipeline.chat import ChatRequest, estimate_tokens
+from talon_model.pipeline.chat import SMALLEST_WINDOW, ChatRequest, estimate_tokens, may_exceed
 from talon_model.providers.client.faults import AGAIN, NOT_A_REPLY, SHORTEN, Fault, ServerDown, quote
 
 _DONE = re.compile(rb"^data: ?\[DONE\]", re.MULTILINE)
@@ -25,13 +25,11 @@ _ERROR = re.compile(rb'^(?:event: ?error\s+data:|error:|(?=\{"error"))(.*)', re.
 _WHOLE = ("", "stop", "end_turn", "stop_sequence", "eos", "eos_token", "end", "complete", "completed")
 _CUT_OFF = ("length", "max_tokens", "model_length", "max_output_tokens")
 _FILTERED = ("content_filter", "safety", "recitation", "prohibited_content", "blocklist")
-_SMALLEST_USUAL_WINDOW = 2048
 _WINDOW_STEP = 256
 # Below this a count is no window that anyone runs, but a server's placeholder.
 SMALLEST_REAL_COUNT = 200
 _ENLARGE = "Select less text, or raise the model's context length and context_tokens in config.toml."
 _WORD = re.compile(r"[A-Za-z0-9]{1,12}|[^\x00-\x7f]{1,6}")
-_DENSE = re.compile(rb"[^A-Za-z ]")
 _META_LINE = re.compile(r"-\s*meta", re.IGNORECASE)
 
 
@@ -43,9 +41,8 @@ class ServerReply:
         self.prompt_tokens = 0
         self.completion_tokens = 0
         self.signs_of_life = 0  # chunks that show work; a keep-alive or white space is none
-        self._has_text = False
+        self.pieces: list[str] = []
         self._refusal = ""
-        self._half_character = ""
 
     async def read(self, response: httpx2.Response, client: openai.AsyncOpenAI) -> AsyncGenerator[str, None]:
         """Yields the text that each chunk adds, which may be none."""
@@ -98,6 +95,10 @@ class ServerReply:
         return ""
 
     @property
+    def text(self) -> str:
+        return "".join(self.pieces)
+
+    @property
     def cut_off(self) -> bool:
         return self.finish in _CUT_OFF
 
@@ -119,9 +120,9 @@ class ServerReply:
             raise ModelError(
                 f"The reply stopped early, for the reason {quote(self.finish, secrets)}. {AGAIN}"
             )
-        if not (self.finish or self.done) or self._half_character:
+        if not (self.finish or self.done):
             raise ServerDown(f"The connection dropped before the reply was complete. {AGAIN}")
-        if not self._has_text:
+        if not self.text.strip():
             raise ModelError(f"The model's reply was empty. {AGAIN}")
 
     def _take_whole_body(self, text: str) -> str:
@@ -143,22 +144,10 @@ class ServerReply:
         if self.finish in _WHOLE:  # a later "stop" does not mend an earlier "length"
             self.finish = str(choice.get("finish_reason") or self.finish).lower()
         self._refusal += str(message.get("refusal") or "")
-        text = self._join_surrogates(_text(message.get("content")))
-        visible = bool(text.strip())
-        self._has_text |= visible
-        self.signs_of_life += visible or _shows_work(message)
+        text = _text(message.get("content"))
+        self.pieces.append(text)
+        self.signs_of_life += bool(text.strip()) or _shows_work(message)
         return text
-
-    def _join_surrogates(self, text: str) -> str:
-        """A server written in JavaScript or Java may break a chunk in the middle of an emoji."""
-        if self._half_character:
-            text = (
-                (self._half_character + text)
-                .encode("utf-16", "surrogatepass")
-                .decode("utf-16", "surrogatepass")
-            )
-        self._half_character = text[-1] if "\ud800" <= text[-1:] <= "\udbff" else ""
-        return text.removesuffix(self._half_character)
 
 
 class _RecordedBody(httpx2.AsyncByteStream):
@@ -202,76 +191,36 @@ def _count(value: object) -> int:
 
 
 def check_fits(request: ChatRequest, window: int | None, leeway: float = 1) -> None:
-    if window and (needed := estimate_tokens(_prompt(request))) > window * leeway:
+    if window and (needed := estimate_tokens(request.text)) > window * leeway:
         raise TooLongError(
             f"The text is too long: about {needed:,} tokens, for a model that takes {window:,}. {SHORTEN}"
         )
 
 
 def check_all_was_read(request: ChatRequest, reply: ServerReply, window: int | None) -> None:
-    read = reply.prompt_tokens
-    if window and read + reply.completion_tokens >= window:
+    read, used = reply.prompt_tokens, reply.prompt_tokens + reply.completion_tokens
+    # llama.cpp ends a reply at the window as it would at a cap, but its counts then make a round sum.
+    if (
+        not window
+        and reply.cut_off
+        and read
+        and used % _WINDOW_STEP == 0
+        and not _META_LINE.search(reply.text)
+    ):
+        window = used
+    if window and used >= window:
         raise TooLongError(f"The text and its answer are too long for {window:,} tokens. {_ENLARGE}")
-    if read >= SMALLEST_REAL_COUNT and _was_cut(_prompt(request), read, window):
+    if read >= SMALLEST_REAL_COUNT and _was_cut(request, read, window):
         raise TooLongError(
             f"The text is too long for the server, which read only {read:,} tokens of it. {_ENLARGE}"
         )
 
 
-def filled_window(reply: ServerReply) -> int | None:
-    """llama.cpp ends a reply at the window as it would at a cap, but its counts then make a round sum."""
-    used = reply.prompt_tokens + reply.completion_tokens
-    return used if reply.cut_off and reply.prompt_tokens and used % _WINDOW_STEP == 0 else None
-
-
-def _was_cut(text: str, read: int, window: int | None) -> bool:
+def _was_cut(request: ChatRequest, read: int, window: int | None) -> bool:
     """A prompt that overflows is cut to the window, or to half of it and a few tokens of its start."""
     for size in (read, read + 1, 2 * (read - 2), 2 * (read - 3)):
-        is_a_window = size % _SMALLEST_USUAL_WINDOW == 0 or (window and 0 <= window - size <= 1)
-        if is_a_window and _may_exceed(text, size):
+        is_a_window = size % SMALLEST_WINDOW == 0 or (window and 0 <= window - size <= 1)
+        if is_a_window and may_exceed(request, size):
             return True
-    return read < _fewest_tokens(text)
-
-
-class AnswerGuard:
-    """Keeps back the meta line of a reply to a long prompt.
-
-    The answer is pasted as soon as that line arrives, but only the stream's last chunk tells how much of
-    the prompt was read.
-    """
-
-    def __init__(self, request: ChatRequest, window: int | None, emit: Callable[[str], None]) -> None:
-        self._at_risk = _may_exceed(_prompt(request), window or _SMALLEST_USUAL_WINDOW)
-        self._emit = emit
-        self._recent = ""
-        self._kept: list[str] = []
-        self.past_answer = False
-
-    def take(self, piece: str) -> None:
-        self._recent = self._recent[-16:] + piece
-        self.past_answer = self.past_answer or bool(_META_LINE.search(self._recent))
-        if self._at_risk and self.past_answer:
-            self._kept.append(piece)
-        else:
-            self._emit(piece)
-
-    def release(self) -> None:
-        if self._kept:
-            self._emit("".join(self._kept))
-
-
-def _prompt(request: ChatRequest) -> str:
-    return "\n".join(message.text for message in request.messages)
-
-
-def _may_exceed(text: str, tokens: int) -> bool:
-    """Words cost up to a token for three letters. Digits, punctuation and other scripts cost one a byte."""
-    if len(text) > 3 * tokens:
-        return True
-    words, dense = _DENSE.subn(b" ", text.encode("utf-8", "replace"))
-    return dense + max(len(words.split()), (len(words) - dense) // 3) > tokens
-
-
-def _fewest_tokens(text: str) -> int:
-    """No tokenizer gets by with less than a token a word."""
-    return min(len(text) // 5, sum(1 for _ in _WORD.finditer(text)))
+    # No tokenizer gets by with less than a token a word.
+    return read < min(len(request.text) // 5, len(_WORD.findall(request.text)))

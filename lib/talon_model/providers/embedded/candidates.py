@@ -1,5 +1,6 @@
 """The small changes that might mend a sentence. Nearly all are wrong, and the score tells which are not."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -12,24 +13,7 @@ from talon_model.pipeline.prompt.sentences import is_known
 
 _EASILY_DROPPED = ("a", "an", "the", "to", "of", "is", "are", "be")
 _WEAK_PREPOSITIONS = {"in", "on", "at", "to", "for", "of"}  # which grammar chooses more than meaning does
-_COUNTING = [
-    "a",
-    "an",
-    "each",
-    "every",
-    "another",
-    "this",
-    "these",
-    "those",
-    "both",
-    "all",
-    "most",
-    "many",
-    "much",
-    "more",
-    "several",
-    "few",
-]
+_COUNTING = re.compile("an?|each|every|another|this|these|those|both|all|most|many|much|more|several|few")
 _SPELLINGS = 4  # that are tried for a word
 
 
@@ -139,7 +123,7 @@ def _other_joins(word: str, gap: str, following: str) -> Iterator[tuple[str, str
 def _changes_how_many(old: str, new: str, before: list[str]) -> bool:
     """Whether a noun is one or several is the writer's meaning, unless a word before it has already said."""
     is_number = new in (old + "s", old + "es") or old in (new + "s", new + "es")
-    is_said = any(word in _COUNTING or class_of(word) == "number" for word in before)
+    is_said = any(_COUNTING.fullmatch(word) or class_of(word) == "number" for word in before)
     return is_number and not is_said and not is_verb(min(old, new))
 
 

@@ -1,7 +1,7 @@
 """The embedded model, as one command sees it."""
 
 import re
-from collections.abc import Awaitable, Generator
+from collections.abc import Awaitable, Callable, Generator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,11 +12,11 @@ from talon_model.base.extras import require_extra
 from talon_model.base.job import Job
 from talon_model.pipeline.changes.change import Change
 from talon_model.pipeline.chat import ChatRequest, ModelTraits, Skill
-from talon_model.pipeline.prompt.sentences import Sentence, sentence_request
+from talon_model.pipeline.prompt.sentences import Sentence, proofreading_preview, sentence_request
 from talon_model.providers.client.body import Body, ChosenModel
 from talon_model.providers.client.chat import Habits, ModelChat
 from talon_model.providers.client.exchange import Clients, Emit, Relay, ServerExchange
-from talon_model.providers.client.reply import ServerReply, check_fits
+from talon_model.providers.client.reply import check_fits
 from talon_model.providers.embedded.catalog import SCREEN
 from talon_model.providers.embedded.proofreader import Screened, Screens, SeenSentences, corrections
 from talon_model.providers.embedded.runtime import Loaded, Runtime, Wanted
@@ -26,6 +26,10 @@ _LONGEST_REPLY = 1024
 # Reading a batch of the prompt shows no sign of life, and takes a busy CPU a while.
 _LEAST_PATIENCE = 60
 _LONGEST_META = 40  # tokens
+_BY_SENTENCE = (
+    "The proofreader on this computer reads these sentences one at a time. Only one that stands alone, or "
+    "still looks rough, goes on to the embedded model, in a request of its own."
+)
 _FENCE = re.compile(r"^ *(?:```|~~~)", re.MULTILINE)
 _CONTROL_TOKEN = re.compile(r"<\|\w+\|>")
 
@@ -42,15 +46,20 @@ class EmbeddedChat(ModelChat):
         seen: SeenSentences,
     ) -> None:
         super().__init__(replace(choice, timeout=max(choice.timeout, _LEAST_PATIENCE)), clients, habits)
-        self._runtime = runtime
-        self._wanted = wanted
-        self._screens = screens
-        self._seen = seen
+        self._runtime, self._screens, self._seen = runtime, screens, seen
+        self._wanted, self._window = wanted, wanted.window
+        self._proofread: list[str] = []
 
     @property
     def traits(self) -> ModelTraits:
-        poor_at = tuple(Skill) if self._wanted.model.is_ours else ()
-        return replace(super().traits, window=self._wanted.window, small=True, poor_at=poor_at)
+        return replace(super().traits, small=True, poor_at=tuple(Skill) if self._wanted.model.is_ours else ())
+
+    @property
+    def sent(self) -> list[str]:
+        return [*(self.preview(proofreading_preview(text)) for text in self._proofread), *super().sent]
+
+    def preview(self, request: ChatRequest) -> str:
+        return f"{_BY_SENTENCE}\n\n{request.text}" if request.by_sentence else super().preview(request)
 
     @property
     def description(self) -> str:
@@ -65,13 +74,12 @@ class EmbeddedChat(ModelChat):
         _check_readable(request)
         # The server counts exactly, so only a hopeless request is refused without loading the model.
         check_fits(request, self._wanted.window, leeway=2)
-        require_extra("embedded", job)
-        work = self._in_background if request.background else self._at_once
-        yield from self._clients.run(partial(work, request), job)
+        yield from self._run(partial(self._answer, request), job, request.background)
 
     def proofread(self, text: str, dialect: str, job: Job) -> tuple[Change, ...] | None:
-        if not (self.has_proofreader and self._screens.prepare(job, self._wanted.variables)):
+        if not self._screens.prepare(job, self._wanted.variables):
             return None
+        self._proofread.append(text)
         self._seen.trim()
         try:
             return corrections(
@@ -84,13 +92,9 @@ class EmbeddedChat(ModelChat):
             return None
 
     def warm(self, job: Job) -> None:
-        require_extra("embedded", job)
-
-        def load(relay: Relay) -> Awaitable[None]:
-            prepare = partial(self._prepare, request=sentence_request(""))
-            return self._runtime.serve_when_free(self._wanted, relay.report, prepare)
-
-        self._clients.result_of(load, job)
+        list(
+            self._run(lambda relay, loaded: self._prepare(loaded, sentence_request("")), job, background=True)
+        )
         if self.has_proofreader and self._screens.prepare(job, self._wanted.variables):
             with suppress(ChildProcessError):  # the first proofreading will say so
                 self._screens.for_commands.screen(Sentence("Hello."), self._wanted.idle_seconds, job)
@@ -104,55 +108,37 @@ class EmbeddedChat(ModelChat):
 
     def _rewrite(self, sentence: str, job: Job) -> str:
         """Empty if the model runs on, or cannot read the sentence."""
-        request, pieces = sentence_request(sentence), list[str]()
+        request, key = sentence_request(sentence), (self._wanted.model.name, sentence)
 
         async def ask(relay: Relay, loaded: Loaded) -> None:
             await self._prepare(loaded, request)
-            reply = await self._ask(self._exchange(loaded.endpoint, relay), request, pieces.append)
-            if reply.cut_off:
-                pieces.clear()
-            elif pieces:
+            reply = await self._ask(self._exchange(loaded.endpoint, relay), request)
+            if reply.text and not reply.cut_off:
                 reply.check(())
+                relay.text(reply.text)
 
-        key = (self._wanted.model.name, sentence)
-        if key in self._seen.rewritten or _CONTROL_TOKEN.search(sentence):
-            return self._seen.rewritten.get(key, "")
+        if key not in self._seen.rewritten and not _CONTROL_TOKEN.search(sentence):
+            self._seen.rewritten[key] = "".join(self._run(ask, job))
+        return self._seen.rewritten.get(key, "")
+
+    def _run(
+        self, work: Callable[[Relay, Loaded], Awaitable[None]], job: Job, background: bool = False
+    ) -> Generator[str, None, None]:
         require_extra("embedded", job)
-        self._clients.result_of(
-            lambda relay: self._runtime.serve(self._wanted, relay.report, partial(ask, relay)), job
-        )
-        self._seen.rewritten[key] = answer = "".join(pieces)
-        return answer
+        serve = self._runtime.serve_when_free if background else self._runtime.serve
+        return self._clients.run(lambda relay: serve(self._wanted, relay.report, partial(work, relay)), job)
 
-    async def _at_once(self, request: ChatRequest, relay: Relay) -> None:
-        await self._runtime.serve(
-            self._wanted, relay.report, partial(self._answer, request, relay, relay.text)
-        )
-
-    async def _in_background(self, request: ChatRequest, relay: Relay) -> None:
-        """Relays the reply only once it is whole, since an interrupted attempt starts over."""
-
-        async def attempt(loaded: Loaded) -> None:
-            pieces: list[str] = []
-            await self._answer(request, relay, pieces.append, loaded)
-            relay.text("".join(pieces))
-
-        await self._runtime.serve_when_free(self._wanted, relay.report, attempt)
-
-    async def _answer(self, request: ChatRequest, relay: Relay, emit: Emit, loaded: Loaded) -> None:
-        pieces: list[str] = []
-
-        def keep(piece: str) -> None:
-            pieces.append(piece)
-            emit(piece)
-
+    async def _answer(self, request: ChatRequest, relay: Relay, loaded: Loaded) -> None:
         await self._prepare(loaded, request)
         exchange = self._exchange(loaded.endpoint, relay)
-        reply = await self._ask(exchange, request, keep)
+        # Background work starts over when it is interrupted, so its reply is relayed only once it is whole.
+        reply = await self._ask(exchange, request, None if request.background else relay.text)
         reply.check(exchange.secrets)
-        if request.meta_line and not request.background:
+        if request.background:
+            relay.text(reply.text)
+        elif request.meta_line:
             await self._runtime.unless_needed(
-                partial(_continue_into_meta, exchange, self._body(request), "".join(pieces), request, emit)
+                partial(_continue_into_meta, exchange, self._body(request), reply.text, request, relay.text)
             )
 
     async def _prepare(self, loaded: Loaded, request: ChatRequest) -> None:
@@ -185,17 +171,13 @@ async def _continue_into_meta(
     line = request.meta_line if answer.endswith("\n") else f"\n{request.meta_line}"
     emit(f"{line}\n")
     so_far = {"role": "assistant", "content": f"{answer}{line}\n{request.meta_opening}"}
-    continuation = body | {
-        "messages": [*body["messages"], so_far],
-        "max_tokens": _LONGEST_META,
-        "stop": ["\n"],
-    }
-    pieces: list[str] = []
-    reply = ServerReply()
+    messages = [*body["messages"], so_far]
     with suppress(ModelError):  # the answer is whole, and stands without a meta
-        await exchange.chat(continuation, reply, pieces.append)
-    if pieces and not reply.cut_off:
-        emit(request.meta_opening + "".join(pieces))
+        reply = await exchange.chat(
+            body | {"messages": messages, "max_tokens": _LONGEST_META, "stop": ["\n"]}
+        )
+        if reply.text and not reply.cut_off:
+            emit(request.meta_opening + reply.text)
 
 
 def _check_readable(request: ChatRequest) -> None:

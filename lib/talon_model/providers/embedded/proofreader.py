@@ -14,7 +14,7 @@ from talon_model.base.extras import require_extra
 from talon_model.base.job import Job, Progress
 from talon_model.language.sounds import sound_of
 from talon_model.language.text import word_spans, words_of
-from talon_model.models.child import Child
+from talon_model.models.child import SharedChild
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
 from talon_model.pipeline.changes.corrections import is_telling
 from talon_model.pipeline.prompt.sentences import (
@@ -58,33 +58,14 @@ class SeenSentences:
             self.rewritten.pop(key, None)
 
 
-class ScreenProcess:
-    """The screen, loaded on demand and unloaded when idle. Any thread may use it."""
-
+class ScreenProcess(SharedChild):
     def __init__(self, idle: bool) -> None:
-        self._child = Child(f"{__package__}.scoring", idle=idle)
+        super().__init__(f"{__package__}.scoring", idle=idle)
         self._threads = 1 if idle else 0
-        self._lock = threading.Lock()
-        self._unloading: threading.Timer | None = None
 
     def screen(self, sentence: Sentence, idle_seconds: float, job: Job) -> Screened:
-        with self._lock:
-            if self._unloading:
-                self._unloading.cancel()
-            try:
-                return dict(self._child.call("chances_for", sentence, SCREEN.path, self._threads, job=job))
-            finally:
-                self._unloading = threading.Timer(idle_seconds, self._unload)
-                self._unloading.daemon = True
-                self._unloading.start()
-
-    def close(self) -> None:
-        self._child.kill()
-        self._unload()
-
-    def _unload(self) -> None:
-        with self._lock:
-            self._child.close()
+        with self.turn(idle_seconds):
+            return dict(self.call("chances_for", sentence, SCREEN.path, self._threads, job=job))
 
 
 class Screens:
@@ -111,8 +92,8 @@ class Screens:
         job.notice(f"Proofreading is slower for now. {reason}")
 
     def close(self) -> None:
-        self.for_commands.close()
-        self._ahead.close()
+        self.for_commands.end()
+        self._ahead.end()
 
     def read_ahead(self, text: str, seen: SeenSentences) -> None:
         if not is_english_prose(text):

@@ -21,7 +21,6 @@ from talon_model.providers.client.body import Body
 from talon_model.providers.client.endpoint import Address, ApiKey, Endpoint
 from talon_model.providers.client.exchange import ServerExchange
 from talon_model.providers.client.faults import AGAIN, ServerDown
-from talon_model.providers.client.reply import ServerReply
 from talon_model.providers.embedded.catalog import ModelFile
 
 Report = Callable[[Progress], None]
@@ -188,7 +187,7 @@ class Prefixes:
     async def _read(self, messages: list[Body], exchange: ServerExchange) -> None:
         opening = [*messages, {"role": "user", "content": ""}]
         body = {"messages": opening, "max_tokens": 1, "stream": True, "return_progress": True}
-        await exchange.chat(body, ServerReply(), lambda text: None)
+        await exchange.chat(body)
 
     async def _save(self, name: str, exchange: ServerExchange) -> None:
         """A state that cannot be saved costs only time, so that is no error."""
