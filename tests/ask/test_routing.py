@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support.asking import route
 from support.system import ROOT
 from talon_model.ask.conversation import Event
-from talon_model.ask.routing import NeedsLiveData, Routed, refuse_live_data_signal
+from talon_model.ask.routing import NeedsLiveData, Routed, refuse_invention, refuse_live_data_signal
 from talon_model.grammar.grammar import Grammar
 from talon_model.grammar.vocabulary import built_in_vocabulary
 
@@ -153,3 +153,9 @@ def test_the_model_can_decline(answer):
 
 def test_an_answer_may_speak_of_live_data():
     assert refuse_live_data_signal("Need live data? Dashboards need live data to be useful.") is None
+
+
+def test_a_small_models_invented_answer_is_declined_after_all():
+    with pytest.raises(NeedsLiveData):
+        refuse_invention("what is inflation running at", "Inflation is currently running at 3%.", None)
+    assert refuse_invention("what is an idiom for a downpour", "It is raining cats and dogs.", None) is None

@@ -16,6 +16,7 @@ from talon_model.grammar.grammar import Grammar
 from talon_model.intent.classifier import Embed, classifier_for
 from talon_model.intent.reader import NEVER_SURE, IntentReader
 from talon_model.intent.wording import Label
+from talon_model.language.text import sentences
 
 Route = Literal["time", "math", "context", "general", "notes", "command", "unsupported"]
 
@@ -23,6 +24,7 @@ QUESTIONS = Path(__file__).with_name("questions.txt")
 
 # How likely any other kind must be to win over a general question.
 _LIKELY = 0.4
+_POSSIBLE = 0.05
 _SHOWING_COMMANDS = {
     *("help", "quick_help", "show_grammar", "what_can_i_say", "suggestions", "search_notes", "which_model"),
     *("patterns", "coding_patterns", "writing_patterns", "pattern_menu", "history", "history_page"),
@@ -109,6 +111,18 @@ class NeedsLiveData(UserError):
 def refuse_live_data_signal(answer: str) -> None:
     if _SIGNAL.search(answer[:300]):
         raise NeedsLiveData
+
+
+def refuse_invention(question: str, answer: str, embed: Embed | None) -> None:
+    """A small model gives no signal, but what it makes up reads like live data, as in "it is now at 3%"."""
+    claim = "".join(sentences(answer[:LONGEST_QUESTION])[:1])
+    if _chance_of_live(question, embed) > _POSSIBLE and _chance_of_live(claim, embed) > _LIKELY:
+        raise NeedsLiveData
+
+
+def _chance_of_live(text: str, embed: Embed | None) -> float:
+    ranked = classifier_for(QUESTIONS).rank(plain(text[:LONGEST_QUESTION]), embed)
+    return sum(chance for labels in ranked for label, chance in labels.items() if label.name == "live")
 
 
 def no_live_source(topic: str = "that") -> str:
