@@ -39,7 +39,7 @@
 {user.model} <user.modelAgain>$: user.model_command("again", model, modelAgain)
 
 # Replace a misheard instruction, on the saved text.
-{user.model} I meant <user.text>$: user.model_command("i_meant", model, text)
+{user.model} [no] I meant <user.text>$: user.model_command("i_meant", model, text)
 
 # Send the last request again as it was.
 {user.model} <user.modelReplay>$: user.model_command("replay", model, modelReplay)

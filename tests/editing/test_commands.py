@@ -271,3 +271,18 @@ def test_scratch_that_is_undo_outside_dictation(rig, desk):
     rig.say("model delete a bit")
     rig.say("model scratch that")
     assert desk.text == NOTE
+
+
+def test_i_meant_mends_an_exact_edit_and_never_reruns_an_older_request(rig, desk):
+    for phrase in ("explain to window", "change noon to ten", "no I meant eleven"):
+        rig.say(f"model {phrase}")
+    assert rig.say("model I meant the first paragraph")["status"] == "failed"
+    assert (desk.text, len(rig.server.requests)) == (NOTE.replace("noon", "eleven"), 1)
+
+
+def test_the_same_request_is_made_of_another_part(rig):
+    rig.field.set("Teh first one.\n\nTeh second one.«»")
+    rig.server.script("The first one.", "The second one.")
+    rig.say("model proofread the first paragraph")
+    rig.say("model do the same for the last paragraph")
+    assert rig.field.text == "The first one.\n\nThe second one."

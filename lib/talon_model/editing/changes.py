@@ -83,6 +83,10 @@ def _find(operation: Operation, outline: Outline) -> Found:
     if found.doubt == "loose" and (written := _with_signs(wanted.words)) != wanted.words:
         in_digits = outline.find(replace(wanted, words=written))  # "15%" for "fifteen percent"
         found = in_digits if in_digits.spans else found
+    if operation.action == "delete" and found.doubt == "several" and len(found.spans) == 2:
+        first, second = sorted(found.spans, key=lambda span: span.start)
+        if outline.text[first.stop : second.start] == " ":  # a doubled word, of which either may go
+            return Found((second,))
     return _for_selecting(wanted, found, outline) if may_guess and found.doubt else found
 
 
@@ -208,8 +212,12 @@ def _written(said: str, old: str) -> str:
         new = _with_signs(new)
         if re.fullmatch(_FIGURE, figure := str(SMALL.get(new.lower(), new))):  # a figure alone keeps the sign
             new = re.sub(_FIGURE, figure, old) if len(old.split()) == 1 else new
+    elif re.fullmatch(r"\d+(?:st|nd|rd|th)", old):
+        new = in_written_form(f"on May {new}").removeprefix("on May ")
     elif " " in new or old[:1].isdecimal():
         new = str(SMALL.get(new.lower(), in_written_form(new)))
+    if re.search(r"\d,\d{3}", old) and " " not in new:  # thousands stay marked
+        new = re.sub(r"(?<![\d.])[1-9]\d{3,}", lambda digits: f"{int(digits[0]):,}", new)
     return re.sub(r"\b[a-z]+\b(?![.@/]\w)", lambda word: _with_capital_if_name(word[0], old), new)
 
 
@@ -350,6 +358,8 @@ def _joined(operation: Operation, span: range, other: range | None, outline: Out
         if re.search(r"[^\W\d]", text[first.stop : second.start]):
             raise UserError("Those are not next to each other. Move one of them first.")
         span = range(first.stop, second.start)
+    if not span and operation.style == "word":  # the spaces at a point
+        span = range(len(text[: span.start].rstrip(" ")), len(text) - len(text[span.start :].lstrip(" ")))
     words = text[span.start : span.stop]
     are_words = "\n" not in words and operation.range and operation.range.unit == "words"
     if are_words or operation.style in ("word", "hyphen"):

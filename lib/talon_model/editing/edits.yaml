@@ -53,6 +53,7 @@ operation:
 
 remark:
   "<press>": {action: press}
+  "([do] [the] same [thing | again] | do (that | it) [again] | again) (for | to | with | on | in) <range:range>": {action: repeat}
   "<rewrite>": {action: rewrite, is_tentative: true}
   "<elsewhere>": {action: unsupported}
   "<range:quoted> [is wrong [it]] <should> (be | say | read | have been) <new:text>": {action: replace, is_tentative: true}
@@ -210,7 +211,7 @@ join:
   "<merge> [this | it] (with | to) <other:structure>": {range: {unit: line, which: this}}
   "(make | turn) <range:range> [into] (one | a single) (paragraph | line)":
   "(make | write) <range:range> [as | into] [all] (one | a single) word | (close up | compound) <range:range>": {style: word}
-  "(delete | remove | take out | get rid of) the space (between <range:quoted> and <other:quoted> | (in | from) <range:quoted>)": {style: word}
+  "(delete | remove | take out | get rid of) the space (between <range:quoted> and <other:quoted> | (in | from) <range:quoted> | <range:place>)": {style: word}
   "(delete | remove | take out | get rid of) the ((line | paragraph) break | new line) <range:place>":
   "(delete | remove | take out | get rid of) the (blank | empty) line <range:place>": {style: blank}
   "hyphenate <range:range> | <add> a hyphen in <range:range>": {style: hyphen}

@@ -2,6 +2,8 @@
 
 import re
 
+import regex
+
 from talon_model.dictation.punctuation import capitalised
 from talon_model.language.lexicon import in_english, is_usually_a_name
 from talon_model.language.text import ends_sentence, words_of
@@ -16,9 +18,11 @@ _PAIRS = ("()", "[]", '""', "“”", "‘’")
 _LINE_START = re.compile(r"(?:\A|\n)[ \t]*(?:(?:[-*+•>]|#+|\d+[.)])[ \t]*)?[\"“‘(*_]*\Z")
 _SENTENCE_END = re.compile(r"(.*[.!?][\"”’')*_]*)(?:\s+[\"“‘(*_]*)?", re.DOTALL)
 _ARTICLE = re.compile(r"(?:(?<!\S)a|(?:^|(?<=[.!?] )|(?<=\n))A)n?\Z")
+_ARTICLE_BEFORE = re.compile(r"(?:\b(?:an?|[Tt]he)|(?:^|(?<=[.!?] )|(?<=\n))An?) \Z")
 _VOWEL_SOUND = re.compile(
     r"(?!uni[^nmd]|us[eu]|ut[io]|ur[ai]|eu|one\b|once)[aeiou]|hour|hone?st|hono|heir", re.I
 )
+_LOWER_CASE_WORD = regex.compile(r"\p{Ll}+(?!\p{L})")  # which "iPhone" is not
 _NEXT_WORD = re.compile(r"[^\W\d_]+(?:['’]\w+)?")
 _ASIDE = re.compile(
     r"however|though|therefore|of course|for (example|instance)|in fact|i think|please|too|\w+ly", re.I
@@ -29,17 +33,21 @@ def spliced(text: str, span: range, new: str) -> Change:
     """The change that puts `new` in place of the span, with whatever beside it must change too."""
     start, stop = max(span.start - _REACH, 0), min(span.stop + _REACH, len(text))
     before, old, after = text[start : span.start], text[span.start : span.stop], text[span.stop : stop]
-    if old and re.match(r"(?:an?|the) \w", new) and (article := re.search(r"(?i)\b(?:an?|the) \Z", before)):
-        # The new words bring their own article.
-        before, old = before[: article.start()], article[0] + old
+    if old and re.match(r"(?:an?|the) \w", new) and (article := _ARTICLE_BEFORE.search(before)):
+        before, old = before[: article.start()], article[0] + old  # the new words bring their own
+    if not new and old[-1:].isalnum() and re.match(r"-\w", after):  # a part of "well-known"
+        old, after = old + "-", after[1:]
+    elif not new and old[:1].isalnum() and re.search(r"\w-\Z", before):
+        before, old = before[:-1], "-" + old
     if old.endswith(".m") and re.match(r"\.,? [a-z]", after):  # the stop belongs to "p.m."
         old, after = old + ".", after[1:]
     left, right = before.rstrip(_SPACES), after.lstrip(_SPACES)
     left_gap, right_gap = before[len(left) :], after[: len(after) - len(right)]
     opened_sentence = (starts_sentence(before + old + right_gap) and bool(left or old)) or not (left or old)
-    in_lower_case = starts_sentence(before) and (old or right)[:1].islower()
+    in_lower_case = starts_sentence(before) and bool(_LOWER_CASE_WORD.match(old or right))
     if new:
-        if starts_sentence(before) and not in_lower_case and old.lower() != new.lower():
+        opens_speech = before.endswith(('"', "“")) and old[:1].isupper() and in_mid_sentence(old) != old
+        if (starts_sentence(before) or opens_speech) and not in_lower_case and old.lower() != new.lower():
             new = capitalised(new)
         left, right = _without_doubled_marks(left, new, right)
         is_inside_word = bool(old) and not (left_gap or right_gap) and not any(map(str.isalnum, old))
@@ -130,6 +138,8 @@ def _closed_up(left: str, old: str, right: str) -> tuple[str, str]:
     if left.endswith(_PAUSES) and right.startswith(_STOPS + _PAUSES):
         is_aside = right[0] == "," and _ASIDE.fullmatch(old)
         return left[:-1], right[1:].lstrip(_SPACES) if is_aside else right
+    if left.endswith(",") and " " not in old and re.match(r"(?:and|or) ", right):  # "red, green and blue"
+        return left[:-1], right
     stop = re.search(r"(?<!\.m)[.!?](?!\S)", old)
     took_the_end = (old.endswith(_STOPS) or not right.strip()) and not right[:1].islower()
     if stop and took_the_end and left[-1:].isalnum():

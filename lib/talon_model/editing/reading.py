@@ -171,6 +171,8 @@ def _is_well_formed(operation: Operation, said: str) -> bool:
             # A word or two may name anything, as in "improve the flow", unless they follow "the words".
             is_part = SaidWords(wanted.said, load_rules(RANGE_WORDINGS)).matches("unquoted", 0)
             return len(wanted.said.split()) > 2 and not is_part
+        case "repeat":
+            return wanted is not None and wanted.unit not in ("words", "that")
         case "press":
             return bool(operation.new) and operation.count <= _MOST_PRESSES
         case "move":  # the range must not be the cursor

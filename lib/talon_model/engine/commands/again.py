@@ -34,11 +34,14 @@ def again(call: Call, command: Command) -> Outcome:
 
 @handles("i_meant", rehearses=True)
 def i_meant(call: Call, command: Command) -> Outcome:
-    # After dictation, "I meant Friday not Thursday" is about the text, and not about an older request.
-    edit = call.engine.undo.last
-    is_about_text = call.runs.last.attempt is None or (edit is not None and edit.run is None)
-    if is_about_text and " not " in command.text and (done := editing.exact(call, read_edit(command.said))):
-        return done
+    # After dictation or an exact edit, the words are about the text, and not about an older request.
+    if edit := editing.edited_since_run(call):
+        mending = f"{'correct' if edit.spoken else 'replace that with'} {command.text}"
+        is_word_or_two = len(command.text.split()) < 3 and not range_in(command.text)
+        meant_edit = read_edit(f"I meant {command.text}") or read_edit(command.text)
+        if done := editing.exact(call, meant_edit or (read_edit(mending) if is_word_or_two else None)):
+            return done
+        raise UserError("Nothing was changed. Say `model undo`, and then the whole command again.")
     last, meant = _last_attempt(call.runs), call.vocabulary.grammar.match(command.text)
     if named := range_in(command.text):
         # "I meant the first paragraph" keeps the instruction, and "I meant shorten the third" does not.

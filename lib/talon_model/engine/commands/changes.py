@@ -6,6 +6,7 @@ from dataclasses import replace
 from talon_model.base.errors import UserError
 from talon_model.engine.call import Call, handles, say
 from talon_model.engine.commands.again import analyze
+from talon_model.engine.commands.editing import edited_since_run
 from talon_model.engine.effects import Speak
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import popup, reviews
@@ -110,9 +111,7 @@ def show_changes(call: Call, command: Command) -> Outcome:
     run = held.output.run if held else call.runs.last.answered
     if review.run and not held and not _has_newer_edit(call):
         return _show_review(call, review.current)
-    edit = call.engine.undo.last
-    is_after_run = edit and edit.run is None and not (run and run.started > edit.begun)
-    if edit and is_after_run and not held:  # dictation, or an edit that needed no model
+    if not held and (edit := edited_since_run(call)):
         return Outcome(changes_in_words(edit.changes), informs=True)
     if run is None or not run.source:
         raise UserError("There is no edit to compare. Run a prompt on some text first.")

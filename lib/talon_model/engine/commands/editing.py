@@ -23,7 +23,7 @@ from talon_model.language.text import words_of
 from talon_model.language.words import MARKS
 from talon_model.pipeline.changes.change import applied
 from talon_model.pipeline.changes.formatting import losses
-from talon_model.pipeline.document import IMAGE, Document, Mark
+from talon_model.pipeline.document import IMAGE, Document, Edit, Mark
 from talon_model.pipeline.ranges import Range
 from talon_model.pipeline.ranges.resolving import Outline
 from talon_model.pipeline.recipe import Operation, Recipe
@@ -44,6 +44,13 @@ def exact(call: Call, edit: Recipe | None, while_dictating: bool = False) -> Out
     if outcome:
         call.result.intent = call.result.intent or "command"
     return outcome
+
+
+def edited_since_run(call: Call) -> Edit | None:
+    """The last edit, if it needed no model and no model has been asked since."""
+    edit, point, run = call.engine.undo.last, call.engine.undo.checkpoint, call.runs.last.run
+    is_newer = run is None or (point and point.at > run.started)
+    return edit if edit and edit.run is None and is_newer else None
 
 
 def may_mean_answer(call: Call, edit: Recipe | None) -> bool:
@@ -73,6 +80,10 @@ def _without_document(call: Call, edit: Recipe) -> Outcome | None:
     if action == "unsupported":
         message = "talon-model only writes, so nothing was done. `model press enter` and other keys work."
         return Outcome(message, "failed")
+    if action == "repeat":
+        if edited_since_run(call):
+            raise UserError("Only a request for a model can be repeated on another part. Say the edit again.")
+        return say(call, f"I meant {operation.range and operation.range.said}")
     is_on_answer = held and may_mean_answer(call, edit) and _means_answer(call, held, operation)
     is_beside_field = unit in ("popup", "page", "thread") and action in ("read", "copy")
     if not (is_beside_field or is_on_answer or action in ("press", "undo")):
