@@ -29,7 +29,7 @@ def document(marked, **fields):
 def read_range(words):
     """The reading that quotes least."""
     readings = SaidWords(words, load_rules(RANGE_WORDINGS)).readings("range")
-    return min(map(Range.from_json, readings), key=lambda each: len(" ".join(each.quotations)))
+    return min(map(Range.from_fields, readings), key=lambda each: len(" ".join(each.quotations)))
 
 
 def edited(marked, phrase, recent=None):

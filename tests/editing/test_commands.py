@@ -286,3 +286,13 @@ def test_the_same_request_is_made_of_another_part(rig):
     rig.say("model proofread the first paragraph")
     rig.say("model do the same for the last paragraph")
     assert rig.field.text == "The first one.\n\nThe second one."
+
+
+def test_marks_go_around_a_link_and_come_off_it_without_touching_it(rig):
+    rig.field = Field("See the budget now.«»", rich=True, marks=[{"start": 8, "end": 14, "kind": "link"}])
+    assert rig.say("model put quotes around budget")["status"] == "done"
+    assert rig.field.text == 'See the "budget" now.'
+    rig.field.traits["marks"] = [{"start": 9, "end": 15, "kind": "link"}]
+    assert rig.say("model remove the quotes")["status"] == "done"
+    assert rig.field.text == "See the budget now."
+    assert not any("budget" in change["old"] for change in rig.field.applied)

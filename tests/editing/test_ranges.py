@@ -93,7 +93,7 @@ def test_that_is_what_was_last_changed_when_nothing_is_selected():
 
 def test_a_range_is_stored_as_json():
     wanted = read_range("from the second word of the first paragraph to noon")
-    assert Range.from_json(json.loads(json.dumps(asdict(wanted)))) == wanted
+    assert Range.from_fields(json.loads(json.dumps(asdict(wanted)))) == wanted
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ from talon_model.base.errors import UserError
 from talon_model.dictation.punctuation import capitalised, punctuated
 from talon_model.dictation.spelling import spelt
 from talon_model.dictation.written_forms import in_written_form
-from talon_model.editing.mending import MARKER, in_mid_sentence, is_name, spliced, starts_sentence
+from talon_model.editing.mending import MARKER, in_mid_sentence, is_name, spliced
 from talon_model.language.lexicon import is_english
 from talon_model.language.numbers import SMALL
+from talon_model.language.text import starts_sentence
 from talon_model.language.words import class_of, table
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
 from talon_model.pipeline.ranges import Range
@@ -139,7 +140,17 @@ def changes_for(placed: Placed, outline: Outline) -> tuple[Change, ...]:
         changes = _renumbered(changes, outline)
     line_break = "\r\n" if "\r\n" in text else "\n"
     changes = [replace(change, new=re.sub(r"\r?\n", line_break, change.new)) for change in changes]
-    return tuple(change for change in changes if change.old != change.new)
+    return tuple(part for change in changes for part in _at_its_ends(change) if part.old != part.new)
+
+
+def _at_its_ends(change: Change) -> list[Change]:
+    """Words that only gain or lose something at both ends stay in place, with their link or formatting."""
+    kept = min(change.old, change.new, key=len)
+    old, new = change.old.partition(kept or "\0"), change.new.partition(kept or "\0")
+    ends = old[0][-1:], new[0][-1:], old[2][:1], new[2][:1]
+    if not (old[1] and new[1]) or kept.isspace() or any(map(str.isalnum, ends)):
+        return [change]
+    return [Change(change.start, old[0], new[0]), Change(change.end - len(old[2]), old[2], new[2])]
 
 
 def _renumbered(changes: list[Change], outline: Outline) -> list[Change]:

@@ -6,7 +6,7 @@ import regex
 
 from talon_model.dictation.punctuation import capitalised
 from talon_model.language.lexicon import in_english, is_usually_a_name
-from talon_model.language.text import ends_sentence, words_of
+from talon_model.language.text import starts_sentence, words_of
 from talon_model.language.words import MONTHS, WEEKDAYS
 from talon_model.pipeline.changes.change import Change
 
@@ -15,8 +15,6 @@ _REACH = 100  # characters looked at on each side
 _SPACES = " \t\xa0"
 _STOPS, _PAUSES = tuple(".!?…"), tuple(",;:")
 _PAIRS = ("()", "[]", '""', "“”", "‘’")
-_LINE_START = re.compile(r"(?:\A|\n)[ \t]*(?:(?:[-*+•>]|#+|\d+[.)])[ \t]*)?[\"“‘(*_]*\Z")
-_SENTENCE_END = re.compile(r"(.*[.!?][\"”’')*_]*)(?:\s+[\"“‘(*_]*)?", re.DOTALL)
 _ARTICLE = re.compile(r"(?:(?<!\S)a|(?:^|(?<=[.!?] )|(?<=\n))A)n?\Z")
 _ARTICLE_BEFORE = re.compile(r"(?:\b(?:an?|[Tt]he)|(?:^|(?<=[.!?] )|(?<=\n))An?) \Z")
 _VOWEL_SOUND = re.compile(
@@ -81,13 +79,6 @@ def _with_fitting_article(text: str, left: str, followed: str) -> str:
     if (len(article[0]) == 2) != bool(_VOWEL_SOUND.match(followed)):
         return text  # it was no article
     return left[: article.start() + 1] + ("n" if _VOWEL_SOUND.match(word[1]) else "") + text[len(left) :]
-
-
-def starts_sentence(before: str) -> bool:
-    if _LINE_START.search(before):
-        return True
-    ended = _SENTENCE_END.fullmatch(before[-20:])
-    return bool(ended and ends_sentence(ended[1], "A") and not re.search(r"[ap]\.m\.\Z", ended[1]))
 
 
 def is_name(word: str) -> bool:

@@ -107,7 +107,7 @@ def _operation(fields: Fields) -> Operation:
     fields = dict(fields)
     fields.setdefault("range", fields.pop("fallback", None))
     first, other, scope = (
-        Range.from_json(each) if (each := fields.pop(name, None)) else None
+        Range.from_fields(each) if (each := fields.pop(name, None)) else None
         for name in ("range", "other", "scope")
     )
     if first and scope:

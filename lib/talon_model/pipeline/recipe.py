@@ -92,15 +92,3 @@ class Recipe:
         named["axes"] = tuple((dict(self.axes) | dict(spoken.axes)).items())
         named["allowance"] = base.allowance
         return replace(base, **named)
-
-    @classmethod
-    def from_fields(cls, fields: dict[str, Any]) -> "Recipe":
-        """The inverse of `asdict`, after a trip through JSON."""
-        return replace(
-            cls(**fields),
-            axes=tuple((axis, word) for axis, word in fields["axes"]),
-            sources=tuple(fields["sources"]),
-            range=Range.from_json(fields["range"]) if fields.get("range") else None,
-            allowance=Allowance(**fields.get("allowance", {})),
-            operations=(),
-        )

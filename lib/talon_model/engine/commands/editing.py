@@ -49,8 +49,10 @@ def exact(call: Call, edit: Recipe | None, while_dictating: bool = False) -> Out
 def edited_since_run(call: Call) -> Edit | None:
     """The last edit, if it needed no model and no model has been asked since."""
     edit, point, run = call.engine.undo.last, call.engine.undo.checkpoint, call.runs.last.run
-    is_newer = run is None or (point and point.at > run.started)
-    return edit if edit and edit.run is None and is_newer else None
+    if edit is None or edit.run is not None:
+        return None
+    made_at = edit.begun or (point.at if point else 0)  # a terminal's edit has no time of its own
+    return edit if run is None or made_at > run.started else None
 
 
 def may_mean_answer(call: Call, edit: Recipe | None) -> bool:

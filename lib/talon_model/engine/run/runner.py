@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from itertools import chain
 
-from talon_model.ask.routing import LIVE_DATA_INSTRUCTION, refuse_live_data_signal
+from talon_model.ask.routing import LIVE_DATA_INSTRUCTION, refuse_invention, refuse_live_data_signal
 from talon_model.assist.summary import fold_into_summary
 from talon_model.base.errors import ModelError, UserError
 from talon_model.engine.call import Call
@@ -92,7 +92,7 @@ def ask_model(
                     case EditedPiece(changes) if findings:
                         findings.add(changes)
                     case Answer(result):
-                        _take_answer(run, result)
+                        _take_answer(call, run, result, chat)
                         outcome = settle(call, run, output, target, findings)
                         # A terminal prints the popup once, so there it waits for its meta.
                         is_final = call.opening.has_editor or outcome.status == "done"
@@ -154,9 +154,11 @@ def _as_turn(call: Call, run: Run) -> Turn:
     return Turn(f"{run.request_text}\n\n{run.source}" if is_shared else run.request_text, run.answer)
 
 
-def _take_answer(run: Run, result: PromptResult) -> None:
+def _take_answer(call: Call, run: Run, result: PromptResult, chat: Chat) -> None:
     if run.route == "general":
         refuse_live_data_signal(result.answer)
+        if chat.traits.small and not run.attempt.material:
+            refuse_invention(run.attempt.recipe.text, result.answer, call.engine.notes.embed)
     run.answer, run.meta, run.concern = result.answer, result.meta, result.concern
     run.presentation, run.judged, run.language = result.presentation, result.changes or None, result.language
 

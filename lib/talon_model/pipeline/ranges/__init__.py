@@ -11,8 +11,6 @@ RANGE_WORDINGS = Path(__file__).with_name("ranges.yaml")
 
 @dataclass(frozen=True)
 class Range:
-    """`asdict` stores it as JSON, and `from_json` reads that back."""
-
     # that, selection, recent; words; character, word, sentence, line, paragraph, section, heading, item,
     # list, function, brackets, quotes; caret, start, end, before, after; all, email; page, thread
     unit: str
@@ -30,8 +28,11 @@ class Range:
     is_implied: bool = field(default=False, compare=False)  # no words named it, and `said` describes it
 
     @classmethod
-    def from_json(cls, fields: Fields) -> "Range":
-        inner: Fields = {name: cls.from_json(each) for name, each in fields.items() if isinstance(each, dict)}
+    def from_fields(cls, fields: Fields) -> "Range":
+        """From what a wording has set."""
+        inner: Fields = {
+            name: cls.from_fields(each) for name, each in fields.items() if isinstance(each, dict)
+        }
         return cls(**fields | inner)
 
     @property
@@ -87,7 +88,7 @@ def _range_at(phrase: SaidWords, start: int, rule: str) -> tuple[Range, int] | N
     if {"this", "it"} & set(words[:start]) and not phrase.matches("before_scope", start - 1):
         return None
     for match in sorted(phrase.matches(rule, start), key=lambda each: -each.end):
-        found = Range.from_json(match.value)
+        found = Range.from_fields(match.value)
         lacks_complement = match.end == len(words) and words[start - 1] == "make" and found.quotations
         is_beside_words = found.beside and found.beside.unit == "words"
         if lacks_complement or is_beside_words or found.unit == "character" or found.said.lower() == "all":
