@@ -20,7 +20,6 @@ from talon_model.hosts.shared.steps import Refusal, finish
 
 _SCROLL_KEYS = {"scroll_down": "Next", "scroll_up": "Prior"}
 _ACTIVATION_SECONDS = 2
-_SELECTING = ("select_all", "select_line", "select_paragraph")
 _ONLY_IN_TALON = {
     "snip": "Snippets need Talon.",
     "draft": "The draft window needs Talon.",
@@ -78,7 +77,7 @@ class Effects:
             case {"effect": "control", "name": "await_phrase_end"}:
                 if not caller.await_phrase_end():
                     raise Cancelled
-            case {"effect": "control", "name": name} if name not in (*_SCROLL_KEYS, *_SELECTING):
+            case {"effect": "control", "name": name} if name not in _SCROLL_KEYS:
                 raise HostError(f"'{name}' works only under `model listen`.")
             case _:
                 with field_of(self._desk, caller.window, caller.job) as field:
@@ -102,11 +101,8 @@ class Effects:
                 field.move("selection_end")
             case {"effect": "press", "key": key}:
                 field.press(chord_of(key, self._desk.desktop.session))
-            case {"effect": "control", "name": name} if name in _SCROLL_KEYS:
-                field.press(_SCROLL_KEYS[name])
             case {"effect": "control", "name": name}:
-                text = finish(selection.read(field, name.removeprefix("select_")))["text"]
-                finish(selection.select_back(field, text))
+                field.press(_SCROLL_KEYS[name])
             case _:
                 raise HostError(f"The desktop cannot carry out '{effect['effect']}'.")
         return {}
