@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from support.voices import heard_live, silence, speech
+from talon_model.grammar.rules import DICTATING_TAG
 from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.speech.hearing import Hearing
-from talon_model.speech.recogniser import Recognition, Situation
+from talon_model.speech.recogniser import Recognition, Situation, as_dictation
 from talon_model.speech.transcription import Word
 
 SITUATION = Situation(built_in_vocabulary().grammar, frozenset({"user.model_listening"}))
@@ -81,6 +82,28 @@ def test_a_command_that_can_go_on_is_told_early_and_confirmed_after_the_long_pau
 def test_what_follows_a_pause_never_leaves_a_shorter_command_to_run(words, first, alone, joined, outcome):
     heard = final(Scripted(first, alone, joined), words, silence(1.5), words, silence(2))
     assert heard == list(map(outline, outcome))
+
+
+def test_a_draft_whose_end_is_taken_for_silence_is_heard_again_with_more_sound():
+    class NeedsTheStart:
+        def recognise(self, utterance, situation, width=None):
+            self.start = utterance.frames[:20]
+            return as_dictation(self.words(utterance, situation))
+
+        def words(self, utterance, situation):
+            count = (
+                round(2 * utterance.voiced_seconds)
+                if np.array_equal(utterance.frames[:20], self.start)
+                else 0
+            )
+            return tuple(Word(f"w{at}", at / 2) for at in range(count))
+
+    dictating = replace(SITUATION, tags=frozenset({DICTATING_TAG}))
+    sentence = speech("I have moved the meeting to the small room on the second floor.")
+    early, last = (
+        each.heard.words for _, each in heard_live(NeedsTheStart(), dictating, sentence, silence(1))
+    )
+    assert len(early) == len(last) > 5
 
 
 def test_in_a_recording_dictation_outlasts_any_pause_and_ends_with_it(words):

@@ -1,5 +1,6 @@
 """Wayland, under real Mutter and Sway. They need more packages, so only `./check wayland` runs this."""
 
+import signal
 import subprocess
 import sys
 import tempfile
@@ -280,3 +281,17 @@ def test_under_sway_text_is_edited_by_keys_and_every_format_of_the_clipboard_com
             home.quit()
         assert {name: sway.output("wl-paste", "-n", "--type", name) for name in formats} == formats
         assert sway.output("wl-paste", "--primary", "-n").decode() == hands.desktop.primary.text()
+
+
+def test_under_sway_a_clipboard_managers_read_is_not_taken_for_a_frozen_programs():
+    with session(Sway) as sway:
+        editor, hands = sway.text_editor("start "), sway.hands
+        wait_until(lambda: editor.path.name in hands.desktop.title(hands.desktop.focused()), START_SECONDS)
+        history = sway.folder / "history"
+        sway.start("wl-paste", "--watch", "sh", "-c", 'cat >> "$0"', history)
+        hands.do("copy", text="OLD")
+        wait_until(lambda: history.exists() and history.read_text())
+        editor.process.send_signal(signal.SIGSTOP)
+        threading.Timer(2, editor.process.send_signal, [signal.SIGCONT]).start()
+        hands.paste("answer ")
+        assert sorted(editor.content().split()) == ["answer", "start"]

@@ -26,8 +26,6 @@ from talon_model.pipeline.ranges import range_in
 from talon_model.speech.transcription import Transcript, Word, text_of
 
 WEIGHTS = Path(__file__).with_name("confidence.json")
-# The least chances. No undo takes back a key that sends something, or a history that is erased.
-TO_RUN_FOR_GOOD, TO_RUN, TO_OFFER = 0.9, 0.6, 0.25
 
 _CONFIDENT = -2  # the score of a transcript
 _UNLIKE, _FAR = 0.25, 14  # a share of misheard sounds, and a shortfall

@@ -200,9 +200,8 @@ class Hearing:
             self._held = replace(held, heard=heard, passage=passage)
             return True
         if begun.kind == "exact" and not later.in_a_crowd:
-            self._held = replace(
-                held, heard=replace(begun, kind="doubtful")
-            )  # Those words may be part of it.
+            # Those words may be part of it.
+            self._held = replace(held, heard=replace(begun, kind="doubtful"))
         return False
 
     def _release(self) -> Iterator[Phrase]:

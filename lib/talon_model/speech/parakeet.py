@@ -30,6 +30,7 @@ PARAKEET = StoredModel(
 
 FRAME_SECONDS = 0.08
 _DISTANCE_WIDTH, _HEADS, _MEMORY_WIDTH = 1024, 8, 4 * 640
+_DAMAGED = (OSError, ValueError, ort.Fail, ort.InvalidProtobuf, ort.NoSuchFile, ort.RuntimeException)
 
 
 class Parakeet:
@@ -40,17 +41,9 @@ class Parakeet:
             self.predictor = open_session(folder / "predictor.onnx", 1)
             self.joint = open_session(folder / "joint.onnx", 1)
             pieces = json.loads((folder / "pieces.json").read_bytes())
-        except (
-            OSError,
-            ValueError,
-            ort.Fail,
-            ort.InvalidProtobuf,
-            ort.NoSuchFile,
-            ort.RuntimeException,
-        ) as error:
-            raise UserError(
-                f"The speech model cannot be loaded: {error}. Delete {folder} and try again."
-            ) from error
+        except _DAMAGED as error:
+            advice = f"Delete {folder} and try again."
+            raise UserError(f"The speech model cannot be loaded: {error}. {advice}") from error
         # By token. A piece that begins a word begins with a space, and one that is no text is empty.
         self.pieces: list[str] = ["" if each[0] == "<" else each.replace("▁", " ") for each in pieces]
         self.blank = len(self.pieces)

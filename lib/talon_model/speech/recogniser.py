@@ -19,14 +19,7 @@ from talon_model.grammar.rules import DICTATING_TAG
 from talon_model.intent.reader import NEVER_SURE
 from talon_model.language.sounds import sound_of_phrase
 from talon_model.speech.audio import Samples, samples_in
-from talon_model.speech.confidence import (
-    TO_OFFER,
-    TO_RUN,
-    TO_RUN_FOR_GOOD,
-    Candidate,
-    chances,
-    intent_chances,
-)
+from talon_model.speech.confidence import Candidate, chances, intent_chances
 from talon_model.speech.lattice import Lattice, letters
 from talon_model.speech.parakeet import PARAKEET, Encoding, Parakeet
 from talon_model.speech.transcription import Transcript, Word, text_of, transcribe
@@ -34,6 +27,8 @@ from talon_model.speech.utterances import Utterance
 
 AWAITING_TAG = "user.model_dictation_open"
 
+# The least chances. No undo takes back a key that sends something, or a history that is erased.
+TO_RUN_FOR_GOOD, TO_RUN, TO_OFFER = 0.9, 0.6, 0.25
 _MOST_WHOLE, _MOST_LEADS = 10, 3
 # How far below the score of the free transcript the grammar is searched. A glance must be quick.
 _WIDTH, _LEAD_WIDTH, GLANCE_WIDTH = 30, 15, 8
@@ -82,9 +77,8 @@ class Recogniser:
 
     def warm(self, situation: Situation) -> None:
         """Loads now what the first phrase would wait for."""
-        self._lattice(situation.grammar, situation.tags).phrases(
-            self._model.encode(np.zeros(samples_in(1), np.float32)), -_WIDTH
-        )
+        silence = self._model.encode(np.zeros(samples_in(1), np.float32))
+        self._lattice(situation.grammar, situation.tags).phrases(silence, -_WIDTH)
         chances([Candidate("everyday", "model", 0, 0, (Word("warm", 0),))], Transcript((), 0), 0)
 
     def words(self, utterance: Utterance, situation: Situation) -> tuple[Word, ...]:
@@ -115,9 +109,8 @@ class Recogniser:
         if situation.is_asleep:
             # A likeness is enough, since a user who cannot wake the listener has no way back.
             commands = [(each.lead, situation.grammar.match(each.lead, situation.tags)) for _, each in likely]
-            return Recognition(
-                tuple(lead for lead, command in commands if command and command.name == "wake")
-            )
+            waking = [lead for lead, command in commands if command and command.name == "wake"]
+            return Recognition(tuple(waking))
         heard = self._addressed(likely, situation) if likely else Recognition(chance=0)
         # Free words would be lost if they were taken for a command that is not even sure.
         is_guess = heard.chance < TO_RUN and not (heard.readings and _after_prefix(free, situation))
@@ -131,9 +124,8 @@ class Recogniser:
         state = automaton.walk(best.lead.split()) or automaton.start
         takes_words = best.form == "everyday" or automaton.takes_dictation(state)
         may_continue = takes_words or bool(automaton.next_words(state))
-        heard = Recognition(
-            (), "exact", chance, may_continue, best.lead if takes_words else None, best.dictated
-        )
+        lead = best.lead if takes_words else None
+        heard = Recognition(chance=chance, may_continue=may_continue, lead=lead, words=best.dictated)
         if best.form == "begun":
             return heard
         phrase = phrase_of(best.lead, best.dictated, situation)
@@ -168,10 +160,8 @@ class Recogniser:
             heard = free
             if [letters(word.text) for word in free.words[: len(opening)]] != list(map(letters, opening)):
                 heard = transcribe(sound, situation.names, situation.languages, path.tokens)
-            dictated, scores = (
-                heard.words[len(opening) :],
-                (heard.score, expected - sound.prior(heard.tokens)),
-            )
+            dictated = heard.words[len(opening) :]
+            scores = heard.score, expected - sound.prior(heard.tokens)
             command = grammar.match(phrase_of(lead, dictated, situation), tags)
             if dictated and command is None and lead == grammar.prefix:
                 yield "everyday", Candidate("everyday", lead, *scores, dictated)
@@ -228,11 +218,8 @@ def _unaddressed(free: Transcript, utterance: Utterance, situation: Situation) -
     if AWAITING_TAG in situation.tags:
         return replace(heard, readings=(free.text,), may_continue=True, lead="")
     dictated = as_dictation(free.words) if DICTATING_TAG in situation.tags else heard
-    if (
-        dictated.kind != "edit"
-        and situation.takes_answers
-        and utterance.voiced_seconds < _LONGEST_ANSWER_SECONDS
-    ):
+    is_short = utterance.voiced_seconds < _LONGEST_ANSWER_SECONDS
+    if situation.takes_answers and is_short and dictated.kind != "edit":
         return replace(heard, readings=(free.text,), kind="answer")
     return dictated
 

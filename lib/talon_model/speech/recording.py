@@ -58,13 +58,11 @@ class Recording:
             with self.path.open("rb") as file, soundfile.SoundFile(file) as sound:
                 yield sound
         except OSError as error:
-            raise UserError(
-                f"{self.path} cannot be read: {error.strerror}. Give --audio the path of a WAV file."
-            ) from error
+            advice = "Give --audio the path of a WAV file."
+            raise UserError(f"{self.path} cannot be read: {error.strerror}. {advice}") from error
         except soundfile.LibsndfileError as error:
-            raise UserError(
-                f"{self.path} is not a recording that can be read. Save it as a WAV file."
-            ) from error
+            advice = "Save it as a WAV file."
+            raise UserError(f"{self.path} is not a recording that can be read. {advice}") from error
 
     def check_is_a_command(self) -> None:
         if self.seconds > 60 * _LONGEST_COMMAND_MINUTES:

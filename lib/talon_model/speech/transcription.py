@@ -104,11 +104,8 @@ class _FreeWords:
             ends_word = not self._pieces[token][:1].isalnum()
             if ends_word or not 0 < written == len(self._opening):
                 earned = self.earned(place) if ends_word else place.earned
-                yield (
-                    token,
-                    float(scores[token]),
-                    _Written((*place.tokens, token), spellings.get(token, ""), earned),
-                )
+                after = _Written((*place.tokens, token), spellings.get(token, ""), earned)
+                yield token, float(scores[token]), after
 
     def credit(self, place: _Written) -> float:
         return _NAME_CREDIT * (place.earned + len(place.name.strip()))

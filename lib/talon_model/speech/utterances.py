@@ -131,14 +131,11 @@ class UtteranceCutter:
 
     def finish(self) -> Iterator[Utterance]:
         """Gives the utterance that is under way, if there is one."""
-        if self.speaking:
-            utterance = self.so_far()
-            self._gap.clear()
-        else:
-            utterance = None
-            self._gap.extend(zip(self._frames, self._voiced, strict=True))
+        utterance = self.so_far() if self.speaking else None
+        self._gap.extend(zip(self._frames, self._voiced, strict=True))
         self._frames, self._voiced = [], []
         if utterance:
+            self._gap.clear()
             yield utterance
 
     def so_far(self) -> Utterance:
