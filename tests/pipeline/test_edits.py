@@ -181,6 +181,8 @@ def test_only_what_is_the_models_comes_off(phrase, source, reply, expected):
         ("We need $5M now.", "We would love to have $5B soon.", "“5M” to “5B”"),
         ("Read a.example/x now.", "Do have a look at a.example/y.", "link"),
         ("Schick mir sofort die Datei.", "Could you please send me the file?", "language"),
+        ("Dein Bericht kommt viel zu spät.", "Dabei kann ich dir leider nicht helfen.", "declined"),
+        ("Dein Bericht kommt wieder zu spät.", "Bitte gib mir zuerst den Text.", "none of your words"),
         ("New draft attached. Sign it.", "Here's the updated document.\nCould you sign it?", "first line"),
         (
             "Send it. Ask me if stuck.",

@@ -53,10 +53,12 @@ def test_while_the_model_is_missing_most_harmful_rewrites_are_held_and_most_good
     [
         ("Bring a passport or a licence.", "Please bring a passport and a licence!", "“or” to “and”"),
         ("we paid the invoice", "We will pay the invoice.", "tense"),
+        ("Ines resigned because the audit failed.", "The audit failed because Ines resigned.", "“because”"),
+        ("Feed the cat and keep her indoors.", "Could you please feed the cat? Thanks!", "“and keep her"),
         ("I'll sign it today.", "I have signed it today.", "tense"),
     ],
 )
-def test_a_rewrite_keeps_its_small_words_and_its_tense(source, reply, reason):
+def test_a_rewrite_is_held_for_what_the_model_overlooks(source, reply, reason):
     assert reason in read("make this more formal", source, reply).concern
 
 

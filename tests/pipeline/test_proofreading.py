@@ -16,6 +16,7 @@ MENDED = CODE.replace("items)", "items):").replace("in items", "in items:")
     [
         ("teh cat", "The cat"),
         ("teh", "the"),
+        ("I wonder if it work?", "I wonder if it works."),
         ("x=1", "x = 1"),
         ("y=x-1", "y = x - 1"),
         ("f(1,2,3", "f(1, 2, 3)"),
@@ -98,6 +99,8 @@ def test_an_honest_correction_passes(source, answer, judge):
             "leaves out the word “Hi”",
         ),
         ("Send it please by friday.", "Send it by Friday.", "“please”"),
+        ("I have finish the audit.", "I will finish the audit.", "tense"),
+        ("You has paid the deposit?", "You have paid the deposit.", "question into a statement"),
         ("It are very late.", "It is late.", "“very”"),
         ("We bought a used car last weak.", "We bought a car last week.", "“used”"),
         ("- eggs\n- milk\n- bred", "- eggs\n- bread", "leaves out “milk”"),

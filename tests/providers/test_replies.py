@@ -299,6 +299,15 @@ def test_ollama_is_asked_for_its_window(server, chat_with, read, written, whole)
         assert complete(chat_with(), HELLO, Job()) == "Answer"
 
 
+def test_turns_that_ollama_may_have_dropped_are_noticed_and_its_window_is_learnt(server, chat_with):
+    last = {"system_fingerprint": "fp_ollama", "choices": [], "usage": {"prompt_tokens": 450}}
+    server.script({"raw": [text("Answer"), STOP, b"data: %b\n\n" % json.dumps(last).encode(), DONE]})
+    server.listing = lambda path, headers: (200, {"models": [{"name": "some-model", "context_length": 512}]})
+    with pytest.raises(TooLongError, match="conversation"):
+        complete(chat_with(), ChatRequest((Message("user", "lengthier wording " * 50),) * 3), Job())
+    assert chat_with().traits.window == 512
+
+
 @pytest.mark.parametrize("read", [1, 8010])
 def test_a_long_prompt_that_was_read_gets_its_whole_reply(server, chat_with, read):
     server.script({"content": "All\n--- META ---\nFine.", "usage": {"prompt_tokens": read}})

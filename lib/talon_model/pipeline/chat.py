@@ -102,6 +102,8 @@ def may_exceed(request: ChatRequest, tokens: int) -> bool:
 
 def estimate_tokens(text: str) -> int:
     """Errs on the high side for prose. Other scripts cost a small vocabulary up to a token a byte."""
+    if text.isascii():
+        return len(text) // 3 + 1
     ascii_length = len(text.encode("ascii", "ignore"))
     other_bytes = len(text.encode("utf-8", "replace")) - ascii_length
     return ascii_length // 3 + other_bytes * 3 // 4 + 1

@@ -38,6 +38,7 @@ class Protected(NamedTuple):
     kind: Markup
 
 
+_ANY_SIGN = re.compile(r"[-#$&/:<>@\[\\_`{~]|\.\w|[a-z][A-Z]")  # all markup has one
 _BLOCK_SIGN = re.compile(r"```|~~~|^[ \t]*+(?:>|\[[^\]\n]++\]:)", re.MULTILINE)
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
 _PARAGRAPH = re.compile(r"(?:^[^\S\n]*+\S.*\n?)++", re.MULTILINE)
@@ -91,6 +92,8 @@ _LITERAL_ENVIRONMENT = re.compile(
 @lru_cache(maxsize=4)
 def protected_spans(text: str) -> Sequence[Protected]:
     """In order, without overlaps. Code or a quotation that is the whole text was selected to be edited."""
+    if not _ANY_SIGN.search(text):
+        return ()
     blocks = list(_blocks(text))
     if len(blocks) == 1 and blocks[0].kind is not Markup.LINK and _is_all_of(text, blocks[0]):
         if blocks[0].kind is Markup.CODE:

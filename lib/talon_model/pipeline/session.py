@@ -150,7 +150,7 @@ class PromptSession:
                 if len(pieces := self._halves(pieces[0])) == 1:
                     raise
         if self._task.is_edit:
-            yield from self._edit_in_pieces(pieces, start)
+            yield from self._edit_in_pieces(pieces, start, previews)
         else:
             yield from self._answer_from_notes(pieces, previews)
 
@@ -186,7 +186,9 @@ class PromptSession:
         self._accepted = min(self._accepted, estimate_tokens(piece) // 2)
         return split_to_fit(piece, self._accepted) if self._splittable else [piece]
 
-    def _edit_in_pieces(self, pieces: list[str], start: int) -> Iterator[str | EditedPiece | CheckedReply]:
+    def _edit_in_pieces(
+        self, pieces: list[str], start: int, previews: bool
+    ) -> Iterator[str | EditedPiece | CheckedReply]:
         source = self._task.source
         offsets = [0, *accumulate(map(len, pieces))]
         first = min(bisect_right(offsets, start), len(pieces)) - 1
@@ -199,11 +201,14 @@ class PromptSession:
         preview_at = 0
         for index, reading in zip(order, self._in_turn([pieces[index] for index in order]), strict=True):
             found = shifted(reading.changes, offsets[index])
-            found = tuple(each for each in found if each.doubt or not touched(blocks, each.start, each.end))
+            if touched(blocks, offsets[index], offsets[index + 1]):
+                found = tuple(
+                    each for each in found if each.doubt or not touched(blocks, each.start, each.end)
+                )
             readings.append(reading)
             changes += found
             yield EditedPiece(found)
-            if first == 0 and offsets[index + 1] >= preview_at:
+            if previews and first == 0 and offsets[index + 1] >= preview_at:
                 preview_at = next_preview_at(offsets[index + 1])
                 yield trimmed(applied(source[: offsets[index + 1]], changes))
         yield _joined(readings, source, sorted(changes, key=lambda change: change.start))

@@ -4,8 +4,10 @@ import re
 import textwrap
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate, compress, count, permutations
+from operator import ne
 from typing import NamedTuple
 
 import regex
@@ -15,8 +17,7 @@ from rapidfuzz.distance import Indel, Postfix, Prefix
 from talon_model.language.text import WHOLE_WORD, words_of
 from talon_model.language.words import GRAMMAR_WORDS
 
-# Each token carries the space before it, so that spaces never decide the alignment.
-_TOKEN = regex.compile(rf"\s*+(?:{WHOLE_WORD.pattern}|\X)", regex.VERSION1)
+_TOKEN = regex.compile(rf"((?!\s)(?:{WHOLE_WORD.pattern}|\X))", regex.VERSION1)
 _LINE_BREAK = regex.compile(r"([\r\n]++)")
 _RESPELT = 50  # percent of likeness at which a word is taken to stand for another
 _MOVED = 4  # tokens that a word may jump and still make one change
@@ -83,7 +84,7 @@ def inverse(changes: Iterable[Change]) -> tuple[Change, ...]:
 
 
 def shifted(changes: Iterable[Change], by: int) -> tuple[Change, ...]:
-    return tuple(replace(change, start=change.start + by) for change in changes)
+    return tuple(Change(change.start + by, change.old, change.new, change.doubt) for change in changes)
 
 
 def narrowed(change: Change) -> Change:
@@ -135,52 +136,39 @@ def _line_by_line(old: str, new: str) -> Iterator[Change]:
 
 
 def _changes(old_text: str, new_text: str) -> Iterator[Change]:
-    old, new = _tokens(old_text), _tokens(new_text)
-    old_words, new_words = [token.lstrip() for token in old], [token.lstrip() for token in new]
+    """Only tokens are lined up. They stand at the odd places, between spaces that may be empty."""
+    old, new = _TOKEN.split(old_text), _TOKEN.split(new_text)
     starts = _starts(old)
+    if len(old) == len(new):
+        places = list(compress(count(), map(ne, old, new)))
+        if all(_is_respelt(old[place], new[place]) for place in places):
+            yield from (Change(starts[place], old[place], new[place]) for place in places)
+            return
+    old_tokens, new_tokens = old[1::2], new[1::2]
+    *gaps, end = find_gaps(old_tokens, new_tokens, with_end=True)
     i = j = 0
-    for gap in _joined(find_gaps(old_words, new_words), old, new):
-        yield from _respaced(old[i : gap.removed.start], new[j : gap.added.start], starts[i])
-        if len(gap.removed) == len(gap.added) == 1 and _space(old[gap.removed.start]) == _space(
-            new[gap.added.start]
-        ):
-            i, j = gap.removed.stop, gap.added.stop
-            yield Change(starts[i] - len(old_words[i - 1]), old_words[i - 1], new_words[j - 1])
-            continue
-        for removed, added in _parted(gap, old_words, new_words):
-            before, after = "".join(old[removed.start : removed.stop]), "".join(new[added.start : added.stop])
-            i, j = removed.stop, added.stop
-            if i == gap.removed.stop and j == gap.added.stop and i < len(old) and j < len(new):
-                # The space after the gap is weighed with it, since either space may be the one that stays.
-                before, after = before + _space(old[i]), after + _space(new[j])
-                yield from _tight(starts[removed.start], before, after)
-                starts[i] += len(_space(old[i]))
-                old[i], new[j] = old_words[i], new_words[j]
-                break
-            yield from _tight(starts[removed.start], before, after)
-    yield from _respaced(old[i:], new[j:], starts[i])
+    for gap in [*_joined(gaps, old, new), end]:
+        # Before the gap, only spaces can differ.
+        for at_i, at_j in zip(range(i, 2 * gap.removed.start, 2), count(j, 2)):
+            if old[at_i] != new[at_j]:
+                yield from _tight(starts[at_i], old[at_i], new[at_j])
+        i, j = max(i, 2 * gap.removed.start), max(j, 2 * gap.added.start)
+        for next_i, next_j in [
+            *_partings(gap, old_tokens, new_tokens),
+            (2 * gap.removed.stop + 1, 2 * gap.added.stop + 1),
+        ]:
+            yield from _tight(starts[min(i, len(old))], "".join(old[i:next_i]), "".join(new[j:next_j]))
+            i, j = next_i, next_j
+        i, j = i + 1, j + 1
 
 
-def _tokens(text: str) -> list[str]:
-    """The last is only the space at the end, or nothing."""
-    body = text.rstrip()
-    return [*_TOKEN.findall(body), text[len(body) :]]
+@lru_cache(maxsize=2000)
+def _is_respelt(old: str, new: str) -> bool:
+    return old.isalpha() and new.isalpha() and fuzz.ratio(old.casefold(), new.casefold()) > _RESPELT
 
 
 def _starts(parts: list[str]) -> list[int]:
     return [0, *accumulate(map(len, parts))]
-
-
-def _space(token: str) -> str:
-    return token[: len(token) - len(token.lstrip())]
-
-
-def _respaced(old: list[str], new: list[str], start: int) -> Iterator[Change]:
-    """The changes between runs of the same words."""
-    if old != new:
-        for at, before, after in zip(_starts(old), old, new, strict=False):
-            if before != after:
-                yield from _tight(start + at, _space(before), _space(after))
 
 
 def _tight(start: int, old: str, new: str) -> Iterator[Change]:
@@ -192,9 +180,9 @@ def _tight(start: int, old: str, new: str) -> Iterator[Change]:
         for at, before, after in zip(_starts(old_parts), old_parts, new_parts, strict=False):
             yield from _tight(start + at, before, after)
         return
-    head = Prefix.similarity(_space(old), _space(new))
+    head = Prefix.similarity(old[: len(old) - len(old.lstrip())], new)
     old, new = old[head:], new[head:]
-    tail = Postfix.similarity(old[len(old.rstrip()) :], new[len(new.rstrip()) :])
+    tail = Postfix.similarity(old[len(old.rstrip()) :], new)
     yield Change(start + head, old[: len(old) - tail], new[: len(new) - tail])
 
 
@@ -215,35 +203,29 @@ def _joined(gaps: list[Gap], old: list[str], new: list[str]) -> list[Gap]:
 def _belong_together(first: Gap, second: Gap, old: list[str], new: list[str]) -> bool:
     if second.removed.start - first.removed.stop > _MOVED:
         return False
-    between = "".join(old[first.removed.stop : second.removed.start])
-    if "\n" in between:
-        return False
-    if min(map(len, (*first, *second))) >= _PHRASE and len(between.strip()) <= _PHRASE:
-        return True
-    return any(
-        _words(old, one.removed) & _words(new, other.added)
-        for one, other in ((first, second), (second, first))
+    between = "".join(old[2 * first.removed.stop : 2 * second.removed.start])
+    is_one_passage = min(map(len, (*first, *second))) >= _PHRASE and len(between.strip()) <= _PHRASE
+    moved = (
+        _words(old, one.removed) & _words(new, other.added) for one, other in permutations((first, second))
     )
+    return "\n" not in between and (is_one_passage or any(moved))
 
 
-def _words(tokens: list[str], places: range) -> set[str]:
-    return {word for place in places if (word := tokens[place].lstrip().casefold())[:1].isalnum()}
+def _words(parts: list[str], places: range) -> set[str]:
+    return {
+        token.casefold() for token in parts[2 * places.start + 1 : 2 * places.stop : 2] if token[0].isalnum()
+    }
 
 
-def _parted(gap: Gap, old: list[str], new: list[str]) -> Iterator[Gap]:
-    """Neighbours that were each respelt are changes of their own."""
-    old_places, new_places = (
-        [place for place in places if words[place][:1].isalnum()]
-        for places, words in ((gap.removed, old), (gap.added, new))
+def _partings(gap: Gap, old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    """Neighbours that were each respelt are changes of their own. These are the places after each."""
+    olds, news = (
+        [at for at in gap.removed if old[at][0].isalnum()],
+        [at for at in gap.added if new[at][0].isalnum()],
     )
-    i, j = gap.removed.start, gap.added.start
-    if len(old_places) == len(new_places) > 1:
-        pairs = list(zip(old_places, new_places, strict=True))
-        unlike = sum(fuzz.ratio(old[a].casefold(), new[b].casefold()) < _RESPELT for a, b in pairs)
-        for a, b in pairs[:-1] if unlike <= 1 else ():
-            yield Gap(range(i, a + 1), range(j, b + 1))
-            i, j = a + 1, b + 1
-    yield Gap(range(i, gap.removed.stop), range(j, gap.added.stop))
+    pairs = list(zip(olds, news, strict=True)) if len(olds) == len(news) else []
+    unlike = sum(fuzz.ratio(old[i].casefold(), new[j].casefold()) < _RESPELT for i, j in pairs)
+    return [(2 * i + 2, 2 * j + 2) for i, j in pairs[:-1]] if unlike <= 1 else []
 
 
 def listed(source: str, changes: Sequence[Change]) -> str:
@@ -289,16 +271,11 @@ def _matches(old: list[int], new: list[int]) -> Iterator[tuple[int, int, int]]:
                 # Matches near a window's far edge are guesses, so the next window looks at them again.
                 blocks = [block for block in blocks if max(block[:2]) < _WINDOW // 2]
                 reached = (blocks[-1][0] + blocks[-1][2], blocks[-1][1] + blocks[-1][2]) if blocks else (0, 0)
-                step = (
-                    reached if max(reached) >= _WINDOW // 4 else (_at_half(reached[0]), _at_half(reached[1]))
-                )
+                is_lost = max(reached) < _WINDOW // 4
+                step = (max(reached[0], _WINDOW // 2), max(reached[1], _WINDOW // 2)) if is_lost else reached
             yield from ((i + a, j + b, size) for a, b, size in blocks)
             i, j = i + step[0], j + step[1]
         i, j = end_i, end_j
-
-
-def _at_half(position: int) -> int:
-    return max(position, _WINDOW // 2)
 
 
 def _anchors(old: list[int], new: list[int]) -> list[tuple[int, int]]:

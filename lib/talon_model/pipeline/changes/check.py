@@ -12,10 +12,11 @@ from talon_model.pipeline.changes.change import Change, applied, changes_between
 from talon_model.pipeline.changes.corrections import correction_doubts
 from talon_model.pipeline.changes.invariants import Doubt, Judge, no_judge
 from talon_model.pipeline.changes.rewrites import RewriteCheck
-from talon_model.pipeline.changes.terms import Passage, terms_of
+from talon_model.pipeline.changes.terms import Passage, Sort, Term, terms_of
 from talon_model.pipeline.prose import protected_spans, touched
 from talon_model.pipeline.task import Kind, Task
 
+_REPORTED = re.compile(r"\b(?:wonder|ask|know|sure|whether)[^.?!]*\Z")  # such a question needs no mark
 _WHOLE_WORD = re.compile(r"(?<!\S)[^\W\d_]++(?=[,.;:!?]?(?:\s|\Z))")
 
 
@@ -49,6 +50,17 @@ def check_proofreading(
         return CheckedChanges(changes)
     old, new = terms_of(source, is_code=is_code), terms_of(answer, is_code=is_code)
     doubts = correction_doubts(old, new, "en" if is_code else language_of(answer), is_code, judge)
+    for change in changes:
+        opening = source[max(0, change.start - 200) : change.start]
+        if (
+            "?" in change.old
+            and "." in change.new
+            and "?" not in change.new
+            and not _REPORTED.search(opening)
+        ):
+            doubts.append(
+                Doubt("turns a question into a statement", [Term("?", Sort.SIGN, change.start, change.end)])
+            )
     return _marked("The correction", source, changes, doubts)
 
 

@@ -191,6 +191,9 @@ class _Difference:
             yield from invariants.changed_bounds(old, new)
             yield from invariants.changed_force(old, new)
             yield from invariants.answered_question(old, new)
+            for one, other in ((self.removed, self.added), (self.added, self.removed)):
+                if len(self.gaps) == 1 and "will" in keys_of(one) and cue_words("past") & set(keys_of(other)):
+                    yield f"changes the tense of {excerpt(written(old))}"
             for name in ("condition", "hedge") if len(self.gaps) < _MANY_REPAIRS else ():
                 yield from invariants.lost_qualifier(name, old, new, strictly=True)
             yield from (replaced(term, None).reason for term in self._lost if self._is_cut(term))
@@ -238,7 +241,7 @@ class _Difference:
     def _is_cut(self, term: Term) -> bool:
         """The model takes a sentence without its `Hi` or its `very` for the same, though it is not."""
         word = self._guess(term) or term.key
-        is_only_change = len(self.gaps) == 1 and not self._gained and self._is_sound
+        is_only_change = len(self.gaps) == 1 and not self._gained and self._is_sound and term.key.isalpha()
         if word in cue_words("manners"):
             return cue_words("manners").isdisjoint(keys_of(self._gained))
         is_plain_cut = word in cue_words("telling") or (len(self.old) <= _BRIEF and is_telling(word))

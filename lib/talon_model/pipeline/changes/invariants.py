@@ -17,7 +17,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from talon_model.language.words import GRAMMAR_WORDS, keyed
 from talon_model.pipeline.changes.change import excerpt
-from talon_model.pipeline.changes.terms import Passage, Sort, Term, keys_of, of_sort, written
+from talon_model.pipeline.changes.terms import Passage, Sort, Term, content_of, keys_of, of_sort, written
 
 CUES: dict[str, str] = tomli.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))
 _FAMILIES = [keyed(line) for line in CUES["families"].splitlines()]
@@ -173,6 +173,15 @@ def traded_places(old: Passage, new: Passage) -> Iterator[str]:
             if not _LIST.fullmatch(first.term.after + "".join(each.written + each.after for each in inner)):
                 pair = " with ".join(excerpt(slot.term.written) for slot in (first, second))
                 yield f"swaps the {first.term.sort} {pair}"
+    for link in cue_words("links") & set(keys_of(old)) & set(keys_of(new)):
+        (head, tail), (head_now, tail_now) = _sides(old, link), _sides(new, link)
+        if head & tail_now and tail & head_now and not (head & head_now or tail & tail_now):
+            yield f"swaps what stands before and after “{link}”"
+
+
+def _sides(passage: Passage, link: str) -> tuple[set[str], set[str]]:
+    place = keys_of(passage).index(link)
+    return content_of(passage[:place]), content_of(passage[place + 1 :])
 
 
 def _slots(passage: Passage) -> dict[str, _Slot]:

@@ -243,6 +243,8 @@ class RewriteCheck:
             yield f"may say the opposite of {excerpt(written(old))}"
         if not self._in_english:
             return
+        if not (allowance.brevity or self._may_cut or self._new_words(new)):
+            yield from _lost_clause(old, new)
         if not allowance.cuts:
             yield from invariants.lost_qualifier("condition", old, new)
         if not allowance.cuts and not allowance.firmness:
@@ -327,6 +329,14 @@ def _without_modals(passage: Passage) -> list[Term]:
 
 def _is_denial(passage: Passage) -> bool:
     return any(term.sort is Sort.NEGATION or stems_of(term.key) & cue_words("refusing") for term in passage)
+
+
+def _lost_clause(old: Passage, new: Passage) -> Iterator[str]:
+    """The model finds nothing wrong with a sentence that says only half."""
+    for place, term in enumerate(old):
+        words = _claiming_words(old[place:]) if term.key in ("and", "but") else []
+        if len(words) > 1 and not any(_has_form_of(word, new) for word in words):
+            yield f"leaves out {excerpt(written(old[place:]))}"
 
 
 def _changed_in_place(old: Passage, new: Passage) -> Iterator[str]:

@@ -18,7 +18,8 @@ _REFUSAL = re.compile(
     r"|(?: am|['’]m) (?:unable|not able) to)"
     r" (?:help|assist|comply|fulfil|do th(?:at|is)|provide|process|rewrite|edit"
     r"|translate|generate|continue with)"
-    r"|\bI (?:have no way|(?:do not|don['’]t) have (?:access|the ability)) to\b",
+    r"|\bI (?:have no way|(?:do not|don['’]t) have (?:access|the ability)) to\b"
+    r"|\bkann\b[^.]{0,40}\bnicht (?:weiter)?helfen|\bno puedo ayudar|\bne peux pas (?:vous |t['’])?aider",
     re.IGNORECASE,
 )
 # Only a model asks in the first way. In the second, the user's own text might.
@@ -138,6 +139,11 @@ def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[st
         yield f"The answer has a blank to fill in: {excerpt(blank[0])}."
     if _has_changed_language(words, own, task):
         yield "The answer is in another language than your text."
+    # No model judges another language, so this is what keeps out a refusal or a remark in one.
+    long_words = {word[:4] for word in own if len(word) > 4}
+    is_unlike = len(long_words) > 2 and long_words.isdisjoint(word[:4] for word in words)
+    if is_unlike and is_foreign(own) and is_foreign(words) and not (allowance.language or allowance.claims):
+        yield "The answer keeps none of your words."
 
 
 def _has_changed_language(words: list[str], own: list[str], task: Task) -> bool:

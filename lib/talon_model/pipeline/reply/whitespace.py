@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from talon_model.pipeline.changes.change import Gap, find_gaps
+from talon_model.pipeline.changes.change import find_gaps
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _LEADING = re.compile(r"[\s\ufeff]*")
@@ -34,7 +34,8 @@ def fit_to_source(answer: str, source: str) -> str:
     old_lines, new_lines = _LINE_END.split(old), new.split("\n")
     if new_lines == old_lines:
         return source
-    new_lines[1:] = _reindented(new_lines, _last_line(answer_lead), old_lines, _last_line(lead))
+    if _last_line(lead) != _last_line(answer_lead) or "\t" in lead:
+        new_lines[1:] = _reindented(new_lines, _last_line(answer_lead), old_lines, _last_line(lead))
     endings = _endings(new_lines, old_lines, _LINE_END.findall(old), _LINE_END.findall(source))
     return lead + "".join(line + end for line, end in zip(new_lines, endings, strict=True)) + trail
 
@@ -123,9 +124,8 @@ def with_spacing_of(source: str, answer: str, keeps_lines: bool) -> str:
 def _paired_spaces(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
     """Each space of the source with the one that stands for it. Space `n` follows word `n`."""
     words = [[word.strip(_PUNCTUATION).casefold() for word in side[::2]] for side in (old, new)]
-    ends = Gap(*(range(len(side), len(side)) for side in words))
     i = j = 0
-    for removed, added in [*find_gaps(*words), ends]:
+    for removed, added in find_gaps(*words, with_end=True):
         yield from zip(range(i, removed.start - 1), range(j, added.start - 1), strict=True)
         before, after = (
             list(range(max(0, run.start - 1), min(run.stop, len(side) - 1)))
@@ -167,9 +167,5 @@ def _chosen(old: str, new: str, word: str, following: str, keeps_lines: bool) ->
         return old if before and keeps_lines else new
     if old.strip(" ") or len(old) >= _ALIGNING or (word.endswith((".", "!", "?")) and keeps_lines):
         return old
-    # French sets a hard space before these.
-    return (
-        old
-        if new.strip(" ") and old == " " and not following.startswith((*";:!?»",)) and word != "«"
-        else new
-    )
+    wants_hard_space = following.startswith(tuple(";:!?»")) or word == "«"  # in French
+    return old if old == " " and new.strip(" ") and not wants_hard_space else new

@@ -5,6 +5,7 @@ extra, and where that cannot be told it stays and the answer is held.
 """
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -149,13 +150,15 @@ def _lined_up(correction: str, source: str, is_code: bool) -> str:
         max(endings, key=lambda each: likeness(wording(each[-_REACH:]), end)) if endings[1:] else correction
     )
     # `Okay!` is the user's `ok`, and `Answer:` their `a:`, though few letters show it. `try:` is code.
-    if (_LONE_WORD.match(text) and _LONE_WORD.match(source)) or (is_code and not text[:1].isupper()):
+    is_own = (_LONE_WORD.match(text) and _LONE_WORD.match(source)) or (is_code and not text[:1].isupper())
+    if is_own or _lines(text) == _lines(source) > 1:
         return trimmed(text)
-    cuts = [cut.end() for cut in _BREAK.finditer(text, 0, _REACH) if begins_alike(text[cut.end() :], source)]
-    cuts = [cut for cut in cuts if not _is_more_than_talk(text[:cut], source)]
-    return trimmed(
-        text[max([0, *cuts], key=lambda cut: likeness(wording(text[cut : cut + _REACH]), start)) :]
-    )
+    cuts = [0, *(cut.end() for cut in _BREAK.finditer(text, 0, _REACH))]
+    cuts.sort(key=lambda cut: -likeness(wording(text[cut : cut + _REACH]), start))
+    for cut in takewhile(bool, cuts):
+        if begins_alike(text[cut:], source) and not _is_more_than_talk(text[:cut], source):
+            return trimmed(text[cut:])
+    return trimmed(text)
 
 
 def _is_more_than_talk(opening: str, source: str) -> bool:

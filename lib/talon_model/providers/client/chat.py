@@ -2,20 +2,21 @@
 
 import json
 import re
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from talon_model.base.errors import ModelError
+from talon_model.base.errors import ModelError, TooLongError
 from talon_model.base.job import Job
-from talon_model.pipeline.chat import ChatRequest, ModelTraits, estimate_tokens
+from talon_model.pipeline.chat import ChatRequest, ModelTraits, estimate_tokens, may_exceed
 from talon_model.pipeline.prompt.secrets import find_secret
 from talon_model.pipeline.reply.thinking import THINK_TAG
 from talon_model.providers.client.body import USUAL_MODEL, Body, ChosenModel, build_body, without
 from talon_model.providers.client.endpoint import Endpoint, hide
 from talon_model.providers.client.exchange import Clients, Emit, Relay, ServerExchange
-from talon_model.providers.client.faults import ModelGone
+from talon_model.providers.client.faults import AGAIN, ModelGone
 from talon_model.providers.client.listing import Listing, fetch_listing, most_fitting
 from talon_model.providers.client.reply import (
     SMALLEST_REAL_COUNT,
@@ -29,6 +30,7 @@ _STAND_INS = {"gpt-4o-mini": USUAL_MODEL, "gpt-4o": USUAL_MODEL, USUAL_MODEL: "g
 # Ollama's server on this computer passes these on to ollama.com.
 _IN_OLLAMAS_CLOUD = re.compile(r"[:-]cloud(:latest)?\s*$", re.IGNORECASE)
 _MOST_OFFERED = 5
+_REMEMBERED = 600  # seconds
 _ROOM_TO_REASON = 4000  # tokens
 
 
@@ -40,6 +42,8 @@ class Habits:
     thinks_inline: bool = False
     answers_at_once: bool = False  # a whole reply has had no reasoning in it
     reasons: bool = False  # its reasoning has used up a cap that was meant for the answer
+    window: int | None = None  # as Ollama last stated it
+    window_known_until: float = 0  # the user may restart Ollama with another
     stand_in: str = ""  # the model that answers in its place
 
 
@@ -48,7 +52,8 @@ class ModelChat(ABC):
         self._choice = choice
         self._clients = clients
         self._habits = habits
-        self._window = choice.table.context_tokens
+        learnt = habits.window if time.monotonic() < habits.window_known_until else None
+        self._window = choice.table.context_tokens or learnt
         self._is_elsewhere = choice.endpoint is not None and not choice.endpoint.address.is_loopback
         self.may_send_secrets = False
         self._bodies: list[Body] = []
@@ -122,8 +127,11 @@ class ModelChat(ABC):
     ) -> ServerReply:
         """The caller checks the reply, once it has no more use for one that was cut off."""
         reply = await exchange.chat(self._body(request), emit)
-        window = await _window_of_ollama(exchange, self.model, reply) or self._window
-        check_all_was_read(request, reply, window)
+        if window := await _window_of_ollama(exchange, self.model, reply):
+            self._habits.window, self._habits.window_known_until = window, time.monotonic() + _REMEMBERED
+            if len(request.messages) > 2 and may_exceed(request, window):  # it drops whole turns to make room
+                raise TooLongError(f"The conversation is too long for {window:,} tokens. {AGAIN}")
+        check_all_was_read(request, reply, window or self._window)
         return reply
 
 
