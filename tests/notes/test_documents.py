@@ -60,10 +60,12 @@ def test_each_row_of_a_table_names_its_columns(vault, table):
 
 
 def test_words_that_a_pdf_hyphenates_are_whole_again(vault):
-    second = "The war-\nranty is long-\nterm, as a long-term plan is.\nAsk Anglo-\nSaxon Ltd."
+    second = "The war-\nranty is long-\nterm, as a long-term plan is.\nAsk Anglo-\nSaxon Ltd, a medium-\nsized firm."
     vault.index({"n.pdf": pdf("The first page.", second)})
     (passage,) = vault.library.search("warranty")
-    assert passage.text == "The warranty is long-term, as a long-term plan is.\nAsk Anglo-Saxon Ltd."
+    first, second = passage.text.splitlines()
+    assert first == "The warranty is long-term, as a long-term plan is."
+    assert second == "Ask Anglo-Saxon Ltd, a medium-sized firm."
     assert passage.page == 2
 
 

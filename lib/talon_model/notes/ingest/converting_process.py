@@ -18,6 +18,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from talon_model.base.errors import UserError
+from talon_model.language.lexicon import is_english
 from talon_model.notes.ingest.markup import (
     Note,
     Properties,
@@ -98,7 +99,7 @@ def read_pdf(path: Path) -> Note:
 
 
 def _rejoined(pages: list[str]) -> list[str]:
-    """A hyphen at a line's end goes, unless the document's other words show that it belongs."""
+    """A hyphen at a line's end goes, unless the document or the dictionary shows that it belongs."""
     unbroken = _BROKEN_WORD.sub(" ", " ".join(pages)).casefold()
     words = Counter(re.findall(r"\w+", unbroken))
     compounds = Counter(re.findall(r"\b(?=(\w+-\w+))", unbroken))
@@ -109,7 +110,8 @@ def _rejoined(pages: list[str]) -> list[str]:
         if (as_one := words[joined.casefold()]) or compounds[hyphenated.casefold()]:
             return joined if as_one >= compounds[hyphenated.casefold()] else hyphenated
         begins_anew = not joined.isalpha() or (tail[:1].isupper() and not head.isupper())
-        return hyphenated if begins_anew else joined
+        is_compound = is_english(head.lower()) and is_english(tail.lower()) and not is_english(joined.lower())
+        return hyphenated if begins_anew or is_compound else joined
 
     return [_BROKEN_WORD.sub(mended, page) for page in pages]
 
