@@ -43,7 +43,7 @@ def test_the_history(version_1):
     assert clarified.attempt.recipe.text.endswith("- Q1: Which language?\n  A: Haskell")
 
 
-@pytest.mark.parametrize("version", ["1", "2"])
+@pytest.mark.parametrize("version", ["1", "2", "3"])
 def test_the_clarifications(tmp_path, version):
     shutil.copytree(Path(__file__).parent / version, tmp_path / "home")
     index = NotesIndex()
@@ -53,10 +53,14 @@ def test_the_clarifications(tmp_path, version):
     assert record["clarifications"] == [{"q": "Which language?", "a": "Haskell"}]
 
 
-def test_what_outlasts_a_restart_in_the_second_format(rig):
+def move_in(rig, version):
     rig.engine.close()
-    shutil.copytree(Path(__file__).parent / "2", rig.home.path, dirs_exist_ok=True)
+    shutil.copytree(Path(__file__).parent / version, rig.home.path, dirs_exist_ok=True)
     rig.engine = type(rig.engine)("http://127.0.0.1:1")
+
+
+def test_what_outlasts_a_restart_in_the_second_format(rig):
+    move_in(rig, "2")
     fixed, held = rig.engine.runs.history.newest(10)
     assert (fixed.answer, fixed.intent, "$5B" in held.answer, bool(held.concern)) == (
         "The café.",
@@ -76,3 +80,32 @@ def test_what_outlasts_a_restart_in_the_second_format(rig):
     assert "tidy up" in load_settings().vocabulary.prompts
     assert rig.engine.files.dictionary() == ["Siobhan"]
     assert rig.engine.pages.path("help") == f"/page/{'help-' * 7}/help"
+
+
+def test_the_history_and_the_notes_in_the_third_format(rig):
+    move_in(rig, "3")
+    notes = rig.engine.notes.index.notes
+    assert {path: entry.withheld for path, entry in notes.entries().items()} == {"diary.md": 1, "lease.md": 0}
+    assert [each.text for each in notes.search("cafe", 5)] == ["The lease on the café ends in March."]
+    assert notes.count_unembedded() == 0
+    reviewed, written = rig.engine.runs.history.newest(10)
+    assert (written.answer, written.language) == ("main = pure ()", "haskell")
+    assert reviewed.source.count("teh") == 2 and "Part 500 " in reviewed.answer
+    assert rig.engine.pages.in_view.history.query == {"q": "depot"}
+    assert rig.engine.pages.in_view.recap.query == {"entry": str(reviewed.history_id)}
+    assert rig.engine.state.memory.context == ("zebra facts",)
+    assert (rig.engine.files.dictionary(), load_settings().preferences) == (
+        ["Siobhan"],
+        ("use British spelling",),
+    )
+
+
+def test_a_review_and_its_undo_in_the_third_format(rig):
+    move_in(rig, "3")
+    original = rig.engine.runs.history.newest(1)[0].source
+    rig.field.set("«»" + original.replace("teh", "the"))
+    rig.say("accept all")
+    assert rig.field.text == original.replace("teh", "the").replace("Part 5 ", "Part 500 ")
+    rig.say("undo the last two things")
+    assert rig.field.text == original
+    assert not list(rig.home.path.glob("*.unreadable"))

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from anyio import to_thread
@@ -201,14 +202,18 @@ def is_own_user(peer_port: int, own_port: int) -> bool:
 
 
 def is_among_own_processes(peer_port: int, own_port: int) -> bool:
-    """macOS and Windows name no owner of a socket, but each user can list those of their own processes."""
     import psutil
 
-    user = psutil.Process().username()
-    for process in reversed(list(psutil.process_iter())):  # a browser is seldom among the first to start
+    def is_peer(socket: Any) -> bool:
+        return bool(socket.raddr) and (socket.laddr.port, socket.raddr.port) == (peer_port, own_port)
+
+    # Windows names each socket's process. On macOS each process is asked in turn, the latest first.
+    is_named, user = sys.platform == "win32", psutil.Process().username()
+    pids = [each.pid for each in filter(is_peer, psutil.net_connections())] if is_named else psutil.pids()
+    for pid in filter(None, reversed(pids)):
         with suppress(psutil.Error):  # it has ended, or is not ours to look at
-            sockets = process.net_connections("tcp") if process.username() == user else ()
-            if any((each.laddr[1:], each.raddr[1:]) == ((peer_port,), (own_port,)) for each in sockets):
+            process = psutil.Process(pid)
+            if process.username() == user and (is_named or any(map(is_peer, process.net_connections("tcp")))):
                 return True
     return False
 

@@ -1,0 +1,2 @@
+preferences:
+- use British spelling
