@@ -64,6 +64,11 @@ def test_a_line_too_short_to_tell_its_code_page_is_still_found(vault, text, quer
     assert vault.find(query) == ["n.md"]
 
 
+def test_utf8_with_a_stray_nul_is_not_taken_for_utf16(vault):
+    vault.index({"n.md": "---\ntags: [flat]\n---\n# Lease\n\nThe café lease ends in March.\0\n"})
+    assert vault.library.search("march")[0].text.endswith("The café lease ends in March.")
+
+
 def test_utf8_with_a_stray_byte_is_still_utf8(vault):
     vault.index({"n.md": "Договор аренды".encode() + b" \xe9"})
     assert vault.find("договор") == ["n.md"]

@@ -76,6 +76,12 @@ def test_preferences_are_kept_word_for_word_and_once(folder):
         FILES.drop_preference("use British spelling")
 
 
+def test_a_saved_file_that_was_indented_by_hand_can_be_added_to(folder):
+    (folder / "saved.yaml").write_text("recipes:\n\tdigest:\u00a0summarize gist\n", "utf-8")
+    FILES.add_preference("be brief")
+    assert load_settings().vocabulary.prompts["digest"].recipe == "summarize gist"
+
+
 @pytest.mark.parametrize("saved", ["recipes: [a", "- a", "recipes: text", "preferences:\n- [a]", "[" * 5000])
 def test_a_saved_file_with_a_mistake_is_left_alone(folder, saved):
     (folder / "saved.yaml").write_text(saved)

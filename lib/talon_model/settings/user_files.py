@@ -139,7 +139,8 @@ def _gist(preference: str) -> str:
 
 def _read_saved() -> dict[str, Any]:
     try:
-        saved = yaml.load("\n".join(user_lines(SAVED_FILE)), yaml.BaseLoader) or {}
+        text = "\n".join(user_lines(SAVED_FILE)).expandtabs(2).translate(STRAY_SPACES)
+        saved = yaml.load(text, yaml.BaseLoader) or {}
         sections = TypeAdapter(dict[str, Any]).validate_python(saved)
         TypeAdapter(dict[str, str]).validate_python(sections.get("recipes") or {})
         TypeAdapter(list[str]).validate_python(sections.get("preferences") or [])

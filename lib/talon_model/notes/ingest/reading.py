@@ -86,13 +86,20 @@ def _file_system_tags(path: Path) -> list[str]:
 
 def _decoded(data: bytes) -> tuple[str, bool]:
     """The text, and whether its encoding is a guess."""
+    # The detector takes UTF-8 with one stray NUL for UTF-16, and would then see no private tag in it.
+    with suppress(UnicodeDecodeError):
+        if _is_text(text := data.decode()):
+            return printable(text), False
     import chardet  # slow to import
 
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    text = data.decode(encoding or "utf-8", "replace")
-    if len(_CONTROL.findall(text)) * 20 > len(text):
+    if not _is_text(text := data.decode(encoding or "utf-8", "replace")):
         raise Unreadable("it is not text")
-    return printable(text), not (text.isascii() or str(encoding).lower().startswith("utf"))
+    return printable(text), not str(encoding).lower().startswith("utf")
+
+
+def _is_text(decoded: str) -> bool:
+    return len(_CONTROL.findall(decoded)) * 20 <= len(decoded)
 
 
 def _read_text(path: Path, text: str) -> Note:
