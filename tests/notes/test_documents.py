@@ -60,7 +60,8 @@ def test_each_row_of_a_table_names_its_columns(vault, table):
 
 
 def test_words_that_a_pdf_hyphenates_are_whole_again(vault):
-    second = "The war-\nranty is long-\nterm, as a long-term plan is.\nAsk Anglo-\nSaxon Ltd, a medium-\nsized firm."
+    second = "The war-\nranty is long-\nterm, as a long-term plan is.\n"
+    second += "Ask Anglo-\nSaxon Ltd, a medium-\nsized firm."
     vault.index({"n.pdf": pdf("The first page.", second)})
     (passage,) = vault.library.search("warranty")
     first, second = passage.text.splitlines()
