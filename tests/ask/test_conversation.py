@@ -121,6 +121,12 @@ def test_opened_things_are_recalled_from_any_turn():
     assert ask(events, "what did I just ask") == "You said: 2 + 2"
 
 
+def test_before_that_may_ask_for_another_kind_of_event():
+    events = [*turn("one", "First."), Event("opened", "the recap"), *turn("two", "Second.")]
+    assert ask(events, "what did you just open") == "I opened the recap."
+    assert ask(events, "what did you say before that") == "I said: First."
+
+
 def test_the_question_itself_may_end_the_events():
     question = "what did you say before that"
     events = [*turn("a", "A."), *turn("b", "B."), *turn("c", "C."), *turn(question, "I said: B.")]

@@ -87,7 +87,7 @@ class Recollection:
     def answer(self, text: str) -> str | None:
         """Only where code can tell for certain."""
         if lookback := _lookback(text):
-            return self._looked_back(*lookback)
+            return self._looked_back(lookback)
         if not (question := _list_question(text)) or not (lists := self._lists(question)):
             return None
         if "term" in question.groupdict():
@@ -110,26 +110,30 @@ class Recollection:
         names_no_list = question and not (question["name"] or question["topic"])
         return bool(self._turns and (reads_like_follow_up or names_no_list or new_part(text)))
 
-    def _looked_back(self, kind: str, goes_back: bool) -> str | None:
-        """Each "before that" in a row takes one more step back."""
-        steps = int(goes_back)
+    def _looked_back(self, lookback: tuple[str, bool]) -> str | None:
+        """The "that" of "before that" is what the question before found, so such questions are replayed."""
+        run = [lookback]
         for question, event in reversed(self._turns):
-            earlier = _lookback(question)
-            if not goes_back or not (earlier or event.kind == "did"):  # an answer may have been read aloud
+            if not (earlier := _lookback(question)) and event.kind != "did":  # such as reading it aloud
                 break
             if earlier and event.kind == "asked":
-                if earlier[0] and kind not in ("", earlier[0]):
-                    return None
-                kind, goes_back = kind or earlier[0], earlier[1]
-                steps += goes_back
-        if not kind:
+                run.insert(0, earlier)
+        if not any(kind for kind, _ in run):
             return None  # "before that" follows a question that only the model could read
-        texts = [event.text for asked, event in self._turns if event.kind == kind and not _lookback(asked)]
-        if not texts:
+        events = [event for question, event in self._turns if not _lookback(question)]
+        kind, position = "answered", None
+        for named, goes_back in run:
+            kind = named or kind
+            places = [at for at, event in enumerate(events) if event.kind == kind]
+            if places and (position is None or not goes_back):
+                position = places[-1]
+            if places and goes_back and position is not None:
+                position = max((at for at in places if at < position), default=-1)
+        if position is None or not places:
             return f"{_NOT_YET[kind]} anything yet."
-        if steps >= len(texts):
-            return "I remember nothing before this. " + _RETOLD[kind].format(texts[0])
-        return _RETOLD[kind].format(texts[-1 - steps])
+        if position < 0:
+            return "I remember nothing before this. " + _RETOLD[kind].format(events[places[0]].text)
+        return _RETOLD[kind].format(events[position].text)
 
     def _lists(self, mention: re.Match[str] | None = None) -> list[_ShownList]:
         """Those that the words may mean, newest first."""

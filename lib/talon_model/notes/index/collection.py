@@ -15,7 +15,7 @@ from talon_model.store.database import Database, erase_journal
 if TYPE_CHECKING:
     from talon_model.notes.index.vectors import Vectors
 
-_KNOWN_VECTOR = "SELECT max(vector) FROM passages JOIN vectors ON passage = id WHERE digest = ?"
+_OLD_VECTOR = "SELECT vector FROM passages JOIN vectors ON passage = id WHERE vector NOT NULL AND digest = ?"
 _NEW_DOCUMENT = "INSERT INTO documents (path, title, problem, origin, changed, withheld) VALUES (?,?,?,?,?,?)"
 _NEW_PASSAGE = "INSERT INTO passages (document, digest, text, page, heading, day) VALUES (?,?,?,?,?,?)"
 
@@ -39,12 +39,12 @@ class Collection(Database):
         forms = [_embedded_form(note.title, passage.text).encode() for passage in note.passages]
         digests = [hashlib.blake2b(form, digest_size=16).digest() for form in forms]
         with self._transaction() as database:
-            vectors = [database.execute(_KNOWN_VECTOR, (digest,)).fetchone()[0] for digest in digests]
+            vectors = [database.execute(_OLD_VECTOR, (digest,)).fetchone() or [None] for digest in digests]
             replaced = database.execute("DELETE FROM documents WHERE path = ?", (path,)).rowcount
             self._holds_traces |= bool(replaced) and note.withheld
             fields = (path, note.title, note.problem, origin, note.changed, note.withheld)
             document = database.execute(_NEW_DOCUMENT, fields).lastrowid
-            for passage, digest, vector in zip(note.passages, digests, vectors, strict=True):
+            for passage, digest, (vector,) in zip(note.passages, digests, vectors, strict=True):
                 day, labels = (str(passage.day), day_labels(passage.day)) if passage.day else (None, "")
                 row = (document, digest, passage.text, passage.page, passage.heading, day)
                 number = database.execute(_NEW_PASSAGE, row).lastrowid
