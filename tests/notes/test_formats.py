@@ -84,6 +84,7 @@ def test_utf8_with_a_stray_byte_is_still_utf8(vault):
         ("n.md", "---\nJust quokkas between two rules\n---\nA city.", "quokka"),
         ("n.md", "A city. #wish-list", "#wish-list"),
         ("n.md", "Met [[People/Ada Lovelace#Work|the countess]].", "ada lovelace"),
+        ("n.md", "Sundried.", "sun-dried"),
         ("log.txt", "\x1b[32mPassed\x1b[0m", "passed"),
         ("Tax_return.TXT", "Due soon.", "tax return"),
         ("2024-03-21.md", "Rain.", "march twenty first"),

@@ -1,7 +1,6 @@
 """Text as the keyword index sees it: no case, no accents, and unspaced scripts in pairs of characters."""
 
 import unicodedata
-from itertools import pairwise
 
 import regex
 
@@ -63,14 +62,14 @@ def stems_found(wanted: set[str], text: str) -> set[str]:
 
 def match_expressions(query: str) -> list[str]:
     """One in FTS5's syntax for each of the query's words."""
-    words, expressions = search_terms(query), []
-    for at, word in enumerate(words):
+    # A note may have a hyphenated word as one, as where a PDF's hyphen was taken for a line break's.
+    joined = {part: "".join(parts) for parts in _HYPHENATED.findall(_fold(query)) for part in parts}
+    expressions = []
+    for word in search_terms(query):
         # SQLite stems English only. In other alphabets, a long word without its ending serves as a prefix.
         is_whole = len(word) < 5 or word.isascii() or _UNSPACED_RUN.match(word)
         own = f'"{word}"' if is_whole else f'"{word[: max(4, len(word) - 2)]}"*'
-        # A note may have two of the words as one, as where a PDF's hyphen was taken for a line break's.
-        joined = [f'"{first}{second}"' for first, second in pairwise(words[max(0, at - 1) : at + 2])]
-        expressions.append(" OR ".join([own, *joined]))
+        expressions.append(f'{own} OR ("{joined[word]}" NOT {own})' if word in joined else own)
     return expressions
 
 
