@@ -236,6 +236,8 @@ def test_a_move_keeps_formatting_or_asks(rig):
     bold = {"start": 0, "end": 3, "kind": "bold"}
     rig.field = Field("One here.\nTwo here.\nThree here.«»", rich=True, marks=[bold])
     assert "would lose" in rig.say("model move the first paragraph to the end")["message"]
+    rig.say("close panel")
+    assert "would lose" in rig.say("model cut the first paragraph")["message"]
     assert rig.field.applied == []
     rig.say("close panel")
     rig.say("model move the first paragraph down")

@@ -78,7 +78,7 @@ class Recipe:
 
     def asking(self, text: str) -> "Recipe":
         """With the user's own words, and what they allow."""
-        return replace(self, text=text, allowance=read_allowance(text))
+        return replace(self, text=text, allowance=read_allowance(text) if text else Allowance())
 
     def changed_by(self, spoken: "Recipe") -> "Recipe":
         """This recipe, with whatever `spoken` names in place of its own."""

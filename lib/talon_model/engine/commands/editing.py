@@ -284,7 +284,7 @@ def _change(call: Call, placed: Placed, outline: Outline) -> Outcome:
 def _marks_at_stake(placed: Placed, document: Document) -> list[Mark]:
     """What moves should keep its look. A part that is deleted by name goes with all that it holds."""
     operation = placed.operation
-    if operation.action in ("move", "swap"):
+    if operation.action in ("move", "swap", "cut"):
         return [mark for mark in document.marks if mark.kind not in ("list item", "table")]
     if operation.action == "delete" and not operation.quotations:
         return []

@@ -21,7 +21,7 @@ from talon_model.pipeline.sources import META, EmptySource, create_model_source,
 FRESH_SECONDS = 600  # for which "it" and "that" can mean the last answer or edit
 EVERYTHING = Range("all", said="the whole document", is_implied=True)
 _PAGE = Range("page", said="this page", is_implied=True)
-_RECENT = Range("that", said="what was last written or changed", is_implied=True)
+_RECENT = Range("that", said="the last change", is_implied=True)
 _LONGEST_DRAFT = 600  # characters; a field with more is a document, and not a box beside one
 _SHORTEST_PAGE = 5  # words that the field does not have
 _LONGEST_FRAGMENT = 200  # characters

@@ -30,9 +30,7 @@ class Range:
     @classmethod
     def from_fields(cls, fields: Fields) -> "Range":
         """From what a wording has set."""
-        inner: Fields = {
-            name: cls.from_fields(each) for name, each in fields.items() if isinstance(each, dict)
-        }
+        inner = {name: cls.from_fields(each) for name, each in fields.items() if isinstance(each, dict)}
         return cls(**fields | inner)
 
     @property
