@@ -80,6 +80,7 @@ def test_slips_never_reach_the_model():
     source = "she dont recieve alot of letters , and it's contents was lost"
     reply = "She doesn't receive a lot of letters, and its contents were lost."
     assert read("fix grammar", source, reply, judge=pytest.fail).concern == ""
+    assert read("fix grammar", "their going too it", "They're going to it.", judge=pytest.fail).concern == ""
 
 
 @pytest.mark.parametrize("phrase", ["fix grammar", "make this clearer"])

@@ -47,11 +47,10 @@ class RoundTrip:
         if (corrections := proofread(self.task, self.chat, self.job)) is not None:
             fitted = applied(self.task.source, corrections)
             changes, concern = check_proofreading(self.task.source, fitted, self.judge)
-            yield CheckedReply(
-                trimmed(with_unix_endings(fitted)), concern=concern, fitted=fitted, changes=changes
-            )
+            answer = trimmed(with_unix_endings(fitted))
+            yield CheckedReply(answer, concern=concern, fitted=fitted, changes=changes)
             return
-        reply, early, preview_at = "", None, 0
+        reply, early, preview_at = "", None, _TELLING_START
         watching = early_answer and self._may_deliver_early()
         try:
             with closing(self.chat.stream(self.request, self.job)) as pieces:
@@ -126,9 +125,8 @@ class RoundTrip:
         if not (reading.marker and reading.answer) or reading.still_thinking:
             return False
         is_delimiter = reading.marker.is_delimiter
-        may_be_own = any(
-            own.is_delimiter == is_delimiter and own.is_marker for own in find_mentions(self._unix.source)
-        )
+        own = [each for each in find_mentions(self._unix.source) if each.is_marker]
+        may_be_own = any(each.is_delimiter == is_delimiter for each in own)
         if may_be_own or (not reading.thought_inline and self._may_be_a_draft(reading)):
             return False
         # A heading may open a section of the answer, unless the check has found the whole source before it.
@@ -139,15 +137,10 @@ class RoundTrip:
         source, unthought = self._unix.source, without_thinking(_tidied(reply), self._unix)
         text, _, marker, doubt = split_reply(unthought.text, source)
         may_be_thinking = self.chat.traits.thinks_inline or sounds_like_thinking(text, source)
-        if (
-            (may_be_thinking and not unthought.thought)
-            or (doubt and not marker)
-            or len(reply) < _TELLING_START
-        ):
+        if (may_be_thinking and not unthought.thought) or (doubt and not marker):
             return ""
-        if not marker and (
-            unfinished := _MARKER_OR_TAG.search(text, max(0, len(text) - _TAIL), partial=True)
-        ):
+        unfinished = _MARKER_OR_TAG.search(text, max(0, len(text) - _TAIL), partial=True)
+        if unfinished and not marker:
             text = text[: unfinished.start()]
         if text.startswith("`") and not source.lstrip().startswith("`"):
             text = (text.partition("\n")[2] if text.startswith("```") else text[1:]).rstrip().rstrip("`")

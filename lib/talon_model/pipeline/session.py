@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from talon_model.base.errors import TooLongError
 from talon_model.base.job import Job, Progress
@@ -71,6 +71,9 @@ class Ended:
     """The same answer, with its meta."""
 
     result: PromptResult
+
+
+_Step = str | EditedPiece | CheckedReply
 
 
 class PromptSession:
@@ -138,7 +141,7 @@ class PromptSession:
         assert isinstance(event, Ended)
         return event.result
 
-    def _steps(self, previews: bool, start: int) -> Generator[str | EditedPiece | CheckedReply, None, None]:
+    def _steps(self, previews: bool, start: int) -> Generator[_Step, None, None]:
         """The answer so far, then its reading, and the reading again if its meta comes later."""
         pieces = self._plan()
         if len(pieces) == 1:
@@ -186,9 +189,7 @@ class PromptSession:
         self._accepted = min(self._accepted, estimate_tokens(piece) // 2)
         return split_to_fit(piece, self._accepted) if self._splittable else [piece]
 
-    def _edit_in_pieces(
-        self, pieces: list[str], start: int, previews: bool
-    ) -> Iterator[str | EditedPiece | CheckedReply]:
+    def _edit_in_pieces(self, pieces: list[str], start: int, previews: bool) -> Iterator[_Step]:
         source = self._task.source
         offsets = [0, *accumulate(map(len, pieces))]
         first = min(bisect_right(offsets, start), len(pieces)) - 1
@@ -201,10 +202,8 @@ class PromptSession:
         preview_at = 0
         for index, reading in zip(order, self._in_turn([pieces[index] for index in order]), strict=True):
             found = shifted(reading.changes, offsets[index])
-            if touched(blocks, offsets[index], offsets[index + 1]):
-                found = tuple(
-                    each for each in found if each.doubt or not touched(blocks, each.start, each.end)
-                )
+            if own := touched(blocks, offsets[index], offsets[index + 1]):
+                found = tuple(each for each in found if each.doubt or not touched(own, each.start, each.end))
             readings.append(reading)
             changes += found
             yield EditedPiece(found)
@@ -256,9 +255,8 @@ class PromptSession:
         parts = split_to_fit(piece, self._accepted)
         if len(parts) == 1:
             try:
-                [reading] = self._exchange(self._task_for(piece), job).events(
-                    previews=False, early_answer=False
-                )
+                exchange = self._exchange(self._task_for(piece), job)
+                [reading] = exchange.events(previews=False, early_answer=False)
                 assert isinstance(reading, CheckedReply)
                 return reading
             except TooLongError:
@@ -267,11 +265,8 @@ class PromptSession:
         readings = [self._read(part, job) for part in parts]
         if not self._task.is_edit:
             return replace(readings[0], answer="\n\n".join(reading.answer for reading in readings))
-        offsets = accumulate(map(len, parts), initial=0)
-        changes = [
-            shifted(reading.changes, offset) for reading, offset in zip(readings, offsets, strict=False)
-        ]
-        return _joined(readings, piece, [change for some in changes for change in some])
+        by_part = map(shifted, (each.changes for each in readings), accumulate(map(len, parts), initial=0))
+        return _joined(readings, piece, list(chain.from_iterable(by_part)))
 
     def _task_for(self, piece: str) -> Task:
         task = replace(self._task, source=piece)
@@ -280,9 +275,8 @@ class PromptSession:
         return replace(task, instruction=NOTES_ON_A_PART.format(task.instruction), guidance=(), images=())
 
     def _exchange(self, task: Task, job: Job) -> RoundTrip:
-        return RoundTrip(
-            task, self._request or build_request(task, self._chat.traits), self._chat, job, self._judge
-        )
+        request = self._request or build_request(task, self._chat.traits)
+        return RoundTrip(task, request, self._chat, job, self._judge)
 
     def _result(self, reading: CheckedReply) -> PromptResult:
         task, traits = self._task, self._chat.traits

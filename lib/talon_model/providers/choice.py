@@ -5,9 +5,8 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from talon_model.base.errors import UserError
 from talon_model.base.files import read_text
@@ -19,6 +18,7 @@ from talon_model.settings.config import EMBEDDED, Config, ModelConfig
 
 _USUAL_KEY = "OPENAI_API_KEY"
 _ACCOUNT_HEADERS = {"OPENAI_ORG_ID": "OpenAI-Organization", "OPENAI_PROJECT_ID": "OpenAI-Project"}
+_IN_JSON = {"model": "model_id", "system_prompt": "system_prompt", "options": "api_options"}
 # How talon-ai-tools spells "not set" in its model list and its settings.
 _UNSET = ("", "model", "do_not_use")
 
@@ -49,14 +49,9 @@ def this_process() -> Caller:
 def choose(name: str | None, config: Config, caller: Caller) -> ChosenModel:
     name, table = _find(name, config, caller)
     temperature = caller.number("model_temperature")
-    table = table.model_copy(
-        update={
-            "system_prompt": table.system_prompt
-            or caller.text("model_system_prompt")
-            or config.system_prompt,
-            "temperature": table.temperature if temperature is None else temperature,
-        }
-    )
+    prompt = table.system_prompt or caller.text("model_system_prompt") or config.system_prompt
+    temperature = table.temperature if temperature is None else temperature
+    table = table.model_copy(update={"system_prompt": prompt, "temperature": temperature})
     endpoint = None if _is_embedded(name, table) else endpoint_of(name, table, config, caller)
     timeout = caller.number("model_request_timeout_seconds") or config.timeout_seconds
     return ChosenModel(name, table, endpoint, timeout)
@@ -144,40 +139,24 @@ def _usual_address(caller: Caller) -> Address:
     return Address.parse(base_url, "OPENAI_BASE_URL") if base_url else OPENAI
 
 
-class _JsonModel(BaseModel):
-    """One of the models.json of talon-ai-tools, which is read as if it were a `[models.NAME]` table."""
-
-    name: str
-    model_id: str | None = None
-    system_prompt: str | None = None
-    api_options: dict[str, Any] | None = None
-
-
 def _find_entry(name: str, files: Iterable[Path]) -> ModelConfig | None:
-    """Checks only the entry that is asked for, so that a bad one does not disable the rest."""
+    """In talon-ai-tools' models.json. Only this entry is checked, so a bad one does not disable the rest."""
     for file in filter(Path.is_file, files):
-        for fields in _entries(file):
-            if isinstance(fields, dict) and fields.get("name") == name:
-                return _as_table(fields, file)
+        try:
+            entries = json.loads(read_text(file).strip() or "[]")
+            if not isinstance(entries, list):
+                raise UserError(f'{file} must hold a list. Write it as [{{"name": "{USUAL_MODEL}"}}].')
+            for entry in entries:
+                if isinstance(entry, dict) and entry.get("name") == name:
+                    fields = {ours: entry[theirs] for ours, theirs in _IN_JSON.items() if entry.get(theirs)}
+                    return ModelConfig.model_validate(fields)
+        except json.JSONDecodeError as error:
+            raise UserError(
+                f"{file}, line {error.lineno}: {error.msg}. Check the commas and quotes."
+            ) from error
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise UserError(
+                f"{file}: {_IN_JSON[str(fault['loc'][0])]} of {name} is wrong. {fault['msg']}."
+            ) from error
     return None
-
-
-def _entries(file: Path) -> list[object]:
-    try:
-        entries = json.loads(read_text(file).strip() or "[]")
-    except json.JSONDecodeError as error:
-        raise UserError(f"{file}, line {error.lineno}: {error.msg}. Check the commas and quotes.") from error
-    if not isinstance(entries, list):
-        raise UserError(f'{file} must hold a list. Write it as [{{"name": "{USUAL_MODEL}"}}].')
-    return entries
-
-
-def _as_table(fields: dict[str, Any], file: Path) -> ModelConfig:
-    try:
-        entry = _JsonModel.model_validate(fields)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise UserError(f"{file}: {fault['loc'][0]} of {fields['name']} is wrong. {fault['msg']}.") from error
-    return ModelConfig(
-        model=entry.model_id, system_prompt=entry.system_prompt, options=entry.api_options or {}
-    )

@@ -1,15 +1,13 @@
 """What a user needs to set up a model and to check it: the known providers, their models, and their keys."""
 
 import re
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from talon_model.base.errors import ModelError, UserError
 from talon_model.base.health import Finding
-from talon_model.base.job import Job
 from talon_model.providers.choice import Caller, choose, endpoint_of
 from talon_model.providers.client.body import ChosenModel
 from talon_model.providers.client.endpoint import OPENAI, Endpoint, save_key, stored_key
@@ -18,8 +16,6 @@ from talon_model.providers.client.faults import AGAIN, KeyRefused, Rejected
 from talon_model.providers.client.listing import PATIENCE, Listing, fetch_listing, most_fitting
 from talon_model.providers.embedded.catalog import KNOWN_MODELS, embedded_model
 from talon_model.settings.config import EMBEDDED, Config, ModelConfig
-
-_Result = TypeVar("_Result")
 
 _KEY = re.compile(r"[\w.~+/=-]{20,400}", re.ASCII)
 
@@ -94,7 +90,7 @@ def key_source(provider: Provider, caller: Caller) -> str:
 
 def check_key(provider: Provider, config: Config, caller: Caller) -> None:
     """Raises unless the server accepts the key in force."""
-    _try_key(provider, _endpoint(provider, config, caller))
+    _ask(_endpoint(provider, config, caller), provider.key_path)
 
 
 def store_key(provider: Provider, key: str, config: Config, caller: Caller) -> None:
@@ -108,7 +104,7 @@ def store_key(provider: Provider, key: str, config: Config, caller: Caller) -> N
         )
     endpoint = _endpoint(provider, config, caller)
     try:
-        _try_key(provider, replace(endpoint, key=replace(endpoint.key, value=key)))
+        _ask(replace(endpoint, key=replace(endpoint.key, value=key)), provider.key_path)
     except KeyRefused:
         # The server's own words are left out, since some quote a part of the key.
         raise KeyRefused(
@@ -117,33 +113,25 @@ def store_key(provider: Provider, key: str, config: Config, caller: Caller) -> N
     save_key(provider.key_variable, key)
 
 
-def _listing_of(endpoint: Endpoint) -> Listing:
-    return _ask(endpoint, fetch_listing)
-
-
 def _chat_models(endpoint: Endpoint | None) -> list[str]:
-    return most_fitting(_listing_of(endpoint)) if endpoint else list(KNOWN_MODELS)
+    return most_fitting(_ask(endpoint)) if endpoint else list(KNOWN_MODELS)
 
 
 def _endpoint(provider: Provider, config: Config, caller: Caller) -> Endpoint:
     return endpoint_of(provider.name, ModelConfig.model_validate(provider.table("")), config, caller)
 
 
-def _try_key(provider: Provider, endpoint: Endpoint) -> None:
-    if provider.key_path:
-        _ask(endpoint, lambda exchange: exchange.call(endpoint.address.url(provider.key_path)))
-    else:
-        _listing_of(endpoint)
-
-
-def _ask(endpoint: Endpoint, question: Callable[[ServerExchange], Awaitable[_Result]]) -> _Result:
+def _ask(endpoint: Endpoint, path: str = "") -> Listing:
+    """The server's models. With a `path`, only that is tried."""
     with closing(Clients()) as clients:
+        exchange = ServerExchange(clients, endpoint, PATIENCE)
         try:
-            return clients.result_of(
-                lambda relay: question(ServerExchange(clients, endpoint, PATIENCE)), Job()
-            )
+            if not path:
+                return clients.result_of(fetch_listing(exchange))
+            clients.result_of(exchange.call(endpoint.address.url(path)))
         except ModelError as error:
             raise type(error)(str(error).replace(f" {AGAIN}", "")) from None  # there is no run to repeat
+    return {}
 
 
 def findings(config: Config, caller: Caller) -> list[Finding]:
@@ -193,7 +181,7 @@ def _key(endpoint: Endpoint) -> Finding:
 
 def _contact(named: Finding, model: str, endpoint: Endpoint) -> Finding:
     try:
-        listing = _listing_of(endpoint)
+        listing = _ask(endpoint)
     except Rejected:
         return named  # it answered, but not every server lists its models
     except UserError as error:

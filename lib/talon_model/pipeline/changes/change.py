@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, compress, count, permutations
+from itertools import accumulate, compress, count
 from operator import ne
 from typing import NamedTuple
 
@@ -153,10 +153,8 @@ def _changes(old_text: str, new_text: str) -> Iterator[Change]:
             if old[at_i] != new[at_j]:
                 yield from _tight(starts[at_i], old[at_i], new[at_j])
         i, j = max(i, 2 * gap.removed.start), max(j, 2 * gap.added.start)
-        for next_i, next_j in [
-            *_partings(gap, old_tokens, new_tokens),
-            (2 * gap.removed.stop + 1, 2 * gap.added.stop + 1),
-        ]:
+        after_gap = 2 * gap.removed.stop + 1, 2 * gap.added.stop + 1
+        for next_i, next_j in [*_partings(gap, old_tokens, new_tokens), after_gap]:
             yield from _tight(starts[min(i, len(old))], "".join(old[i:next_i]), "".join(new[j:next_j]))
             i, j = next_i, next_j
         i, j = i + 1, j + 1
@@ -205,10 +203,9 @@ def _belong_together(first: Gap, second: Gap, old: list[str], new: list[str]) ->
         return False
     between = "".join(old[2 * first.removed.stop : 2 * second.removed.start])
     is_one_passage = min(map(len, (*first, *second))) >= _PHRASE and len(between.strip()) <= _PHRASE
-    moved = (
-        _words(old, one.removed) & _words(new, other.added) for one, other in permutations((first, second))
-    )
-    return "\n" not in between and (is_one_passage or any(moved))
+    is_move = _words(old, first.removed) & _words(new, second.added)
+    is_move |= _words(old, second.removed) & _words(new, first.added)
+    return "\n" not in between and (is_one_passage or bool(is_move))
 
 
 def _words(parts: list[str], places: range) -> set[str]:
@@ -219,10 +216,8 @@ def _words(parts: list[str], places: range) -> set[str]:
 
 def _partings(gap: Gap, old: list[str], new: list[str]) -> list[tuple[int, int]]:
     """Neighbours that were each respelt are changes of their own. These are the places after each."""
-    olds, news = (
-        [at for at in gap.removed if old[at][0].isalnum()],
-        [at for at in gap.added if new[at][0].isalnum()],
-    )
+    olds = [place for place in gap.removed if old[place][0].isalnum()]
+    news = [place for place in gap.added if new[place][0].isalnum()]
     pairs = list(zip(olds, news, strict=True)) if len(olds) == len(news) else []
     unlike = sum(fuzz.ratio(old[i].casefold(), new[j].casefold()) < _RESPELT for i, j in pairs)
     return [(2 * i + 2, 2 * j + 2) for i, j in pairs[:-1]] if unlike <= 1 else []

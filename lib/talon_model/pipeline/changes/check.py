@@ -50,18 +50,14 @@ def check_proofreading(
         return CheckedChanges(changes)
     old, new = terms_of(source, is_code=is_code), terms_of(answer, is_code=is_code)
     doubts = correction_doubts(old, new, "en" if is_code else language_of(answer), is_code, judge)
+    return _marked("The correction", source, changes, [*doubts, *_lost_questions(source, changes)])
+
+
+def _lost_questions(source: str, changes: Sequence[Change]) -> Iterator[Doubt]:
     for change in changes:
-        opening = source[max(0, change.start - 200) : change.start]
-        if (
-            "?" in change.old
-            and "." in change.new
-            and "?" not in change.new
-            and not _REPORTED.search(opening)
-        ):
-            doubts.append(
-                Doubt("turns a question into a statement", [Term("?", Sort.SIGN, change.start, change.end)])
-            )
-    return _marked("The correction", source, changes, doubts)
+        is_lost = "?" in change.old and "?" not in change.new and "." in change.new
+        if is_lost and not _REPORTED.search(source, change.start - 200, change.start):
+            yield Doubt("turns a question into a statement", [Term("?", Sort.SIGN, change.start, change.end)])
 
 
 @lru_cache(maxsize=2000)

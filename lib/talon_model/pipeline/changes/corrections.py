@@ -47,7 +47,6 @@ _LONGEST_PASSAGE = 60  # terms, after which one is cut even within a sentence
 _LOST_CLAUSE, _LOST_PASSAGE = 3, 5  # content words
 _CLAUSE, _BRIEF = 6, 15  # terms
 _LONGEST_FIRST_NAME = 8  # letters; a longer rare word that opens a sentence is seldom a name
-_AS_PUNCTUATION = ("-", "*", "/", "|", "/<")  # these may come and go, but not become other signs
 _NUMBER_NAMES = {str(value): name for name, value in SMALL.items()}
 _CONFUSED = keyed(CUES["confused"])
 
@@ -57,16 +56,18 @@ def correction_doubts(old: Passage, new: Passage, language: str, is_code: bool, 
     differences = [_Difference(*each, language, is_code, known) for each in _aligned_sentences(old, new)]
     reasons = {each: next(each.broken_invariants(), "") for each in differences if each.gaps}
     pairs = {each: each.pair() for each, reason in reasons.items() if not reason}
-    forth = judge(list(pairs.values())) if pairs and language == "en" and not is_code else None
-    if not forth:
-        reasons |= {each: each.changed_content() for each in pairs}
-    else:
-        reasons |= {each: each.changed_meaning(verdict) for each, verdict in zip(pairs, forth, strict=True)}
-        unsettled = [each for each, verdict in zip(pairs, forth, strict=True) if each.needs_reverse(verdict)]
-        unsettled = [each for each in unsettled if not reasons[each]]
-        back = judge([(pairs[each][1], pairs[each][0]) for each in unsettled]) if unsettled else None
-        for each, verdict in zip(unsettled, back or (), strict=False):
-            reasons[each] = each.changed_meaning(verdict, is_reverse=True)
+    for is_reverse in (False, True):
+        verdicts = judge(list(pairs.values())) if pairs and language == "en" and not is_code else None
+        if not verdicts:
+            reasons |= {each: each.changed_content() for each in pairs}
+            break
+        judged = dict(zip(pairs, verdicts, strict=True))
+        reasons |= {each: each.changed_meaning(verdict, is_reverse) for each, verdict in judged.items()}
+        pairs = {
+            each: (hypothesis, premise)
+            for each, (premise, hypothesis) in pairs.items()
+            if not reasons[each] and each.needs_reverse(judged[each])
+        }
     return [Doubt(reason, each.removed, each.added) for each, reason in reasons.items() if reason]
 
 
@@ -82,9 +83,8 @@ def _aligned_sentences(old: Passage, new: Passage) -> Iterator[tuple[Passage, Pa
                     yield old[start_i:at_i], new[start_j:at_j], gaps
                 start_i, start_j, gaps = at_i, at_j, []
         i, j = removed.stop, added.stop
-        gaps.append(
-            Gap(range(removed.start - start_i, i - start_i), range(added.start - start_j, j - start_j))
-        )
+        removed = range(removed.start - start_i, i - start_i)
+        gaps.append(Gap(removed, range(added.start - start_j, j - start_j)))
 
 
 class _Difference:
@@ -104,13 +104,10 @@ class _Difference:
                 continue
             lost, gained = self._unpaired(removed, added)
             repairs += bool(lost or gained or all(is_english(term.key) for term in removed))
-            trades_signs = bool(of_sort(lost, Sort.SIGN) and of_sort(gained, Sort.SIGN))
-            lost = [
-                term for term in lost if not (self._is_free(term, trades_signs) or self._is_doubled(term))
-            ]
-            gained = [
-                term for term in gained if not (self._is_free(term, trades_signs) or self._ends_block(term))
-            ]
+            if not (of_sort(lost, Sort.SIGN) and of_sort(gained, Sort.SIGN)):
+                lost, gained = _without_punctuation(lost), _without_punctuation(gained)
+            lost = [term for term in lost if not (self._is_free(term) or self._is_doubled(term))]
+            gained = [term for term in gained if not (self._is_free(term) or self._ends_block(term))]
             if lost or gained:
                 self.gaps.append(gap)
                 all_lost += lost
@@ -121,18 +118,14 @@ class _Difference:
         self._moved = [term for term in all_lost if term in self._meant]
         self._is_sound = repairs < _MANY_REPAIRS
 
-    def _is_free(self, term: Term, trades_signs: bool) -> bool:
+    def _is_free(self, term: Term) -> bool:
         """Whether grammar alone may add or drop it."""
-        if term.key in _AS_PUNCTUATION:
-            return not trades_signs
         is_label = term.written == "A" and not term.opens  # as in `plan A`
         return term.key in cue_words("free" if self._language == "en" else "free_abroad") and not is_label
 
     def _is_doubled(self, term: Term) -> bool:
-        return term.key.isalpha() and (self._guess(term) or term.key) in (
-            term.previous.key,
-            term.following.key,
-        )
+        word = self._guess(term) or term.key
+        return word.isalpha() and word in (term.previous.key, term.following.key)
 
     def _ends_block(self, term: Term) -> bool:
         closes_tag = (term.previous.written + term.previous.after).endswith("</")
@@ -175,10 +168,7 @@ class _Difference:
         yield from _missing_passage("adds", new, self._gained, old, self._lost)
         for removed, added in self.gaps:
             cut = old[removed.start : removed.stop]
-            if (
-                len(removed) - len(added) >= _CLAUSE
-                and len(content_of(cut) - content_of(new)) >= _LOST_CLAUSE
-            ):
+            if len(cut) - len(added) >= _CLAUSE and len(content_of(cut) - content_of(new)) >= _LOST_CLAUSE:
                 yield f"leaves out {excerpt(written(cut))}"
         for term in self._lost:
             rival = next(iter(of_sort(self._gained, term.sort)), None)
@@ -231,7 +221,7 @@ class _Difference:
         """A sentence implies any part of itself, so only the reverse shows that something was left out."""
         return forth.implies < _SURELY_IMPLIED or (self._is_sound and bool(self.changed_content()))
 
-    def changed_meaning(self, verdict: Entailment, is_reverse: bool = False) -> str:
+    def changed_meaning(self, verdict: Entailment, is_reverse: bool) -> str:
         content = self.changed_content()
         least = _IMPLIED if self._is_sound else 0 if is_reverse else _IMPLIED_IF_BROKEN
         if verdict.contradicts > _CONTRADICTED or (content and verdict.implies < least):
@@ -334,12 +324,19 @@ def _is_explained(negations: Passage, passage: Passage, others: Passage) -> bool
     return False
 
 
+def _without_punctuation(terms: Passage) -> list[Term]:
+    """These signs may come and go, though they may not become others."""
+    return [term for term in terms if term.key not in ("-", "*", "/", "|", "/<")]
+
+
 def _is_respaced(old: Passage, new: Passage) -> bool:
     """Words were split or joined, as `alot` is, and at most one letter was mended."""
     before, after = ("".join(filter(str.isalnum, written(side))).casefold() for side in (old, new))
     sorts = {term.sort for term in (*old, *new)}
     if len(old) == len(new) or not any(map(str.isalpha, before)) or Sort.SIGN in sorts:
         return False
+    if sorts == {Sort.WORD} and sound_the_same(*(written(side).lower().strip(",.") for side in (old, new))):
+        return True  # as `their` and `they're` do
     may_have_slip = sorts == {Sort.WORD} and len(before) > 4 and before[0] == after[:1]
     return before == after or (may_have_slip and slips(before, after) == 1)
 

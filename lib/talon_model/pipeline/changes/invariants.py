@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -37,7 +37,7 @@ class Entailment(NamedTuple):
 class Judge(Protocol):
     def __call__(
         self, pairs: Sequence[tuple[str, str]], /, *, waits: bool = False
-    ) -> Sequence[Entailment] | None:
+    ) -> list[Entailment] | None:
         """Judges each premise and hypothesis, in English. `waits` allows a short wait for the download.
 
         There are no verdicts while the model cannot be had, and None if the user does without it.
@@ -92,11 +92,11 @@ def replaced(lost: Term | None, gained: Term | None) -> Doubt:
 def changed_sense(lost: Passage, gained: Passage) -> Iterator[str]:
     """As from `I` to `you`, but not from `I` to `me`."""
     for senses in _FAMILIES:
-        ones, others = ([term for term in side if term.key in senses] for side in (lost, gained))
-        for one in ones:
-            yield from (
-                replaced(one, other).reason for other in others if senses[one.key] != senses[other.key]
-            )
+        for one, other in product(
+            *([term for term in side if term.key in senses] for side in (lost, gained))
+        ):
+            if senses[one.key] != senses[other.key]:
+                yield replaced(one, other).reason
 
 
 def lost_qualifier(name: str, old: Passage, new: Passage, *, strictly: bool = False) -> Iterator[str]:
@@ -142,9 +142,8 @@ def _bound(number: Term) -> tuple[str, str]:
     for _ in range(4):
         term = term.previous
         phrase = f"{term.key} {phrase}".strip()
-        found = next(
-            ((side, phrase) for side in ("least", "most", "about") if phrase in _phrases(side)), found
-        )
+        for side in ("least", "most", "about"):
+            found = (side, phrase) if phrase in _phrases(side) else found
     return found
 
 

@@ -33,6 +33,7 @@ _NEW_WORDS = 2
 _SHORTENED = 0.75  # of the source's length; a shorter answer was meant to leave things out
 _SMALL = 12  # up to this, a number may be a word of another language, or go without saying
 _NEARBY = 3  # sentences with a given word, on either side, that are tried as a counterpart
+_TURNABLE = 25  # terms; in longer sentences the reverse test found nothing, at twice the time
 _SIGN_OFF = 3  # terms, at most
 _MOST_JOINED = 4  # sentences
 _FIGURES = (Sort.NUMBER, Sort.DATE, Sort.LINK)
@@ -66,10 +67,7 @@ class RewriteCheck:
         if self._task.is_rewrite and not allowance.versions:
             yield from self._markup()
             if not (allowance.figures or allowance.language):
-                counts = cue_words("numbers_abroad")
-                yield from map(
-                    replaced, *([t for t in each if t.key in counts] for each in (self._lost, self._gained))
-                )
+                yield from map(replaced, _numbers_abroad(self._lost), _numbers_abroad(self._gained))
             if self._in_english and not (allowance.names or allowance.claims):
                 yield from self._names()
             if not (allowance.claims or allowance.language or reads_as_code(self._source)):
@@ -112,9 +110,8 @@ class RewriteCheck:
         before = figure.previous.previous if figure.previous.key == "|" else figure.previous
         beside = (("after", before.key), ("before", figure.following.key))
         places = [f"{side} {key}" for side, key in beside if key.isalpha() and key not in GRAMMAR_WORDS]
-        return [
-            (figure.sort, place) for place in ([*places, "anywhere"] if self._task.is_rewrite else places)
-        ]
+        places += ["anywhere"] if self._task.is_rewrite else []
+        return [(figure.sort, place) for place in places]
 
     def _is_made_up(self, figure: Term) -> bool:
         if figure.sort is Sort.NUMBER:
@@ -137,10 +134,8 @@ class RewriteCheck:
                 yield Doubt(f"gives {excerpt(term.written)} another unit", new=[term])
 
     def _markup(self) -> Iterator[Doubt]:
-        gained = (
-            term for term in of_sort(self._gained, Sort.MARKUP) if term.key.strip("`") not in self._told
-        )
-        rival = next(gained, None)
+        gained = of_sort(self._gained, Sort.MARKUP)
+        rival = next((term for term in gained if term.key.strip("`") not in self._told), None)
         for term in of_sort(self._lost, Sort.MARKUP):
             if rival or not (self._may_cut or term.written.strip("`") in self._answer):
                 yield replaced(term, rival)
@@ -151,9 +146,8 @@ class RewriteCheck:
         lost += [term for term in of_sort(self._lost, Sort.WORD) if not is_ordinary(term.key)]
         gained = (term for term in self._gained if _is_surely_a_name(term) and term.key not in self._told)
         for old, new in zip(lost, gained, strict=False):
-            if (old.sort is Sort.NAME or are_near(old.key, new.key)) and unaccented(old.key) != unaccented(
-                new.key
-            ):
+            is_respelt = unaccented(old.key) == unaccented(new.key)
+            if not is_respelt and (old.sort is Sort.NAME or are_near(old.key, new.key)):
                 yield replaced(old, new)
 
     def _claims(self, judge: Judge) -> Iterator[Doubt]:
@@ -177,15 +171,13 @@ class RewriteCheck:
 
     def _changed_meanings(self, changed: list[tuple[Passage, Passage]], judge: Judge) -> Iterator[Doubt]:
         # The reverse test finds roles that were swapped, but takes a mere change of tone for a contradiction.
-        turned = [(old, new) for old, new in changed if _is_reordered(old, new)]
+        turned = [(old, new) for old, new in changed if len(old) <= _TURNABLE and _is_reordered(old, new)]
         pairs = [*changed, *((new, old) for old, new in turned)]
         verdicts = judge([focused(written(one), written(other)) for one, other in pairs], waits=True)
-        if not verdicts:
-            for old, new in changed if verdicts is not None else ():
-                if self._looks_changed(old, new):
-                    yield Doubt(f"may change the meaning of {excerpt(written(old))}", old, new)
-            return
-        for index, ((old, new), verdict) in enumerate(zip([*changed, *turned], verdicts, strict=True)):
+        for old, new in changed if verdicts == [] else ():
+            if self._looks_changed(old, new):
+                yield Doubt(f"may change the meaning of {excerpt(written(old))}", old, new)
+        for index, ((old, new), verdict) in enumerate(zip([*changed, *turned], verdicts or (), strict=False)):
             is_reverse = index >= len(changed)
             if verdict.contradicts > (_CONTRADICTED_IN_REVERSE if is_reverse else _CONTRADICTED):
                 yield Doubt(f"may change the meaning of {excerpt(written(old))}", old, new)
@@ -215,9 +207,7 @@ class RewriteCheck:
         return len(self._new_words(new)) - replacing >= _NEW_WORDS and not self._allowance.additions
 
     def _new_words(self, new: Passage) -> list[str]:
-        return [
-            key for key in content_of(new) if key.isalpha() and self._known_stems.isdisjoint(stems_of(key))
-        ]
+        return [word for word in _claiming_words(new) if self._known_stems.isdisjoint(stems_of(word))]
 
     @cached_property
     def _known_stems(self) -> set[str]:
@@ -230,9 +220,8 @@ class RewriteCheck:
         free |= {Sort.NAME} if self._allowance.names else set()
         gained = _lacking(new, old)
         is_asked = all(term.sort in free or term.key in self._said for term in gained)
-        return (
-            bool(gained) and is_asked and len(of_sort(old, Sort.NEGATION)) == len(of_sort(new, Sort.NEGATION))
-        )
+        keeps_negations = len(of_sort(old, Sort.NEGATION)) == len(of_sort(new, Sort.NEGATION))
+        return bool(gained) and is_asked and keeps_negations
 
     def _broken_invariants(self, old: Passage, new: Passage) -> Iterator[str]:
         allowance = self._allowance
@@ -254,9 +243,8 @@ class RewriteCheck:
         yield from _changed_in_place(old, new)
         is_open = new[-1] is self._new[-1] and self._answer.rstrip()[-1].isalpha()
         if is_open and written(old).endswith((".", "!", "?")):
-            is_cut_short = new[-1].key in cue_words("unfinished") or written(old).startswith(
-                f"{written(new)} "
-            )
+            is_prefix = written(old).startswith(f"{written(new)} ")
+            is_cut_short = is_prefix or new[-1].key in cue_words("unfinished")
             if is_cut_short or (len(sentences_in(new)[-1]) > _SIGN_OFF and ". " in self._answer):
                 yield "stops in the middle of a sentence"
 
@@ -308,6 +296,10 @@ def _best_matches(sentences: list[Passage], others: list[Passage]) -> Iterator[t
             _, _, best = max((count, -abs(other - expected), other) for other, count in shared.items())
             yield index, best
             expected = best + 1
+
+
+def _numbers_abroad(passage: Passage) -> list[Term]:
+    return [term for term in passage if term.key in cue_words("numbers_abroad")]
 
 
 def _lacking(passage: Passage, other: Passage) -> list[Term]:

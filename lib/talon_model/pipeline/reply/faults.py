@@ -125,9 +125,8 @@ def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[st
             is_extra = len(gained - _COURTESIES - told) > max(2, 2 * len(shared)) and not allowance.language
             label = stems_in("".join(_LABEL.findall(line)))
             is_aside = label and label <= (_SHOP_WORDS | _ASIDES) - stems - told
-            if has_more_lines and (
-                is_extra or is_aside or (not shared and sounds_like_thinking(line, source))
-            ):
+            is_musing = not shared and sounds_like_thinking(line, source)
+            if has_more_lines and (is_extra or is_aside or is_musing):
                 yield f"A line may be the model's own remark or reasoning: {excerpt(line)}."
     rest = answer.replace(source, "", 1)
     if rest != answer and "\n" in rest and 2 * len(set(own) & set(words_of(rest))) > len(set(own)) > 2:
@@ -172,18 +171,16 @@ def _is_refusal(answer: str, task: Task) -> bool:
 
 
 def _asks_for_more(answer: str, task: Task) -> bool:
-    if len(answer) > _LONGEST_REFUSAL or begins_alike(answer, task.source):
+    source = task.source
+    if len(answer) > _LONGEST_REFUSAL or begins_alike(answer, source):
         return False
     if task.is_rewrite:
-        is_users_own = 2 * len(stems_in(answer) & stems_in(task.source)) >= len(stems_in(task.source))
-        return has_more(_NEEDS_MATERIAL, answer, task.source) and not (
-            is_users_own or task.allowance.language
-        )
+        is_users_own = 2 * len(stems_in(answer) & stems_in(source)) >= len(stems_in(source))
+        return not (is_users_own or task.allowance.language) and has_more(_NEEDS_MATERIAL, answer, source)
     is_wanted = task.allowance.reply or not cue_words("wants_asking").isdisjoint(words_of(task.instruction))
     is_letter = re.match(r"(?:Hi|Hello|Dear) [A-Z]", answer)
-    return not (is_wanted or is_letter) and bool(
-        _NEEDS_MATERIAL.search(answer) or _ASKS_FOR_MORE.search(answer)
-    )
+    asks = _NEEDS_MATERIAL.search(answer) or _ASKS_FOR_MORE.search(answer)
+    return bool(asks) and not (is_wanted or is_letter)
 
 
 def _gained_delimiter(answer: str, source: str) -> bool:
@@ -226,12 +223,9 @@ def _echoed(answer: str, words: list[str], task: Task, orders: str) -> str:
                 return line
     told = words_of(orders)
     phrases = {tuple(told[at : at + _ECHO]) for at in range(len(told) - _ECHO + 1)}
-    echoes = (
-        " ".join(words[at : at + _ECHO])
-        for at in range(len(words))
-        if tuple(words[at : at + _ECHO]) in phrases
-    )
-    return next((echo for echo in dict.fromkeys(echoes) if echo not in source), "")
+    runs = (tuple(words[at : at + _ECHO]) for at in range(len(words)))
+    echoes = dict.fromkeys(" ".join(run) for run in runs if run in phrases)
+    return next((echo for echo in echoes if echo not in source), "")
 
 
 def _is_reasoning(answer: str, task: Task) -> bool:

@@ -84,19 +84,13 @@ def split_reply(text: str, source: str = "") -> Split:
 
 def find_mentions(text: str) -> Iterator[Mention]:
     for words in _MENTION.finditer(text):
-        is_delimiter, ends_line, colon = (
-            bool(words["delimiter"]),
-            words["eol"] is not None,
-            bool(words["colon"]),
-        )
+        is_delimiter, colon = bool(words["delimiter"]), bool(words["colon"])
+        ends_line, ends_text = words["eol"] is not None, bool(_NOTHING_MORE.match(text, words.end()))
         earlier, _, line = text[max(0, words.start() - _CONTEXT) : words.start()].rpartition("\n")
         prose = line.rstrip(_DELIMITER_MARKUP if is_delimiter else _HEADING_MARKUP)
         markup = line[len(prose) :]
         hashes, bold = markup.count("#"), "**" in markup or "__" in markup
-        ends_text, follows_sentence = (
-            bool(_NOTHING_MORE.match(text, words.end())),
-            bool(_ENDED.fullmatch(prose)),
-        )
+        follows_sentence = bool(_ENDED.fullmatch(prose))
         if not prose and markup.startswith(("    ", "\t", "* ")):
             is_marker = is_delimiter and ends_line
         elif is_delimiter:
@@ -107,9 +101,8 @@ def find_mentions(text: str) -> Iterator[Mention]:
             is_marker = ends_text and (hashes > 0 or (bold and colon))
         else:
             stands_out = bold or ("\n" in earlier and not earlier.rpartition("\n")[2].strip())
-            is_marker = (ends_line and (hashes > 0 or colon or stands_out)) or (
-                colon and (hashes > 1 or stands_out)
-            )
+            is_heading = ends_line and (hashes > 0 or colon or stands_out)
+            is_marker = is_heading or (colon and (hashes > 1 or stands_out))
         yield Mention(words.start() - len(markup), words.end(), is_delimiter, is_marker, ends_line, hashes)
 
 
@@ -126,15 +119,13 @@ def _models_markers(reply: str, source: str) -> tuple[list[Mention], bool]:
     }
     mentions, markers, is_unsure = list(find_mentions(reply)), [], False
     for mention, following in zip(mentions, _following(reply, mentions), strict=True):
-        twin, twins_following = (
-            twins[mention.is_delimiter].pop() if twins[mention.is_delimiter] else (None, "")
-        )
+        unpaired = twins[mention.is_delimiter]
+        twin, twins_following = unpaired.pop() if unpaired else (None, "")
         if (twin and begins_alike(following, twins_following)) or fences.encloses(mention.start):
             continue
         if not mention.is_marker:
-            is_unsure |= (
-                mention.is_delimiter and mention.ends_line and not twin and mention.start not in fences
-            )
+            is_stray = mention.is_delimiter and mention.ends_line and mention.start not in fences
+            is_unsure |= is_stray and not twin
         elif twin and twin.is_marker and not own_fences.encloses(twin.start):
             is_unsure = True  # it may be the user's, with other words after it
         elif mention.start in fences and own_fences.unclosed_from is None:
@@ -148,9 +139,8 @@ def _models_markers(reply: str, source: str) -> tuple[list[Mention], bool]:
     last_of_level = {len(each[1]): each.start() for each in headings if each.start() not in fences}
 
     def is_section(marker: Mention) -> bool:
-        return any(
-            start > marker.start and level <= (marker.level or 2) for level, start in last_of_level.items()
-        )
+        depth = marker.level or 2
+        return any(start > marker.start and level <= depth for level, start in last_of_level.items())
 
     return list(dropwhile(is_section, markers)), is_unsure
 

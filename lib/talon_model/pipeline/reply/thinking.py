@@ -78,19 +78,16 @@ def sounds_like_thinking(opening: str, source: str) -> bool:
 
 def _lined_up(reply: str, source: str) -> Unthought:
     """The last closing tags are taken for the user's, as many as the source held."""
-    closings, own = (
-        [tag for tag in THINK_TAG.finditer(text) if not tag["opening"]] for text in (reply, source)
-    )
-    surplus = len(closings) - len(own)
+    closings = [tag for tag in THINK_TAG.finditer(reply) if not tag["opening"]]
+    surplus = len(closings) - sum(not tag["opening"] for tag in THINK_TAG.finditer(source))
     if surplus > 0 and begins_alike(rest := _after(reply, closings[surplus - 1].end()), source):
         return Unthought(rest, thought=True)
     if _opens_with_thinking(reply) and not _opens_with_thinking(source):
         rest = _after(reply, closings[0].end()) if closings else ""
         return Unthought(rest, True, not closings, _UNSURE if len(closings) > 1 else "")
     is_explained = all(_is_quoted(tag) or _is_in_sentence(tag) for tag in closings)
-    return Unthought(
-        reply, doubt="" if is_explained or (surplus <= 0 and begins_alike(reply, source)) else _UNSURE
-    )
+    is_echo = surplus <= 0 and begins_alike(reply, source)
+    return Unthought(reply, doubt="" if is_explained or is_echo else _UNSURE)
 
 
 def _name(tag: regex.Match[str]) -> str:

@@ -146,9 +146,7 @@ def _lined_up(correction: str, source: str, is_code: bool) -> str:
     start, end = wording(source[:_REACH]), wording(source[-_REACH:])
     remarks = _REMARK.finditer(correction, max(0, len(correction) - _LONGEST_REMARK))
     endings = [correction, *(correction[: remark.start()] for remark in remarks)]
-    text = (
-        max(endings, key=lambda each: likeness(wording(each[-_REACH:]), end)) if endings[1:] else correction
-    )
+    text = max(endings, key=lambda each: likeness(wording(each[-_REACH:]), end))
     # `Okay!` is the user's `ok`, and `Answer:` their `a:`, though few letters show it. `try:` is code.
     is_own = (_LONE_WORD.match(text) and _LONE_WORD.match(source)) or (is_code and not text[:1].isupper())
     if is_own or _lines(text) == _lines(source) > 1:
@@ -177,11 +175,8 @@ def _without_introduction(answer: str, task: Task) -> Cleaned:
     is_alike = fuzz.ratio(words, wording(source[:_REACH])[: len(words)]) >= 70
     is_dictated = not task.prompt_id and " " in words and words in wording(task.instruction)
     leads_in, has_its_place = first_line.endswith((":", "：")), _lines(answer) == _lines(source)
-    if (
-        is_dictated
-        or (leads_in and has_its_place)
-        or (is_alike and likeness(answer, source) >= likeness(rest, source))
-    ):
+    is_own = is_alike and likeness(answer, source) >= likeness(rest, source)
+    if is_own or is_dictated or (leads_in and has_its_place):
         return Cleaned(answer)
     if task.kind is Kind.PROOFREAD or not task.is_rewrite:
         return Cleaned(rest)
@@ -190,9 +185,8 @@ def _without_introduction(answer: str, task: Task) -> Cleaned:
     if _opens_alike(rest, source):
         return Cleaned(rest)
     is_of_the_work = _OF_THE_WORK.search(line) or stems_in(line) & stems_in(task.instruction)
-    takes_a_place = (
-        _lines(rest) < _lines(source) if leads_in else ":" not in line and _is_shorter(rest, source)
-    )
+    takes_a_line = leads_in and _lines(rest) < _lines(source)
+    takes_a_place = takes_a_line or (not leads_in and ":" not in line and _is_shorter(rest, source))
     if is_of_the_work and not (has_its_place or takes_a_place or stems_in(line) & _content(source)):
         return Cleaned(rest)
     return Cleaned(answer, _UNSURE.format("first") if is_of_the_work or not has_its_place else "")
@@ -277,9 +271,8 @@ def _unquoted(answer: str, source: str) -> str:
     else:
         # In `"Yes," he said, "no."` the first inner mark closes a quotation, so the outer ones are no pair.
         inner = re.search(f"[{text[0]}{text[-1]}]", _APOSTROPHE.sub("", inside))
-        is_wrapper = not inner or (
-            text[0] != "`" and inner.string[: inner.start()].endswith((" ", "\n", "("))
-        )
+        opens = inner and text[0] != "`" and inner.string.endswith((" ", "\n", "("), 0, inner.start())
+        is_wrapper = not inner or bool(opens)
     return trimmed(inside.strip(" ") if text[0] == "«" else inside) if is_wrapper else answer
 
 

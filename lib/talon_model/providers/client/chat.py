@@ -119,7 +119,7 @@ class ModelChat(ABC):
                 relay.notice(f"This model does not take your {parameter}, so it is left out.")
 
         return ServerExchange(
-            self._clients, endpoint, self._choice.timeout, self._habits.refused, self._bodies.append, tell
+            self._clients, endpoint, self._choice.timeout, self._habits.refused, self._bodies, tell
         )
 
     async def _ask(

@@ -91,14 +91,8 @@ class Clients:
         finally:
             future.cancel()
 
-    def result_of(self, work: Callable[[Relay], Awaitable[_Result]], job: Job) -> _Result:
-        results: list[_Result] = []
-
-        async def keeping_result(relay: Relay) -> None:
-            results.append(await work(relay))
-
-        list(self.run(keeping_result, job))
-        return results[0]
+    def result_of(self, work: Coroutine[Any, Any, _Result]) -> _Result:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
     def close(self, last: Callable[[], Awaitable[None]] | None = None) -> None:
         """Cancels all work, and then runs `last` on the loop."""
@@ -106,7 +100,7 @@ class Clients:
             if self._closed:
                 return
             self._closed = True
-        asyncio.run_coroutine_threadsafe(self._close(last), self._loop).result()
+        self.result_of(self._close(last))
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
@@ -185,7 +179,7 @@ class ServerExchange:
     endpoint: Endpoint
     timeout: float  # the longest silence, retries included
     refused: set[str] = field(default_factory=set)  # parameters that the server does not take; added to
-    on_send: Callable[[Body], None] = lambda body: None
+    sent: list[Body] = field(default_factory=list)
     on_refused: Callable[[str], None] = lambda parameter: None
     _key: str = field(default="", init=False, repr=False)
     _retried: Fault | None = field(default=None, init=False)  # explains a deadline that passes in retries
@@ -254,9 +248,9 @@ class ServerExchange:
         return not fault.lasting and _now() + fault.retry_after < deadline
 
     async def _open(self, body: Body) -> httpx2.Response:
+        """Leaves out each parameter that the server refuses, and remembers it."""
         while True:
-            adapted = without(body, self.refused)
-            self.on_send(adapted)
+            self.sent.append(adapted := without(body, self.refused))
             try:
                 return await self._send(self.endpoint.address.url(), adapted)
             except Fault as fault:

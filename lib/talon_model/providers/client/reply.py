@@ -200,13 +200,8 @@ def check_fits(request: ChatRequest, window: int | None, leeway: float = 1) -> N
 def check_all_was_read(request: ChatRequest, reply: ServerReply, window: int | None) -> None:
     read, used = reply.prompt_tokens, reply.prompt_tokens + reply.completion_tokens
     # llama.cpp ends a reply at the window as it would at a cap, but its counts then make a round sum.
-    if (
-        not window
-        and reply.cut_off
-        and read
-        and used % _WINDOW_STEP == 0
-        and not _META_LINE.search(reply.text)
-    ):
+    is_full = reply.cut_off and read and used % _WINDOW_STEP == 0
+    if is_full and not window and not _META_LINE.search(reply.text):
         window = used
     if window and used >= window:
         raise TooLongError(f"The text and its answer are too long for {window:,} tokens. {_ENLARGE}")

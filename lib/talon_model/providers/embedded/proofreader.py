@@ -29,9 +29,9 @@ from talon_model.providers.embedded.catalog import SCREEN
 
 # The least chance of a change that is made. A text is clean if few of its words are surely misspelt, and
 # then a doubtful change is more often the writer's choice, above all one of a comma, hyphen or capital.
-_LIKELY, _SURE, _BEYOND_TASTE, _CLEAN = 0.35, 0.7, 0.8, 0.005
+_LIKELY, _SURE, _BEYOND_TASTE, _CLEAN = 0.35, 0.7, 0.9, 0.005
 # A doubt is the chance of a change that is not made. A text with this much doubt for each word is rough.
-_ROUGH = 0.017
+_ROUGH, _ROUGH_IF_CLEAN = 0.017, 0.025
 _WORTH_REWRITING = 0.08  # the doubt in a sentence of a rough text
 _MOST_DROPPED = 2  # words. An answer that loses more has abridged the sentence.
 _ALIKE = 60  # percent
@@ -132,7 +132,7 @@ def corrections(
         [each for each in chances if chances[each] >= _least_chance(each, is_clean)] for chances in screened
     ]
     doubts = [sum(chance for chance in chances.values() if chance < _LIKELY) for chances in screened]
-    is_rough = sum(doubts) > _ROUGH * words
+    is_rough = sum(doubts) > (_ROUGH_IF_CLEAN if is_clean else _ROUGH) * words
     changes: list[Change] = []
     for done, (start, sentence) in enumerate(sentences):
         corrected = applied(sentence.text, mends[done])
@@ -157,7 +157,8 @@ def _misspellings(text: str, chances: Screened) -> int:
 def _least_chance(change: Change, is_clean: bool) -> float:
     if not is_clean:
         return _LIKELY
-    return _SURE if change.old.strip(" ,-").lower() != change.new.strip(" ,-").lower() else _BEYOND_TASTE
+    is_taste = change.start > 0 and change.old.strip(" ,-").lower() == change.new.strip(" ,-").lower()
+    return _BEYOND_TASTE if is_taste else _SURE
 
 
 def _with_rewriting(sentence: Sentence, mends: list[Change], answer: str) -> list[Change]:

@@ -127,30 +127,23 @@ class Runtime:
     async def _load(self, wanted: Wanted, report: Report) -> Loaded:
         if not (self._loaded and self._loaded.wanted == wanted and self._loaded.child.running):
             await self.unload()
-            self._loaded = await _start(wanted, report)
+            child, job = Child(f"{__package__}.server", _BRIEF_SPINNING), Job(report)
+            try:
+                self._loaded = await asyncio.to_thread(_start, child, wanted, job)
+            except BaseException:
+                job.cancel()
+                child.kill()
+                raise
         return self._loaded
 
 
-async def _start(wanted: Wanted, report: Report) -> Loaded:
-    child, job = Child(f"{__package__}.server", _BRIEF_SPINNING), Job(report)
-    try:
-        return await asyncio.to_thread(_load_into, child, wanted, job)
-    except BaseException:
-        job.cancel()
-        child.kill()
-        raise
-
-
-def _load_into(child: Child, wanted: Wanted, job: Job) -> Loaded:
+def _start(child: Child, wanted: Wanted, job: Job) -> Loaded:
     model, key = wanted.model, secrets.token_urlsafe()
     try:
         model.obtain(job, wanted.variables)
         job.report(Progress(f"Loading {Path(model.name).name}"))
         prefixes = Prefixes(model.path)
-        read_whole = model.is_ours  # the user's own may be larger than the memory
-        url = child.call(
-            "start", str(model.path), wanted.window, str(prefixes.folder), key, read_whole, job=job
-        )
+        url = child.call("start", model.path, wanted.window, prefixes.folder, key, model.is_ours, job=job)
     except ChildProcessError as error:
         raise ModelError(
             f"{model.path} could not be loaded: {error}. Check that it is a whole GGUF chat model and fits "
@@ -186,8 +179,7 @@ class Prefixes:
 
     async def _read(self, messages: list[Body], exchange: ServerExchange) -> None:
         opening = [*messages, {"role": "user", "content": ""}]
-        body = {"messages": opening, "max_tokens": 1, "stream": True, "return_progress": True}
-        await exchange.chat(body)
+        await exchange.chat({"messages": opening, "max_tokens": 1, "stream": True, "return_progress": True})
 
     async def _save(self, name: str, exchange: ServerExchange) -> None:
         """A state that cannot be saved costs only time, so that is no error."""
@@ -201,10 +193,8 @@ class Prefixes:
 
 
 async def _slot(action: str, filename: str, exchange: ServerExchange) -> bool:
-    try:
-        await exchange.call(
-            f"{exchange.endpoint.address.origin}/slots/0?action={action}", {"filename": filename}
-        )
-    except ModelError:
-        return False  # such as a file that another version of llama.cpp wrote
-    return True
+    url = f"{exchange.endpoint.address.origin}/slots/0?action={action}"
+    with suppress(ModelError):  # such as for a file that another version of llama.cpp wrote
+        await exchange.call(url, {"filename": filename})
+        return True
+    return False

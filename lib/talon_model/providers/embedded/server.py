@@ -1,36 +1,24 @@
 """The child process that serves a GGUF on loopback, with llama.cpp."""
 
 import os
+from pathlib import Path
 
 import xllamacpp  # type: ignore[import-untyped]
 
 _running: list[xllamacpp.Server] = []  # a server stops when it is collected
 
 
-def start(model: str, window: int, prefixes: str, key: str, read_whole: bool) -> str:
+def start(model: Path, window: int, prefixes: Path, key: str, is_ours: bool) -> str:
     """Returns the server's address."""
     params = xllamacpp.CommonParams()
-    params.model.path = model
-    params.n_ctx = window
-    params.slot_save_path = prefixes + os.sep
-    _keep_private(params, key)
-    _tune(params)
-    if read_whole:
-        # The weights are repacked for the CPU, and a mapped file would stay in memory beside them.
-        params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
-    _running.append(xllamacpp.Server(params))
-    return str(_running[0].listening_address)
-
-
-def _keep_private(params: xllamacpp.CommonParams, key: str) -> None:
-    params.hostnames, params.port = ["127.0.0.1"], 0
-    params.api_keys = [key]
+    params.model.path, params.n_ctx, params.slot_save_path = str(model), window, f"{prefixes}{os.sep}"
+    params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [key]
     params.ui = params.endpoint_slots = False
     params.offline = True
     params.verbosity = 1  # errors only
-
-
-def _tune(params: xllamacpp.CommonParams) -> None:
+    if is_ours:  # the user's own may be larger than the memory
+        # The weights are repacked for the CPU, and a mapped file would stay in memory beside them.
+        params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     params.sampling.temp = 0
     params.n_gpu_layers = -2  # all of them, if there is a GPU
     params.cache_ram_mib = 512
@@ -41,3 +29,5 @@ def _tune(params: xllamacpp.CommonParams) -> None:
     params.speculative.types = [xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
     params.speculative.ngram_simple.size_n = 2
     params.speculative.ngram_simple.size_m = 3  # the kernels take four tokens at once
+    _running.append(xllamacpp.Server(params))
+    return str(_running[0].listening_address)
