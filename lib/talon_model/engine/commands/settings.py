@@ -15,7 +15,7 @@ from talon_model.engine.effects import Read
 from talon_model.engine.report import Outcome
 from talon_model.engine.run import browser, intake, popup, setup
 from talon_model.engine.run.popup import CHOICE_BUTTONS, saying
-from talon_model.engine.run.setup import ModelOffer, Setup, is_named, names_a_family, offers_from
+from talon_model.engine.run.setup import ModelOffer, SetupSteps, is_named, names_a_family, offers_from
 from talon_model.engine.state.pages import SETTINGS
 from talon_model.grammar.command import Command
 from talon_model.grammar.rules import PREFIX
@@ -37,8 +37,8 @@ class SetupMenu:
     """The subject of these panels. A step that fails leaves its panel open, to be chosen again."""
 
 
-def _setup(call: Call) -> Setup:
-    return Setup(call.engine, call.caller, call.job)
+def _setup(call: Call) -> SetupSteps:
+    return SetupSteps(call.engine, call.caller, call.job)
 
 
 def _menu(call: Call, title: str, remark: str, entries: Iterable[tuple[str, Step]]) -> Outcome:
@@ -47,7 +47,7 @@ def _menu(call: Call, title: str, remark: str, entries: Iterable[tuple[str, Step
 
 
 def _closing(step: Callable[..., str], value: object) -> Step:
-    """A choice that takes one of `Setup`'s steps, and closes its menu."""
+    """A choice that takes one of `SetupSteps`'s steps, and closes its menu."""
 
     def take(call: Call) -> Outcome:
         news = _setup(call).take(lambda steps: step(steps, value))
@@ -59,16 +59,18 @@ def _closing(step: Callable[..., str], value: object) -> Step:
 
 
 def _offer(call: Call, remark: str, offers: Iterable[ModelOffer]) -> Outcome:
-    return _menu(call, "Model", remark, [(offer.model, _closing(Setup.use, offer)) for offer in offers])
+    return _menu(call, "Model", remark, [(offer.model, _closing(SetupSteps.use, offer)) for offer in offers])
 
 
 def _take_up(call: Call, provider: str, with_key: bool = False) -> Outcome:
     """Offers the provider's models, or to store its key."""
     steps = _setup(call)
     if with_key:
-        news = steps.take(partial(Setup.store_key, name=provider, key=call.host.ask(Read("clipboard")).text))
+        news = steps.take(
+            partial(SetupSteps.store_key, name=provider, key=call.host.ask(Read("clipboard")).text)
+        )
     else:
-        news = steps.take(partial(Setup.choose_provider, name=provider))
+        news = steps.take(partial(SetupSteps.choose_provider, name=provider))
     offers = steps.offers_listed()
     return _offer(call, news, offers) if offers else _menu(call, "Key", news, [_STORE_KEY])
 
@@ -118,7 +120,7 @@ def store_key(call: Call, command: Command) -> Outcome:
 
 @handles("test_connection")
 def test_connection(call: Call, command: Command) -> Outcome:
-    return Outcome(_setup(call).take(Setup.test), informs=True)
+    return Outcome(_setup(call).take(SetupSteps.test), informs=True)
 
 
 @handles("list_models")
@@ -144,7 +146,7 @@ def list_note_folders(call: Call, command: Command) -> Outcome:
     with suppress(HostError):  # there may be no clipboard, and the usual folders do without it
         if copied := setup.folder_named(call.host.ask(Read("clipboard")).text):
             folders.insert(0, copied)
-    if not (entries := {str(folder): _closing(Setup.add_notes, str(folder)) for folder in folders}):
+    if not (entries := {str(folder): _closing(SetupSteps.add_notes, str(folder)) for folder in folders}):
         raise UserError("Copy the path of the folder, and say `model add notes folder`.")
     remark = "For another, copy its path and say `model add notes folder`."
     return _menu(call, "Notes folder", remark, entries.items())
@@ -152,7 +154,9 @@ def list_note_folders(call: Call, command: Command) -> Outcome:
 
 @handles("remove_notes_folder")
 def list_folders_to_remove(call: Call, command: Command) -> Outcome:
-    if not (entries := [(str(each), _closing(Setup.remove_notes, each)) for each in _setup(call).folders]):
+    if not (
+        entries := [(str(each), _closing(SetupSteps.remove_notes, each)) for each in _setup(call).folders]
+    ):
         raise UserError("You have no notes folder. Say `model add notes folder`.")
     return _menu(call, "Remove a notes folder", "Its files stay as they are.", entries)
 
@@ -182,7 +186,7 @@ def use_model(call: Call, command: Command) -> Outcome:
         call.result.say = call.result.say or command.heard
         return Outcome(f"Dry run: it would make '{preview(words, 60)}' the default model.", informs=True)
     elif named or (not provider and len(near) == 1 and names_a_family(words, near)):
-        return _closing(Setup.use, [*named, *near.values()][0])(call)
+        return _closing(SetupSteps.use, [*named, *near.values()][0])(call)
     elif provider:
         return _take_up(call, provider)
     elif near:
@@ -191,7 +195,7 @@ def use_model(call: Call, command: Command) -> Outcome:
     raise UserError(f"No model called '{preview(words, 60)}' is in reach. {remedy}")
 
 
-def _at_hand(steps: Setup) -> list[tuple[str, ModelOffer]]:
+def _at_hand(steps: SetupSteps) -> list[tuple[str, ModelOffer]]:
     """The models that are known without asking a server, under each of their names."""
     config, embedded = steps.config, PROVIDERS[EMBEDDED]
     known = [(offer.model, offer) for offer in steps.offers_listed()]
@@ -211,7 +215,7 @@ def _at_hand(steps: Setup) -> list[tuple[str, ModelOffer]]:
     return known
 
 
-def _on_servers(steps: Setup) -> list[ModelOffer]:
+def _on_servers(steps: SetupSteps) -> list[ModelOffer]:
     offers = []
     with suppress(UserError):  # the words may be no model's, and a request then meets the same fault
         offers += _beside_default(steps)
@@ -220,7 +224,7 @@ def _on_servers(steps: Setup) -> list[ModelOffer]:
     return offers
 
 
-def _beside_default(steps: Setup) -> list[ModelOffer]:
+def _beside_default(steps: SetupSteps) -> list[ModelOffer]:
     load_settings().require_usable(None)
     has_server = choose(None, steps.config, steps.caller).endpoint
     return steps.offers_beside(None, models_in_reach(None, steps.config, steps.caller) if has_server else [])

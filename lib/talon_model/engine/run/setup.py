@@ -44,13 +44,13 @@ class ModelOffer:
     fields: dict[str, str] | None = None  # what a new table needs
 
 
-class Setup:
+class SetupSteps:
     """Each step returns its news."""
 
     def __init__(self, engine: Engine, caller: Caller, job: Job) -> None:
         self._engine, self.caller, self._job = engine, caller, job
 
-    def take(self, step: Callable[["Setup"], str]) -> str:
+    def take(self, step: Callable[["SetupSteps"], str]) -> str:
         """An open settings page shows how each step ended, whether it was spoken or clicked."""
         try:
             news = step(self)

@@ -51,7 +51,7 @@ _LONGEST_BODY = 16_000_000  # bytes: room for the longest source, escaped
 _MODEL_CALLS_AT_ONCE = 32
 
 
-class _Server(uvicorn.Server):
+class _SleepingServer(uvicorn.Server):
     """Sleeps until it is stopped. Uvicorn's own loop wakes ten times a second."""
 
     def __init__(self, config: uvicorn.Config) -> None:
@@ -74,7 +74,7 @@ class _Application:
         self._authorization = f"Bearer {token}".encode()
         self._built_from = built_from
         self._api = _Api(self.engine)
-        self.server = _Server(
+        self.server = _SleepingServer(
             uvicorn.Config(
                 self,
                 interface="asgi3",

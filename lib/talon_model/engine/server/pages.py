@@ -19,7 +19,7 @@ from starlette.routing import Route, Router
 from talon_model.base.errors import UserError
 from talon_model.base.job import Job
 from talon_model.engine.run.browser import EXPIRED, Gone, listed_runs, source_of, subject_of
-from talon_model.engine.run.setup import ModelOffer, Setup
+from talon_model.engine.run.setup import ModelOffer, SetupSteps
 from talon_model.engine.state.engine import Engine
 from talon_model.engine.state.pages import HELP, NEWEST, NOTE, SCRATCH, SETTINGS, TOUR, Visit
 from talon_model.notes.ingest.reading import read_note
@@ -89,10 +89,10 @@ class PageRoutes(Router):
             return Response(status_code=413)
         form = dict(parse_qsl((await request.body()).decode(errors="replace")))
         value, own = form.get("value", ""), [ModelOffer(name, name) for name in load_settings().config.models]
-        steps: dict[str, Callable[[Setup], str]] = {
+        steps: dict[str, Callable[[SetupSteps], str]] = {
             "provider": lambda setup: setup.choose_provider(value),
             "key": lambda setup: setup.store_key(form.get("provider", ""), value),
-            "test": Setup.test_default,
+            "test": SetupSteps.test_default,
             "model": lambda setup: setup.use_one_of(setup.offers_listed(), value),
             "own": lambda setup: setup.use_one_of(own, value),
             "notes": lambda setup: setup.add_notes(value),
@@ -118,8 +118,8 @@ class PageRoutes(Router):
         self._engine.notes.prepare_embedding().result()
         self._help.learn(settings.vocabulary)
 
-    def _setup(self) -> Setup:
-        return Setup(self._engine, self._engine.keys.caller(), Job())
+    def _setup(self) -> SetupSteps:
+        return SetupSteps(self._engine, self._engine.keys.caller(), Job())
 
     def _render(self, visit: Visit, frame: Frame, settings: Settings, is_in_view: bool) -> str:
         query, shows_meta = visit.query.get("q", ""), settings.config.show_meta.browser
