@@ -92,7 +92,7 @@ def test_an_honest_correction_passes(source, answer, judge):
             "We ship Monday. Call me.",
             "leaves out “the invoice",
         ),
-        ("we ship on monday and you pay later", "We ship on Monday.", "leaves out"),
+        ("we ship on monday and you pay later", "We ship on Monday.", "meaning"),
         (
             "Hi Noor, their going too teh store",
             "Noor, they're going to the store.",

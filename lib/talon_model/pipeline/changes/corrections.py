@@ -43,6 +43,7 @@ from talon_model.pipeline.changes.terms import (
 _MANY_REPAIRS = 3
 _CONTRADICTED = 0.9
 _IMPLIED, _IMPLIED_IF_BROKEN, _SURELY_IMPLIED = 0.03, 0.007, 0.5
+_CONTEXT = 12  # words that the model reads on either side of what differs
 _LONGEST_PASSAGE = 60  # terms, after which one is cut even within a sentence
 _LOST_CLAUSE, _LOST_PASSAGE = 3, 5  # content words
 _CLAUSE, _BRIEF = 6, 15  # terms
@@ -215,7 +216,7 @@ class _Difference:
         premise, hypothesis = (
             "".join(each).lstrip(".?!,;: \n").rstrip() + closing for each in (mended, answer)
         )
-        return invariants.focused(premise[:1].upper() + premise[1:], hypothesis)
+        return invariants.focused(premise[:1].upper() + premise[1:], hypothesis, _CONTEXT)
 
     def needs_reverse(self, forth: Entailment) -> bool:
         """A sentence implies any part of itself, so only the reverse shows that something was left out."""
@@ -231,11 +232,11 @@ class _Difference:
     def _is_cut(self, term: Term) -> bool:
         """The model takes a sentence without its `Hi` or its `very` for the same, though it is not."""
         word = self._guess(term) or term.key
-        is_only_change = len(self.gaps) == 1 and not self._gained and self._is_sound and term.key.isalpha()
+        is_only_change = len(self.gaps) == 1 and not self._gained and self._is_sound and is_english(term.key)
         if word in cue_words("manners"):
             return cue_words("manners").isdisjoint(keys_of(self._gained))
-        is_plain_cut = word in cue_words("telling") or (len(self.old) <= _BRIEF and is_telling(word))
-        return is_only_change and is_plain_cut and word not in keys_of(self.new)
+        is_plain_cut = len(self.old) <= _BRIEF and len(self._lost) == 1 and is_telling(word)
+        return is_only_change and is_plain_cut and not any(are_forms(word, each.key) for each in self.new)
 
     def _is_lone_swap(self) -> bool:
         """It also takes `invoice` and `receipt` for the same."""

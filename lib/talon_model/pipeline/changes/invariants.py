@@ -24,7 +24,6 @@ _FAMILIES = [keyed(line) for line in CUES["families"].splitlines()]
 _PERSONS = keyed("i me, we us, you, he him, she her, they them")
 # What stands between two items of one list, whose order says nothing.
 _LIST = re.compile(r"(?:[^,]{0,20},)*(?: ?\w+){0,2}(?:,|,? and|,? or|,? &)(?: \w+){0,2} ?|\s*")
-_CONTEXT = 6  # words that the model reads on either side of what differs
 
 
 class Entailment(NamedTuple):
@@ -56,11 +55,11 @@ def no_judge(pairs: Sequence[tuple[str, str]], /, *, waits: bool = False) -> Non
     return None
 
 
-def focused(one: str, other: str) -> tuple[str, str]:
-    """Without most of the start and end that they share. The model is quicker then, and misses less."""
+def focused(one: str, other: str, context: int) -> tuple[str, str]:
+    """With only some words of the start and end that they share, since each costs the model time."""
     old, new = one.split(), other.split()
-    head = max(0, Prefix.similarity(old, new) - _CONTEXT)
-    tail = max(0, Postfix.similarity(old, new) - _CONTEXT)
+    head = max(0, Prefix.similarity(old, new) - context)
+    tail = max(0, Postfix.similarity(old, new) - context)
     return " ".join(old[head : len(old) - tail]), " ".join(new[head : len(new) - tail])
 
 

@@ -34,6 +34,7 @@ _SHORTENED = 0.75  # of the source's length; a shorter answer was meant to leave
 _SMALL = 12  # up to this, a number may be a word of another language, or go without saying
 _NEARBY = 3  # sentences with a given word, on either side, that are tried as a counterpart
 _TURNABLE = 25  # terms; in longer sentences the reverse test found nothing, at twice the time
+_CONTEXT = 6  # words that the model reads on either side of what differs
 _SIGN_OFF = 3  # terms, at most
 _MOST_JOINED = 4  # sentences
 _FIGURES = (Sort.NUMBER, Sort.DATE, Sort.LINK)
@@ -173,7 +174,9 @@ class RewriteCheck:
         # The reverse test finds roles that were swapped, but takes a mere change of tone for a contradiction.
         turned = [(old, new) for old, new in changed if len(old) <= _TURNABLE and _is_reordered(old, new)]
         pairs = [*changed, *((new, old) for old, new in turned)]
-        verdicts = judge([focused(written(one), written(other)) for one, other in pairs], waits=True)
+        verdicts = judge(
+            [focused(written(one), written(other), _CONTEXT) for one, other in pairs], waits=True
+        )
         for old, new in changed if verdicts == [] else ():
             if self._looks_changed(old, new):
                 yield Doubt(f"may change the meaning of {excerpt(written(old))}", old, new)
