@@ -14,7 +14,7 @@ import yaml
 from support import noises, voices
 from talon_model.base.locations import cache_folder
 from talon_model.grammar.grammar import Grammar
-from talon_model.grammar.rules import Node
+from talon_model.grammar.rules import RuleNode
 from talon_model.grammar.vocabulary import built_in_vocabulary
 from talon_model.speech.audio import Samples
 
@@ -78,21 +78,21 @@ def _drawn_commands(grammar: Grammar, chance: random.Random) -> Iterator[str]:
             yield phrase
 
 
-def _draw(node: Node, grammar: Grammar, chance: random.Random) -> list[str]:
+def _draw(node: RuleNode, grammar: Grammar, chance: random.Random) -> list[str]:
     """Gives "?" for dictation and for an empty list."""
     match node:
-        case Node("word", text):
+        case RuleNode("word", text):
             return [text]
-        case Node("list", name):
+        case RuleNode("list", name):
             return [chance.choice(list(grammar.lists[name]) or ["?"])]
-        case Node("capture", name):
+        case RuleNode("capture", name):
             captures = grammar.book.captures
             return _draw(captures[name], grammar, chance) if name in captures else ["?"]
-        case Node("maybe", items=[item]):
+        case RuleNode("maybe", items=[item]):
             return _draw(item, grammar, chance) if chance.random() < _OPTIONAL_PART_CHANCE else []
-        case Node("repeat", items=[item]):
-            return _draw(item, grammar, chance) + _draw(Node("maybe", items=(node,)), grammar, chance)
-        case Node("choice", items=options):
+        case RuleNode("repeat", items=[item]):
+            return _draw(item, grammar, chance) + _draw(RuleNode("maybe", items=(node,)), grammar, chance)
+        case RuleNode("choice", items=options):
             drawn = [_draw(option, grammar, chance) for option in options]
             return chance.choice([words for words in drawn if "?" not in words] or drawn)
     return [word for item in node.items for word in _draw(item, grammar, chance)]

@@ -13,7 +13,7 @@ from talon_model.grammar.rules import (
     DICTATION,
     LISTENING_TAG,
     PREFIX,
-    Node,
+    RuleNode,
     parse_rule,
     rule_book,
 )
@@ -93,23 +93,23 @@ def _their_words(name: str) -> list[Phrase]:
     return [tuple(words.split()) for words in _COMMUNITY_WORDS.get(name, "").split(",") if words]
 
 
-def _parse(rule: str) -> Node:
+def _parse(rule: str) -> RuleNode:
     """Our syntax knows only plain words, and names that begin with `user.`."""
     named = re.sub(r"([{<])(?:\w+\.)?(\w+)", r"\1user.\2", rule)
     return parse_rule(re.sub(r"(?<![{<]user)[^\w\s{}<>()\[\]|+*]", "", named))
 
 
-def _phrases(node: Node, words_of: Callable[[str], list[Phrase]]) -> list[Phrase]:
+def _phrases(node: RuleNode, words_of: Callable[[str], list[Phrase]]) -> list[Phrase]:
     match node:
-        case Node("word", text):
+        case RuleNode("word", text):
             return [(text.lower(),)]
-        case Node("list" | "capture", name):
+        case RuleNode("list" | "capture", name):
             return words_of(name)
-        case Node("maybe", items=[item]):
+        case RuleNode("maybe", items=[item]):
             return [(), *_phrases(item, words_of)]
-        case Node("repeat", items=[item]):
+        case RuleNode("repeat", items=[item]):
             return _phrases(item, words_of)
-        case Node("choice", items=options):
+        case RuleNode("choice", items=options):
             return [phrase for option in options for phrase in _phrases(option, words_of)]
     return [sum(parts, ()) for parts in product(*(_phrases(item, words_of) for item in node.items))]
 

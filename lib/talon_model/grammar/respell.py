@@ -5,7 +5,7 @@ from typing import Any
 
 from talon_model.grammar.command import Command
 from talon_model.grammar.grammar import Grammar, Token, tokenize
-from talon_model.grammar.rules import DICTATION, LAST_RESORT, PREFIX, Node
+from talon_model.grammar.rules import DICTATION, LAST_RESORT, PREFIX, RuleNode
 
 # What a capture gives: each list or capture that was spoken in it, with its values in order.
 Captured = Mapping[str, list[Any]]
@@ -28,26 +28,26 @@ def read_talon_call(
     return command or grammar.best_reading([other for other in rules if not other.prefixed], spelling[0])
 
 
-def _spell(grammar: Grammar, node: Node, captured: Captured) -> _Spelling | None:
+def _spell(grammar: Grammar, node: RuleNode, captured: Captured) -> _Spelling | None:
     match node:
-        case Node("word", word):
+        case RuleNode("word", word):
             return tokenize(f"{word} "), captured
-        case Node("list" | "capture", name):
+        case RuleNode("list" | "capture", name):
             if not captured.get(name):
                 return None
             value, *later = captured[name]
             tokens = _spell_value(grammar, node, value)
             return None if tokens is None else (tokens, {**captured, name: later})
-        case Node("maybe", items=[item]):
+        case RuleNode("maybe", items=[item]):
             spelling = _spell(grammar, item, captured)
             return spelling if spelling and spelling[1] != captured else ([], captured)
-        case Node("repeat", items=[item]):
+        case RuleNode("repeat", items=[item]):
             spelling = _spell(grammar, item, captured)
             if spelling is None or spelling[1] == captured:
                 return spelling
             rest = _spell(grammar, node, spelling[1]) or ([], spelling[1])
             return spelling[0] + rest[0], rest[1]
-        case Node("choice"):  # the option that leaves the fewest values over
+        case RuleNode("choice"):  # the option that leaves the fewest values over
             spellings = filter(None, (_spell(grammar, option, captured) for option in node.items))
             return min(spellings, key=lambda each: sum(map(len, each[1].values())), default=None)
     tokens = []
@@ -58,7 +58,7 @@ def _spell(grammar: Grammar, node: Node, captured: Captured) -> _Spelling | None
     return tokens, captured
 
 
-def _spell_value(grammar: Grammar, node: Node, value: Any) -> list[Token] | None:
+def _spell_value(grammar: Grammar, node: RuleNode, value: Any) -> list[Token] | None:
     if node.kind == "list":
         # An alias is given to Talon as its own value, so that it comes back as it was said.
         spoken = grammar.spoken(node.name, value) or (value if value in grammar.lists[node.name] else None)

@@ -29,12 +29,12 @@ WORD: /\w+/
 """
 
 
-class Node(NamedTuple):
+class RuleNode(NamedTuple):
     """A `word`, `list` or `capture` has a name. A `sequence`, `choice`, `maybe` or `repeat` has items."""
 
     kind: str
     name: str = ""
-    items: tuple["Node", ...] = ()
+    items: tuple["RuleNode", ...] = ()
 
 
 @cache
@@ -42,15 +42,15 @@ def _parser() -> Lark:
     return Lark(_SYNTAX, parser="lalr")
 
 
-def parse_rule(text: str) -> Node:
+def parse_rule(text: str) -> RuleNode:
     """Names lose their `user.` prefix."""
     return _node(_parser().parse(text))
 
 
-def _node(tree: Tree[Token]) -> Node:
+def _node(tree: Tree[Token]) -> RuleNode:
     name = "".join(child for child in tree.children if isinstance(child, Token))
     items = tuple(_node(child) for child in tree.children if isinstance(child, Tree))
-    return Node(str(tree.data), str(name), items)
+    return RuleNode(str(tree.data), str(name), items)
 
 
 DICTATION = "text"
@@ -79,7 +79,7 @@ class RuleStep:
 @dataclass(frozen=True, eq=False)
 class Rule:
     command: str
-    node: Node
+    node: RuleNode
     detail: str | None  # the list or capture that the body passes on
     tag: str | None
     section: str
@@ -97,7 +97,7 @@ class Rule:
 @dataclass(frozen=True)
 class RuleBook:
     rules: Mapping[str, Rule]  # by command
-    captures: Mapping[str, Node]
+    captures: Mapping[str, RuleNode]
     lists: Mapping[str, str]  # name to description
 
     @property
@@ -116,7 +116,7 @@ def rule_book() -> RuleBook:
     return RuleBook({rule.command: rule for rule in rules}, captures, declared["lists"])
 
 
-def _read_rules(path: Path, captures: Mapping[str, Node]) -> list[Rule]:
+def _read_rules(path: Path, captures: Mapping[str, RuleNode]) -> list[Rule]:
     rules = []
     tag, section, description = None, "", ""
     for number, line in enumerate(map(str.strip, path.read_text("utf-8").splitlines()), 1):
@@ -138,7 +138,7 @@ def _read_rules(path: Path, captures: Mapping[str, Node]) -> list[Rule]:
 
 
 def _link(
-    node: Node, captures: Mapping[str, Node], within: tuple[str, ...]
+    node: RuleNode, captures: Mapping[str, RuleNode], within: tuple[str, ...]
 ) -> tuple[list[RuleStep], list[RuleStep], bool]:
     """Glushkov's construction: the steps that can begin and end `node`, and whether it can be left out."""
     first: list[RuleStep] = []

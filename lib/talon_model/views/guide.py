@@ -14,7 +14,7 @@ import tomli
 import yaml
 
 from talon_model.grammar.grammar import Grammar
-from talon_model.grammar.rules import PREFIX, Node, Rule
+from talon_model.grammar.rules import PREFIX, Rule, RuleNode
 from talon_model.grammar.vocabulary import AXES, PERSONA, PROMPT_LISTS, Prompt, Vocabulary
 from talon_model.language.words import listed
 from talon_model.store.history import searchable
@@ -233,25 +233,25 @@ def meaning(prompt: Prompt) -> str:
     return f"{prompt.text} Its own axes: {prompt.axes}." if prompt.axes else prompt.text
 
 
-def _usage(node: Node, grammar: Grammar) -> str:
+def _usage(node: RuleNode, grammar: Grammar) -> str:
     match node:
-        case Node("word", text):
+        case RuleNode("word", text):
             return text
-        case Node("list", name) if name == PREFIX:
+        case RuleNode("list", name) if name == PREFIX:
             return grammar.prefix
-        case Node("list", name) if name in _SPELT_OUT:
+        case RuleNode("list", name) if name in _SPELT_OUT:
             words = list(grammar.lists[name])
             return words[0] if len(words) == 1 else f"({' | '.join(words)})"
-        case Node("capture", name) if name in grammar.book.captures and name not in _PLACEHOLDERS:
+        case RuleNode("capture", name) if name in grammar.book.captures and name not in _PLACEHOLDERS:
             return _usage(grammar.book.captures[name], grammar)
-        case Node("list" | "capture", name):
+        case RuleNode("list" | "capture", name):
             own_name = name.removeprefix("model").removesuffix("Modifier").lower()
             return f"<{_PLACEHOLDERS.get(name, own_name)}>"
-        case Node("maybe", items=[item]):
+        case RuleNode("maybe", items=[item]):
             inner = _usage(item, grammar)
             return f"[{inner[1:-1] if item.kind == 'choice' else inner}]"
-        case Node("repeat", items=[item]):
+        case RuleNode("repeat", items=[item]):
             return f"{_usage(item, grammar)}…"
-        case Node("choice", items=options):
+        case RuleNode("choice", items=options):
             return f"({' | '.join(_usage(option, grammar) for option in options)})"
     return " ".join(_usage(item, grammar) for item in node.items)

@@ -30,8 +30,9 @@ class Range:
     @classmethod
     def from_fields(cls, fields: Fields) -> "Range":
         """From what a wording has set."""
-        inner = {name: cls.from_fields(each) for name, each in fields.items() if isinstance(each, dict)}
-        return cls(**fields | inner)
+        inner = {name: each for name, each in fields.items() if isinstance(each, dict)}
+        named: Fields = fields | {name: cls.from_fields(each) for name, each in inner.items()}
+        return cls(**named)
 
     @property
     def is_only_read(self) -> bool:

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from talon_model.grammar.rules import Node, parse_rule
+from talon_model.grammar.rules import RuleNode, parse_rule
 from talon_model.language.numbers import ORDINAL, number_at, read_ordinal
 
 Fields = dict[str, Any]
-Rules = dict[str, list[tuple[Node, Fields]]]
+Rules = dict[str, list[tuple[RuleNode, Fields]]]
 
 _TOKEN = re.compile(r"[^\s-]+|(?<!\S)-+(?!\S)")
 _RANGES = ("range", "cited", "in_request", "described")  # rules that also tell the words that they matched
@@ -80,7 +80,7 @@ class SaidWords:
                     own = {"said": self.text(start, end).rstrip(".,?!")} if rule in _RANGES else {}
                     yield _Match(end, fields | meaning | own)
 
-    def _node(self, node: Node, start: int) -> list[_Match]:
+    def _node(self, node: RuleNode, start: int) -> list[_Match]:
         match node.kind:
             case "word":
                 return [_Match(start + 1, {})] if self.words[start : start + 1] == [node.name] else []
