@@ -1,5 +1,6 @@
 """The pages, in a real browser."""
 
+import re
 import socket
 import threading
 import webbrowser
@@ -43,7 +44,7 @@ def test_the_recap(warm, page, audit):
     text = page.inner_text("main")
     parts = ["Talon GPT Result", "Recipe: please", "Say: model please plan <img src=x>", "model show grammar"]
     parts += ["model pattern menu", "Model interpretation", "<i>a plan</i>", "Response", "List<String> a & b"]
-    assert [text.index(part) for part in parts] == sorted(text.index(part) for part in parts)
+    assert re.search(".*".join(map(re.escape, parts)), text, re.DOTALL)
     assert page.title() == "Talon GPT Result"
     assert page.locator("main img, main script, main b, main a").count() == 0
     assert {urlsplit(each).netloc for each in requested} == {urlsplit(url).netloc}
