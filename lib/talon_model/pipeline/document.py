@@ -20,6 +20,7 @@ _IMAGE_AND_GAP = re.compile(f"(?<= ){IMAGE}+ |^{IMAGE}+\n|{IMAGE}", re.MULTILINE
 _TOKEN = regex.compile(r"\w+|\X")
 _CONTEXT = 120  # characters kept on each side of a range
 _EDGE = "\0" * 32  # stands for a document's start or end, which is context too
+_CUT = "\1" * len(_EDGE)  # stands for the ends of a part of one, which are no context
 _SEED = 8  # characters of context that a place must share to be looked at
 _LEAST_AGREEMENT = 24  # characters; fewer can agree by chance
 _MOST_PLACES, _MOST_VICINITIES = 2000, 20
@@ -92,14 +93,19 @@ class Excerpt:
         """What a model is given."""
         return _IMAGE_AND_GAP.sub("", self.text)
 
-    def find(self, text: str) -> int | None:
+    def find(self, text: str, is_whole: bool = True) -> int | None:
         """Where it starts now. None if it has changed, or cannot be told from another place."""
-        agreement = self._agreement(text)
+        agreement = self._agreement(text, _EDGE if is_whole else _CUT)
         best = max(agreement.values(), default=0)
         places = sorted(place for place, length in agreement.items() if length == best)
         which, count = self.twin
         is_certain = len(places) == count and best > self.rival and (count == 1 or best == self._full)
         return places[which] if is_certain else None
+
+    def is_intact_at(self, text: str, start: int) -> bool:
+        """Whether it is there with all its neighbours."""
+        before, rest = spaced(self.before).lstrip("\0"), spaced(self.text + self.after).rstrip("\0")
+        return spaced(text[:start]).endswith(before) and spaced(text).startswith(rest, start)
 
     def vicinities(self, text: str, growth: int = 0) -> list[range]:
         """Where it may be with its neighbours, though it has changed. It may have grown by `growth`."""
@@ -142,9 +148,9 @@ class Excerpt:
     def _full(self) -> int:
         return len(self.before + self.text + self.after)
 
-    def _agreement(self, text: str) -> dict[int, int]:
+    def _agreement(self, text: str, edge: str = _EDGE) -> dict[int, int]:
         """Each place that holds the text, with how many characters agree there and around it."""
-        padded, before, own, after = map(spaced, (_EDGE + text + _EDGE, self.before, self.text, self.after))
+        padded, before, own, after = map(spaced, (edge + text + edge, self.before, self.text, self.after))
         starts = {place + len(before[-_SEED:]) for place in _places(padded, before[-_SEED:] + own)}
         starts.update(_places(padded, own if len(own) > _SEED else own + after[:_SEED]))
         edges = [in_word(before + own + after, len(part)) for part in (before, before + own)]

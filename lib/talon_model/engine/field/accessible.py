@@ -96,7 +96,9 @@ class AccessibleField(Field):
         if not document.rich or rejected == edit.everything:
             return edit
         has_blocks = bool(html) or any("\n" in each.old + each.new for each in changes)
-        edit = replace(edit, is_lossy=edit.is_lossy or has_blocks or bool(lost))
+        # Words that are put back at the edge of some formatting may fall outside it.
+        is_edge_cut = _touches(document, tuple(each for each in changes if not each.new))
+        edit = replace(edit, is_lossy=edit.is_lossy or has_blocks or is_edge_cut or bool(lost))
         return self._checked(edit) if must_keep and not html and _touches(document, steps) else edit
 
     def select(self, excerpt: Excerpt) -> None:
@@ -240,10 +242,12 @@ class AccessibleField(Field):
     def _find(self, excerpt: Excerpt) -> int | None:
         if excerpt.field != self._reread().field:
             raise HostError(_ELSEWHERE)
-        start = excerpt.find(self.document.text)
-        if start is None and not self.document.whole:
-            return excerpt.find(self.whole().text)
-        return start
+        near = self.document
+        start = excerpt.find(near.text)
+        # A likeness in the part around the caret says nothing of a better one elsewhere.
+        if near.whole or (start is not None and excerpt.is_intact_at(near.text, start)):
+            return start
+        return excerpt.find(self.whole().text, self.document.whole)
 
     def _reread(self, everything: bool = False) -> Document:
         document = self.host.ask(ReadDocument("all" if everything else "near")).document
