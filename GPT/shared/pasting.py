@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from typing import Any, Protocol
 
-from .selection import Caret, Keyboard, extend_back
+from .selection import FieldKeys, KeyedCaret, extend_back
 from .steps import Pause, Refusal, Steps, UserActed
 from .text import same_text
 
@@ -19,7 +19,7 @@ _SOME_WORDS = re.compile(r".{1,100}(?:(?<=\s)|$)|\S+")
 _SECONDS_FOR_CHUNKS, _SECONDS_PER_CHARACTER = 6, 0.01
 
 
-class PasteTarget(Keyboard, Protocol):
+class PasteTarget(FieldKeys, Protocol):
     @property
     def paste_replaces(self) -> bool:
         """False where a paste leaves the selected text beside the new."""
@@ -86,8 +86,8 @@ def _paste(field: PasteTarget, effect: dict[str, Any]) -> Steps[dict[str, str]]:
     return {}
 
 
-def checked_selection(field: Keyboard, expect: str | None, is_needed: bool = False) -> str:
-    selection = Caret(field).selection if is_needed or expect is not None else ""
+def checked_selection(field: FieldKeys, expect: str | None, is_needed: bool = False) -> str:
+    selection = KeyedCaret(field).selection if is_needed or expect is not None else ""
     if expect is not None and not same_text(selection, expect):
         raise Refusal("The selection has changed.")
     return selection
@@ -127,7 +127,7 @@ def _make_room(field: PasteTarget, text: str, selection: str, below: bool) -> St
         return text
     if field.kind == "emacs":
         raise Refusal("In Emacs, put the caret where the answer goes, and paste it there.")
-    yield from Caret(field).go_to_line_edge(forward=below)
+    yield from KeyedCaret(field).go_to_line_edge(forward=below)
     return line_break + text if below else text + line_break
 
 

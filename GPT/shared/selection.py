@@ -44,7 +44,7 @@ _NO_EDGE = "The edge of the line cannot be found in this window. Select the text
 _CHANGED = "The text before the caret has changed."
 
 
-class Keyboard(Protocol):
+class FieldKeys(Protocol):
     """A host's way to work the focused field."""
 
     @property
@@ -61,10 +61,10 @@ class Keyboard(Protocol):
     def caret_steps(self, text: str) -> int: ...
 
 
-class Caret:
+class KeyedCaret:
     """The user's selection as it is now. The methods need a bare caret, and leave it where it is."""
 
-    def __init__(self, field: Keyboard) -> None:
+    def __init__(self, field: FieldKeys) -> None:
         self._field, copied = field, _copy_selection(field)
         # For a bare caret on an empty line, a code editor copies a line break.
         self._is_on_empty_line = field.kind in _MAY_BE_CODE and same_text(copied, LINE_BREAK)
@@ -113,19 +113,19 @@ class Caret:
                 raise Refusal(_NO_EDGE)
 
 
-def read(field: Keyboard, source: str) -> Steps[dict[str, Any]]:
+def read(field: FieldKeys, source: str) -> Steps[dict[str, Any]]:
     """The reply to a `read` of one of `SOURCES`."""
     if source != "selection":
         _require_document(field)
     if source == "all":
         field.move("select_all")
     if source in ("selection", "all"):
-        return {"text": Caret(field).selection}
+        return {"text": KeyedCaret(field).selection}
     if field.kind == "emacs":  # There no arrow key leads back to the caret.
         if source != "field":
             raise Refusal("In Emacs, select the text first.")
         return {"text": field.copy(["select_all"], ["selection_start"])}
-    caret = Caret(field)
+    caret = KeyedCaret(field)
     if selection := unix_lines(caret.selection):
         field.move("selection_start")
     if source in ("line", "paragraph"):
@@ -144,13 +144,13 @@ def read(field: Keyboard, source: str) -> Steps[dict[str, Any]]:
     return {"document": {"field": "", "snapshot": "", "text": before + rest, **place}}
 
 
-def select_back(field: Keyboard, text: str, skip: int = 0, selects: bool = True) -> Steps[dict[str, str]]:
+def select_back(field: FieldKeys, text: str, skip: int = 0, selects: bool = True) -> Steps[dict[str, str]]:
     """Selects `text`, which the caret is in or beside once it has gone `skip` steps left, or else right.
 
     If it is not there, the caret is put back. Unless it `selects`, this only makes sure that it is there.
     """
     _require_document(field)
-    caret = Caret(field)
+    caret = KeyedCaret(field)
     if caret.selection:
         if same_text(caret.selection, text):
             return {}
@@ -179,7 +179,7 @@ def select_back(field: Keyboard, text: str, skip: int = 0, selects: bool = True)
     raise Refusal(_CHANGED)
 
 
-def _rest_of(caret: Caret, text: str, may_go_on: bool) -> Steps[str | None]:
+def _rest_of(caret: KeyedCaret, text: str, may_go_on: bool) -> Steps[str | None]:
     """The part of `text` that is after the caret. None if the text is not there."""
     before = (yield from caret.reach(False, lambda found: len(found) >= len(text))) if text else ""
     if before.endswith(text):
@@ -191,7 +191,7 @@ def _rest_of(caret: Caret, text: str, may_go_on: bool) -> Steps[str | None]:
     return text[len(before) - start :] if start >= 0 else None
 
 
-def extend_back(field: Keyboard, steps: int, may_copy: bool = True) -> Steps[None]:
+def extend_back(field: FieldKeys, steps: int, may_copy: bool = True) -> Steps[None]:
     """From a bare caret."""
     covered, lines = 0, 1
     while may_copy and steps - covered > _FEW_STEPS and field.kind != "emacs":
@@ -208,18 +208,18 @@ def extend_back(field: Keyboard, steps: int, may_copy: bool = True) -> Steps[Non
     yield from _repeat(field, "extend_left" if steps > covered else "extend_right", abs(steps - covered))
 
 
-def _walk(field: Keyboard, steps: int) -> Steps[None]:
+def _walk(field: FieldKeys, steps: int) -> Steps[None]:
     yield from _repeat(field, "right" if steps > 0 else "left", abs(steps))
 
 
-def _repeat(field: Keyboard, move: Move, times: int) -> Steps[None]:
+def _repeat(field: FieldKeys, move: Move, times: int) -> Steps[None]:
     for done in range(0, times, _KEYS_AT_A_TIME):
         if done:
             yield Pause(0)
         field.move(*[move] * min(_KEYS_AT_A_TIME, times - done))
 
 
-def _copy_selection(field: Keyboard) -> str:
+def _copy_selection(field: FieldKeys) -> str:
     """VS Code and its kind copy the whole line when nothing is selected.
 
     Moving the selection's end by one tells the two apart: only a bare caret then selects one character.
@@ -235,7 +235,7 @@ def _copy_selection(field: Keyboard) -> str:
     return "" if field.kind == "workbench" and text.endswith("\n") else text
 
 
-def _looks_like_one_line(field: Keyboard, text: str) -> bool:
+def _looks_like_one_line(field: FieldKeys, text: str) -> bool:
     # CodeMirror leaves the line's end off. A selection of two letters could not be told from a bare caret.
     line = r"[^\r\n]+\r?\n|[^\r\n]{3,}" if field.kind in _MAY_BE_CODE else r"[^\r\n]+\r?\n"
     return field.kind not in ("terminal", "emacs") and bool(re.fullmatch(line, text))
@@ -246,6 +246,6 @@ def _runs_leftwards(text: str) -> bool:
     return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
 
 
-def _require_document(field: Keyboard) -> None:
+def _require_document(field: FieldKeys) -> None:
     if field.kind == "terminal":
         raise Refusal("Text cannot be selected by keys in a terminal. Select it yourself, and say 'this'.")

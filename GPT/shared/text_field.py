@@ -14,7 +14,18 @@ OBJECT = "\ufffc"  # stands for an image, a footnote's anchor, or anything else 
 
 Range = tuple[int, int]
 Style = Literal["bold", "italic", "underline", "heading1", "heading2", "heading3", "bullets", "numbers"]
-Key = Literal["delete", "delete_right", "right", "extend_right", "extend_file_end", "undo", "redo", Style]
+Key = Literal[
+    "delete",
+    "delete_right",
+    "left",
+    "right",
+    "extend_left",
+    "extend_right",
+    "extend_file_end",
+    "undo",
+    "redo",
+    Style,
+]
 
 _POLL_SECONDS = 0.004
 
@@ -28,6 +39,11 @@ class Mark:
 
     def as_message(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if value != ""}
+
+
+class NotSelected(Refusal):
+    def __init__(self) -> None:
+        super().__init__("The program did not select the text.")
 
 
 class Hands(Protocol):
@@ -100,6 +116,9 @@ class TextField(ABC):
         """For a paste of several lines there, if plain text would not make them paragraphs or list items."""
         return ""
 
+    def expect_any_change(self) -> None:  # noqa: B027
+        """Before a key, for a field that otherwise reads again only what it has written to."""
+
     def has_focus(self) -> bool:
         return True
 
@@ -123,7 +142,7 @@ class TextField(ABC):
             self.select(start, end)
             if (yield from self.wait_for(is_selected)):
                 return
-        raise Refusal("The program did not select the text.")
+        raise NotSelected()
 
     def wait_for(
         self,

@@ -21,6 +21,7 @@ _TRAITS = ("whole", "editable", "rich", "multiline", "secret", "spans", "tells_m
 _KEPT_SNAPSHOTS = 16
 _MOST_UNDOS = 30
 _MOST_TYPED = 40  # characters
+_UNLIKELY_TYPED = 4  # as many of our own characters, by the user
 _SETTLING_SECONDS = 0.1
 _QUIET_SECONDS, _MOST_TYPING_SECONDS = 0.5, 10
 _SLACK = 40  # the characters beside an edit that its steps may have touched and put back
@@ -231,7 +232,7 @@ class _Transaction:
         return True
 
     def _paste(self, step: Step) -> Steps[bool]:
-        if self._field.rich and (step.old, step.new) == ("\n", ""):
+        if (step.old, step.new) == ("\n", ""):
             yield from self._delete_break(step)
             return True
         is_block = (
@@ -258,6 +259,7 @@ class _Transaction:
         is_last = step.end == len(self.text) and all(mark.end < step.end for mark in self._field.marks())
         caret = step.end if is_last or self.text.startswith("\n", step.end) else step.start
         yield from self._aim(caret, caret)
+        self._field.expect_any_change()
         self._hands.press("delete" if is_last else "delete_right")
         self._is_unsure = True
 
@@ -272,6 +274,8 @@ class _Transaction:
     def _aim(self, start: int, end: int) -> Steps[None]:
         """Makes sure of where the next stroke will land."""
         self._check_focus()
+        if start < end:
+            self._field.expect_any_change()
         self._aimed.append((start, end))
         yield from self._field.select_and_wait(start, end, self._hands.check)
         if spaced(self._field.text()) != spaced(self.text):
@@ -369,15 +373,15 @@ class _Transaction:
             is_overtyped = bool(self._aimed or self._made)
         if not self._is_unsure:
             with suppress(Refusal):
-                self._restore_selection(is_failure=not isinstance(refusal, Interrupted))
+                yield from self._restore_selection(is_failure=not isinstance(refusal, Interrupted))
         if self._made or self._is_unsure or is_overtyped:
             return {"unconfirmed": message}
         raise Refusal(message) from refusal
 
-    def _restore_selection(self, is_failure: bool) -> None:
+    def _restore_selection(self, is_failure: bool) -> Steps[None]:
         """Not if the user has since put the caret somewhere, or gone to another field."""
         if self._field.has_focus() and (is_failure or self._field.selection() in self._aimed):
-            self._field.select(*self._own_selection())
+            yield from self._field.select_and_wait(*self._own_selection())
 
     def _roll_back(self) -> Steps[None]:
         if self._is_unsure:
@@ -396,8 +400,11 @@ class _Transaction:
             step = Step(start, self.text[start:end], "")
             typed = in_place_of(step, self.text, self._field.text())
             # Letters that were only added have replaced nothing.
-            if typed is not None and difference(step.old, typed).old:
-                return step._replace(new=typed)
+            if typed is None or not (cut := difference(step.old, typed)).old:
+                continue
+            # Keys may have been taking the selection further, and then the rest of the range is still there.
+            rest = step.old[cut.end :] if len(step.old) - cut.end >= _UNLIKELY_TYPED else ""
+            return Step(start, step.old.removesuffix(rest), typed[: len(typed) - len(rest)])
         return None
 
     def _exposed(self) -> list[Range]:
@@ -476,6 +483,7 @@ class _Transaction:
 
     def _press_and_wait(self, key: Key, marks: Sequence[Mark] | None = None) -> Steps[bool]:
         self._check_focus()
+        self._field.expect_any_change()
         self._hands.press(key)
         self._is_unsure = True
         has_changed = yield from self._field.wait_for(lambda: self._differs(self.text, marks))

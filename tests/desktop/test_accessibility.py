@@ -173,8 +173,8 @@ def test_a_failure_halfway_brings_back_the_link_that_was_removed(programs, hands
 
 
 def test_a_short_word_before_bold_text_is_no_bullet(programs, hands):
-    programs.writer.edit("<p>I <b>think</b></p><ul><li>3 <b>apples</b></li></ul>")
-    assert showing(hands, "apples")["text"] == "I think\n3 apples"
+    programs.writer.edit("<p>I <b>think</b></p><p>😀 <b>so</b></p><ul><li>3 <b>apples</b></li></ul>")
+    assert showing(hands, "apples")["text"] == "I think\n😀 so\n3 apples"
 
 
 def test_a_field_that_bars_pasting_is_typed_into(programs, hands):

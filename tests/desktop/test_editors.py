@@ -127,6 +127,22 @@ def test_one_block_of_a_longer_selection_is_replaced(programs, author, name):
     assert editor.content() == shape.format("One.", "the", "Three.")
 
 
+@pytest.mark.parametrize("name", ["codemirror", "quill", "writer"])
+def test_changes_across_blocks_and_far_from_the_caret_are_made_and_undone(programs, author, name):
+    page = "<p>Hi Al,</p><p>One</p><p>Two</p><ul><li>A b</li><li>C</li></ul><p>D</p><p>E</p><p>F</p><p>G</p>"
+    editor = programs.showing(
+        name, "Hi Al,\nOne\nTwo\n\nA b\nC\nD\nE\nF\nG" if name in CODE_EDITORS else page
+    )
+    before = editor.content()
+    for old, new in ("Hi ", ""), ("Hi Al,\n", ""), ("One\nTwo", "Both"), ("\nA b", ""), ("\n", " "):
+        programs.desktop.press("ctrl+End")
+        reading(author, "G")
+        text = author.editor().whole().text
+        author.change((old, new))
+        assert author.editor().whole().text == text.replace(old, new, 1)
+        assert (author.undo(), editor.content()) == (RESTORED, before)
+
+
 def test_colour_code_superscripts_and_mentions_are_gone_around_or_held(programs, author):
     page = '<p>{} x<sup>2</sup> is <span style="color:red">{}</span> in <code>f</code> for {} {} me.</p>'
     chip = '<span contenteditable="false">@Sam</span>'

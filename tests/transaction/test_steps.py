@@ -161,6 +161,23 @@ def test_letters_that_replace_our_selection_go_to_the_users_own_caret(start):
     assert str(field) == "Hiya, we <b>recieved</b> it."
 
 
+def test_a_key_that_replaces_part_of_a_growing_selection_doubles_nothing(start):
+    author, field = start("Dear Al, we sent teh parcel adn the box.", has_undo=True)
+    select = field.select
+
+    def select_half(first, last):
+        field.select = select
+        select(first, (first + last) // 2)
+        field.user_types("789")
+
+    field.select = select_half
+    with pytest.raises(HostError):
+        author.rewrite("Dear Al, we sent the parcel and the box.")
+
+    assert str(field).replace("789", "") == "Dear Al, we sent teh parcel adn the box."
+    assert "789" in str(field)
+
+
 def test_the_user_is_told_where_letters_have_landed(start):
     author, field = start("Hi, we recieved it.")
     paste = field.paste

@@ -49,7 +49,7 @@ class Planner:
         """Plain text that is pasted at the edge of some formatting may fall on either side of it."""
         start, end, is_copied = group[0].start, group[-1].end, False
         has_lines = "\n" in group[0].old + group[0].new
-        if self._document.rich and has_lines:
+        if (self._document.rich and has_lines) or self._text[start:end] == "\n":
             start, end = self._with_footholds(group[0], room)
         elif self._may_copy and self._has_edge(start, end):
             wide = self._widened(start, -1, room.start), self._widened(end, 1, room.stop)

@@ -18,7 +18,9 @@ _COPY_SECONDS = 3
 _KEYS: dict[Key, str] = {
     "delete": "backspace",
     "delete_right": "delete",
+    "left": "left",
     "right": "right",
+    "extend_left": "shift-left",
     "extend_right": "shift-right",
     "extend_file_end": "ctrl-shift-end",
     "undo": "cmd-z",

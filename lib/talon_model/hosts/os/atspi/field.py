@@ -1,18 +1,19 @@
 """A field that is one accessible object, as in GTK and Qt, and what browsers and Writer share with it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from talon_model.hosts.os.atspi.bus import Bus, Node, Question, Refused, Role, State
 from talon_model.hosts.os.atspi.layout import ASTRAL, Element, Layout, objects_in
-from talon_model.hosts.shared.steps import Refusal, Steps
-from talon_model.hosts.shared.text_field import OBJECT, Hands, Key, Mark, Range, TextField
+from talon_model.hosts.shared.steps import Pause, Refusal, Steps
+from talon_model.hosts.shared.text_field import OBJECT, Hands, Key, Mark, NotSelected, Range, TextField
 from talon_model.language.text import caret_steps
 
 LINE_START = 5
-_MOST_STEPS = 4000
-_BULLET = re.compile(r"(?:[^\w\s\ufffc]|\(?(?:\d+|[A-Za-z]|[ivxlcIVXLC]+)[.)]|\d+(?:\.\d+)+\.?)\s")
+_MOST_STEPS, _MOST_CORRECTIONS = 4000, 4
+_STALL_SECONDS = 0.3
+_BULLET = re.compile(r"(?:[^\w\s\ufffc-\U0010ffff]|\(?(?:\d+|[A-Za-z]|[ivxlcIVXLC]+)[.)]|\d+(?:\.\d+)+\.?)\s")
 # Firefox pads each such character, so that offsets count UTF-16 units.
 _PADDING = re.compile(f"(?<={ASTRAL.pattern})\ufeff")
 _KINDS_OF_ROLE: dict[int, str] = {
@@ -95,26 +96,22 @@ class AtspiField(TextField):
         return (start, end) if start < end else (max(caret, 0), max(caret, 0))
 
     def select(self, start: int, end: int) -> None:
-        """A selection can be set only within one object, so keys may have to take it further."""
         if start == end:
             self._place_caret(start)
-            return
-        reaches = [end, *(piece.end for piece in reversed([*self._layout.pieces_in(start, end)]))]
-        for reached in reaches:
-            shared = self._layout.shared_span(start, reached)
-            if shared and self._can_select_up_to(shared[0], shared[2], is_final=reached == end):
-                self._select_in(*shared)
-                break
+        elif shared := self._layout.shared_span(start, end):
+            self._select_in(*shared)
+
+    def select_and_wait(self, start: int, end: int, check: Callable[[], None] = lambda: None) -> Steps[None]:
+        """A selection can be set only within one object, so keys may have to take it further."""
+        if (anchor := self._foothold(start)) == start:
+            yield from super().select_and_wait(start, self._reach(start, end), check)
         else:
-            self._place_caret(reached := start)
-        if reached == end:
-            return
-        if self.whole and self.editable and end == len(self._layout.text):
-            self._hands.press("extend_file_end")
-        elif (steps := caret_steps(self._layout.text[reached:end])) <= _MOST_STEPS:
-            self._repeat("extend_right", steps)
-        else:
-            raise Refusal("The text is too long to select.")
+            yield from super().select_and_wait(anchor, anchor, check)
+            self._press_across(anchor, start, "right", "left")
+            if not (yield from self.wait_for(lambda: self.has_selected(start, start))):
+                raise NotSelected()
+        if start < end != self._extent()[1]:
+            yield from self._extend(start, end)
 
     def replace(self, start: int, end: int, text: str) -> Steps[None]:
         """All is sent in one write, so the program gets the whole of it even if we are killed."""
@@ -234,8 +231,48 @@ class AtspiField(TextField):
             found.append(((start, end), caret))
         return found
 
-    def _repeat(self, key: Key, times: int) -> None:
-        self._hands.press(*[key] * times)
+    def _foothold(self, offset: int) -> int:
+        """The nearest place at which the program can be asked to put its caret."""
+        return offset
+
+    def _reach(self, start: int, end: int) -> int:
+        """How far it can be asked to select."""
+        end = max(start, min(self._foothold(end), end))
+        for reached in [end, *(piece.end for piece in reversed([*self._layout.pieces_in(start, end)]))]:
+            shared = self._layout.shared_span(start, reached)
+            if shared and self._can_select_up_to(shared[0], shared[2], is_final=reached == end):
+                return reached
+        return start
+
+    def _extent(self) -> Range:
+        """The selection, as the next key would find it."""
+        return self.selection()
+
+    def _extend(self, start: int, end: int) -> Steps[None]:
+        if self.whole and self.editable and end == len(self._layout.text):
+            self._hands.press("extend_file_end")
+        else:
+            self._press_across(self._extent()[1], end, "extend_right", "extend_left")
+        if (yield from self.wait_for(lambda: self._extent() == (start, end), _STALL_SECONDS, self._extent)):
+            return
+        # An editor may take extra steps, as over a bullet. More keys are safe only once these have all been
+        # dealt with, which a copy shows: otherwise the selection could pass through the right range.
+        for _ in range(_MOST_CORRECTIONS):
+            self._hands.copy_html()
+            yield Pause(_STALL_SECONDS)
+            first, last = self._extent()
+            if (first, last) == (start, end):
+                return
+            if first != start:
+                break
+            self._press_across(last, end, "extend_right", "extend_left")
+        raise NotSelected()
+
+    def _press_across(self, here: int, there: int, forwards: Key, backwards: Key) -> None:
+        steps = caret_steps(self._layout.text[min(here, there) : max(here, there)])
+        if steps > _MOST_STEPS:
+            raise Refusal("The text is too long to select.")
+        self._hands.press(*[forwards if here < there else backwards] * steps)
 
     def _place_caret(self, offset: int) -> None:
         piece = self._layout.piece_at(offset)

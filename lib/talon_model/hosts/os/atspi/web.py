@@ -102,8 +102,8 @@ class WebField(AtspiField):
 
     def narrow(self) -> None:
         """To the blocks around the selection. Of a page that cannot be edited, to the selection's own."""
-        if self._is_control:
-            return
+        if self._is_control or (self.editable and not self.rich):
+            return  # There a block is only a line, and a paragraph could be cut short.
         element = self._element(self._node)
         if not self.editable and not self._bus.ask(self._node.call("Text.GetNSelections")):
             self._stretch, self.whole = (self._node, len(element.text), 0), False
@@ -141,21 +141,13 @@ class WebField(AtspiField):
 
     def select(self, start: int, end: int) -> None:
         WebField._set_here = self.name, (start, end)
-        if self._toolkit == "Chromium" and self._layout.text.endswith(OBJECT, 0, end):
-            # Chromium puts a position after an image before it, so the last steps are taken by keys.
-            reached = len(self._layout.text[:end].rstrip(OBJECT))
-            super().select(min(start, reached), reached)
-            self._repeat("right", start - reached)
-            self._repeat("extend_right", end - max(start, reached))
-        else:
-            super().select(start, end)
+        super().select(start, end)
 
     def has_selected(self, start: int, end: int) -> bool:
+        """Asked to select up to the end of a block, Chromium may take its break too. Keys then mend that."""
+        further = end + 1 if start < end and self._layout.text.startswith("\n", end) else end
         try:
-            selection = self.selection()
-            # Only the caret shows that a selection runs on to the very start of the next block.
-            runs_on = start < end - 1 and selection == (start, end - 1) and self._layout.text[end - 1] == "\n"
-            return selection == (start, end) or (runs_on and self._caret(self._root) == end)
+            return self.selection() in ((start, end), (start, further))
         except _Unrecovered:
             return False  # It may have moved between two of our questions.
 
@@ -175,6 +167,28 @@ class WebField(AtspiField):
             return True
         elements = {piece.element for piece in self._layout.pieces_in(first, last)}
         return first <= start < last and len(elements) > 1
+
+    def _foothold(self, offset: int) -> int:
+        text = self._layout.text
+        if self._toolkit == "Chromium" and text.endswith(OBJECT, 0, offset):
+            return len(text[:offset].rstrip(OBJECT))  # It puts a position after an image before it.
+        is_on_empty_line = f"\n{text}\n".startswith("\n\n", offset)
+        if is_on_empty_line and not (self.rich or self._is_control) and text.strip("\n"):
+            # CodeMirror ignores a caret that is put there, although the browser shows it.
+            return len(text[:offset].rstrip("\n")) or len(text) - len(text.lstrip("\n"))
+        return offset
+
+    def _extent(self) -> Range:
+        """Only the caret shows that a selection runs on to the very start of the next block."""
+        start, end = self.selection()
+        runs_on = (
+            start < end and self._layout.text.startswith("\n", end) and self._caret(self._root) == end + 1
+        )
+        return (start, end + 1) if runs_on else (start, end)
+
+    def _extend(self, start: int, end: int) -> Steps[None]:
+        WebField._set_here = self.name, (start, end)
+        return super()._extend(start, end)
 
     def as_html(self, start: int, text: str) -> str:
         if not self.rich or "\n" not in text:

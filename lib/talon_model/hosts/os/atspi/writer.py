@@ -33,7 +33,7 @@ class WriterField(AtspiField):
         super().__init__(bus, document, states, "", hands)
         self._fences: dict[int, str] = {}  # by direction, the text of the first paragraph that is left out
         self._edited: set[Node] = set()
-        self._may_have_split = self._is_selected = False
+        self._may_have_split = self._has_had_keys = False
         self._known_runs: dict[tuple[Node, str], list[StyleRun]] = {}  # by a paragraph and its text
         self._anchors: list[tuple[Element, int, str]] = []  # of footnotes, with their numbers
         middle = self._element(focus)
@@ -58,10 +58,8 @@ class WriterField(AtspiField):
         ends += carets
         return min(ends, default=0), max(ends, default=0)
 
-    def select(self, start: int, end: int) -> None:
-        if start < end:  # A paste or a key for a style may be on its way.
-            self._may_have_split, self._is_selected = True, True
-        super().select(start, end)
+    def expect_any_change(self) -> None:
+        self._may_have_split = self._has_had_keys = True
 
     def can_write(self, start: int, end: int) -> bool:
         return {"\n", OBJECT}.isdisjoint(self._layout.text[start:end])
@@ -97,14 +95,14 @@ class WriterField(AtspiField):
         if not self._is_fresh:
             self._refresh()
         self._is_fresh, self._anchors = False, []
-        if self._is_selected:
+        if self._has_had_keys:
             self._bulleted.clear()
         self._skip_bullets(self._paragraphs)
         # A tracked deletion leaves the text as it is, and so does undoing one. Only the runs show it.
         self._known_runs = {
             key: runs
             for key, runs in self._known_runs.items()
-            if not self._is_selected
+            if not self._has_had_keys
             and key[0] not in self._edited
             and not any(_TRACKED in run.attributes for run in runs)
         }
