@@ -18,7 +18,8 @@ import openai  # noqa: E402
 
 from support.home import Home  # noqa: E402
 from support.model_server import ModelServer  # noqa: E402
-from talon_model.base.locations import cache_folder  # noqa: E402
+from support.waiting import wait_until  # noqa: E402
+from talon_model.base.locations import ADDRESS_FILE, cache_folder  # noqa: E402
 from talon_model.hosts.link import open_link  # noqa: E402
 from talon_model.pipeline.recipe import Recipe  # noqa: E402
 from talon_model.pipeline.run import Attempt, Material, Run  # noqa: E402
@@ -40,10 +41,13 @@ def new_home() -> Iterator[Home]:
         home = Home(Path(folder, "home"), server)
         home.configure("takeaways = false")
         os.environ["TALON_MODEL_HOME"] = str(home.path)
-        try:
-            yield home
-        finally:
-            home.quit()
+        # As our child, the engine is scheduled as the baselines are. A host would give it its own session.
+        with subprocess.Popen([sys.executable, "-m", "talon_model.engine"], env=home.env, cwd=ROOT / "lib"):
+            try:
+                wait_until((home.path / ADDRESS_FILE).exists)
+                yield home
+            finally:
+                home.quit()
 
 
 def side_by_side(rounds: int, *contestants: Callable[[], object]) -> list[list[float]]:

@@ -85,6 +85,8 @@ def test_a_twelve_page_report_is_reviewed_by_voice(home, programs, sound):  # no
         say("reject")
         say("go to change two")
         say("reject")
+        # On a busy machine a phrase may be heard as two, and the last ending is then an earlier phrase's.
+        wait_until(lambda: "Depot 2 <b>recieved" in writer.content(), _PATIENCE_SECONDS)
     finally:
         listener.stop()
     assert before.count("From the annual survey.") == 3
@@ -100,7 +102,7 @@ def test_a_message_on_a_webmail_page_is_answered(home, programs):  # noqa: F811
     def sees_the_message():  # a browser builds its tree only once it is asked for one
         return "projector" in home.say("what is she asking me", None, "--desktop", "--dry-run")["message"]
 
-    wait_until(sees_the_message, 60)
+    wait_until(sees_the_message, _PATIENCE_SECONDS)
     assert home.say("reply saying yes to both", None, "--desktop")["status"] == "done"
     assert browser.content() == "Yes to both, Priya."
     assert "will you bring the projector?" in home.sent

@@ -61,12 +61,14 @@ def test_an_email_is_written_and_repaired_by_voice_alone(home, programs, sound):
         say("model dictate")
         say("The meeting.")
         say("model next field")
-        wait_until(lambda: browser.run("document.activeElement.id") == "letter")
+        wait_until(lambda: browser.run("document.activeElement.id") == "letter", _PATIENCE_SECONDS)
         for phrase in DRAFT + REPAIRS:
             say(phrase)
         say("model previous field")
-        wait_until(lambda: browser.run("document.activeElement.id") == "subject")
+        wait_until(lambda: browser.run("document.activeElement.id") == "subject", _PATIENCE_SECONDS)
         say("Change meeting to visit.")
+        # On a busy machine a phrase may be heard as two, and each later ending is then an earlier phrase's.
+        wait_until(lambda: "visit" in browser.run("subject.value"), _PATIENCE_SECONDS)
     finally:
         listener.stop()
 
