@@ -1,6 +1,7 @@
 """What a phrase means: plain data, made without side effects."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from talon_model.grammar.rules import DICTATION, PREFIX, RuleStep
 
@@ -24,7 +25,7 @@ class Command:
     def within(self, capture: str) -> list[Part]:
         return [part for part in self.slots if capture in part.step.captures]
 
-    @property
+    @cached_property
     def slots(self) -> list[Part]:
         return [part for part in self.parts if part.step.kind != "word"]
 
