@@ -65,24 +65,39 @@ class KeyedCaret:
     """The user's selection as it is now. The methods need a bare caret, and leave it where it is."""
 
     def __init__(self, field: FieldKeys) -> None:
-        self._field, copied = field, _copy_selection(field)
-        # For a bare caret on an empty line, a code editor copies a line break.
-        self._is_on_empty_line = field.kind in _MAY_BE_CODE and same_text(copied, LINE_BREAK)
-        self.selection = "" if self._is_on_empty_line else copied
+        self._field, self.selection = field, _copy_selection(field)
+        self.has_missed_a_copy = self._is_on_empty_line = self._is_at_start = False
+        if same_text(self.selection, LINE_BREAK) and field.kind not in ("terminal", "emacs"):
+            self._look_for_empty_line()
+
+    def _look_for_empty_line(self) -> None:
+        """For a bare caret there, a code editor copies a line break. Only two steps give something else."""
+        field = self._field
+        two_back = field.copy(["extend_left"] * 2, ["extend_right"] * 2)
+        if same_text(two_back, LINE_BREAK):  # The document's start was nearer, so the way back has overshot.
+            self._is_at_start = field.caret_steps(field.copy(after=["selection_start"])) == 2
+        elif field.caret_steps(two_back) != 2:
+            return
+        self.selection, self._is_on_empty_line = "", True
 
     def peek(self, moves: Sequence[Move], forward: bool) -> str:
         """The text that those moves select."""
         field = self._field
-        if forward and self._is_on_empty_line:
+        if self._is_at_start and not forward:
+            return ""
+        if self._is_on_empty_line and forward and not self._is_at_start:
             # From one step back something is sure to be selected, so the copy cannot be the empty line.
             text = field.copy(["left", "extend_right", *moves], ["selection_start", "right"])
             return unix_lines(text).removeprefix(LINE_BREAK)
         collapse: list[Move] = ["selection_start" if forward else "selection_end"]
         text = field.copy(moves, collapse)
-        if _looks_like_one_line(field, text) and field.copy(moves, collapse) != text:
-            text = ""
-        if not text:  # With nothing selected, the arrow key has moved the caret.
-            field.move("right" if forward else "left")
+        if not text or _looks_like_one_line(field, text):
+            # If nothing was selected, the arrow key has moved the caret, and that one step is selected now.
+            text = field.copy(moves, collapse)
+            self.has_missed_a_copy |= not text
+            if field.caret_steps(text) <= 1:
+                field.move("right" if forward else "left")
+                return ""
         return unix_lines(text)
 
     def reach(self, forward: bool, is_enough: Callable[[str], object]) -> Steps[str]:
@@ -128,6 +143,8 @@ def read(field: FieldKeys, source: str) -> Steps[dict[str, Any]]:
     caret = KeyedCaret(field)
     if selection := unix_lines(caret.selection):
         field.move("selection_start")
+        if selection.startswith(LINE_BREAK):
+            caret = KeyedCaret(field)  # It may be on an empty line now.
     if source in ("line", "paragraph"):
         boundary = LINE_BREAK if source == "line" else _BLANK_LINE
         before = yield from caret.up_to(boundary, forward=False)
@@ -136,6 +153,8 @@ def read(field: FieldKeys, source: str) -> Steps[dict[str, Any]]:
         before = caret.peek(["extend_file_start"], forward=False)
         rest = caret.peek(["extend_file_end"], forward=True)
     yield from _repeat(field, "extend_right", field.caret_steps(selection))
+    if caret.has_missed_a_copy and before + rest:  # Only an empty field has nothing to copy on some side.
+        raise Refusal("The program was too slow to copy its text. Say it again.")
     if source not in ("line", "paragraph") and not rest.startswith(selection):
         raise Refusal("The text of this field cannot be read by keys. Select what you mean, and say 'that'.")
     if source != "document":

@@ -82,7 +82,16 @@ def test_a_code_editor_is_corrected_given_lines_and_undone(programs, author, nam
 
 @pytest.mark.parametrize(
     "marked",
-    ["|One teh.\n  Two.", "One teh.\n  Two.|", "One teh.\n\n|", "One teh.|\n", "One.\n|\nTwo.", "O|ne"],
+    [
+        "|One teh.\n  Two.",
+        "One teh.\n  Two.|",
+        "One teh.\n\n|",
+        "One teh.|\n",
+        "One.\n|\nTwo.",
+        "O|ne",
+        "|\nOne.",
+        "\n|\nOne.",
+    ],
 )
 def test_reading_by_keys_leaves_the_caret_in_an_editor_that_copies_its_line(programs, author, marked):
     text, caret = marked.replace("|", ""), marked.index("|")

@@ -121,3 +121,27 @@ def test_by_keys_a_line_or_paragraph_is_found_however_it_wraps(talon, source, fi
     reply = talon.effect("read", source=source)
     assert (reply["text"], reply["caret"]) == (first + words * 2, len(first + words))
     assert editor.marked == f"one\n\ntwo\n{words}«»{words}\n\nfour"
+
+
+@pytest.mark.parametrize("name", ["Code", "Notepad++"])
+@pytest.mark.parametrize(
+    "marked", ["«»\nOne.\nTwo.", "\n«»\nOne.", "One.\n«»\nTwo.", "One.\n«»", "«\nOne.»", "One.«\n»Two."]
+)
+def test_by_keys_an_empty_line_is_read_as_it_is_in_an_editor_that_copies_it(talon, name, marked):
+    editor = talon.desktop.open(name=name, copies_lines=True)
+    editor.show(marked)
+    document = talon.effect("read", source="document")["document"]
+    assert (document["text"], [document["start"], document["end"]]) == (editor.text, editor.span)
+    assert editor.marked == marked
+
+
+@pytest.mark.parametrize("missed", [{1}, {2}, {1, 2}])
+def test_by_keys_a_copy_that_is_missed_is_never_taken_for_the_documents_edge(talon, monkeypatch, missed):
+    editor, copies = talon.desktop.open(), iter(range(99))
+    editor.show("One cat. Two «»cat end.")
+    obey = editor._obey
+    monkeypatch.setattr(
+        editor, "_obey", lambda key: (key == "ctrl-c" and next(copies) in missed) or obey(key)
+    )
+    reply = talon.effect("read", source="field")
+    assert "too slow" in reply["error"] if len(missed) > 1 else reply["text"] == editor.text
