@@ -56,6 +56,8 @@ def _paste(field: PasteTarget, effect: dict[str, Any]) -> Steps[dict[str, str]]:
         text, html, selection = _for_terminal(text, how, expect), "", ""
     else:
         selection = checked_selection(field, expect, how in _BESIDE or not text or not field.paste_replaces)
+    if "\r\n" in selection and "\r" not in text:
+        text = text.replace("\n", "\r\n")  # Windows' older fields would run the lines together.
     if how in _BESIDE:
         text = yield from _make_room(field, text, selection, below=how == "below")
     field.check_in_time()

@@ -145,3 +145,18 @@ def test_by_keys_a_copy_that_is_missed_is_never_taken_for_the_documents_edge(tal
     )
     reply = talon.effect("read", source="field")
     assert "too slow" in reply["error"] if len(missed) > 1 else reply["text"] == editor.text
+
+
+def test_by_keys_a_sentence_is_corrected_from_the_space_after_it(talon, server):
+    editor = talon.desktop.open()
+    editor.show("Hi. See teh cat. «»")
+    server.script("See the cat.")
+    talon.do("model fix grammar sentence")
+    assert editor.marked == "Hi. See the cat. «»"
+
+
+def test_by_keys_a_field_keeps_its_kind_of_line_end(talon):
+    editor = talon.desktop.open()
+    editor.show("«one\r\ntwo»")
+    talon.effect("paste", text="One\nTwo", how="replace", expect="one\ntwo")
+    assert editor.text == "One\r\nTwo"

@@ -34,7 +34,9 @@ class KeyboardField(Field):
         reply = self.host.ask(Read("paragraph" if name == "sentence" else name))
         text, caret = reply.text, reply.caret or 0
         part = unit_at(Document("", "", text, caret, caret), name) if name == "sentence" else range(len(text))
-        return Excerpt(text[part.start : part.stop], selected=False)
+        # It is found again from the caret, so it takes along any space that parts it from there.
+        before, after = text[caret : part.start], text[part.stop : caret]
+        return Excerpt(text[part.start : part.stop], before, after, selected=False)
 
     def whole(self) -> Document:
         if not self.host.opening.has_editor or self.host.opening.selection is not None:
@@ -168,7 +170,7 @@ class KeyboardField(Field):
         try:
             if excerpt.is_all:
                 return self.host.ask(Read("field")).text == excerpt.text
-            self._select_back(excerpt.text, selects=False)
+            self._select_back(excerpt.before + excerpt.text + excerpt.after, selects=False)
         except HostError:
             return False
         return True
