@@ -123,6 +123,7 @@ def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[st
             if shop > max(1, 2 * len(shared) + len(stems & _SHOP_WORDS)) and 4 * shop >= len(shared | gained):
                 yield f"The model speaks of its work: {excerpt(line)}."
             is_extra = len(gained - _COURTESIES - told) > max(2, 2 * len(shared)) and not allowance.language
+            is_extra &= line in (lines[0], lines[-1]) and not stems.isdisjoint(stems_in(answer))
             label = stems_in("".join(_LABEL.findall(line)))
             is_aside = label and label <= (_SHOP_WORDS | _ASIDES) - stems - told
             is_musing = not shared and sounds_like_thinking(line, source)

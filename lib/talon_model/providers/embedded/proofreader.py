@@ -30,6 +30,7 @@ from talon_model.providers.embedded.catalog import SCREEN
 # The least chance of a change that is made. A text is clean if few of its words are surely misspelt, and
 # then a doubtful change is more often the writer's choice, above all one of a comma, hyphen or capital.
 _LIKELY, _SURE, _BEYOND_TASTE, _CLEAN = 0.35, 0.7, 0.9, 0.005
+_MISHEARD = 0.5  # for a misspelling or a word that sounds alike, which dictation leaves in any text
 # A doubt is the chance of a change that is not made. A text with this much doubt for each word is rough.
 _ROUGH, _ROUGH_IF_CLEAN = 0.017, 0.025
 _WORTH_REWRITING = 0.08  # the doubt in a sentence of a rough text
@@ -126,10 +127,12 @@ def corrections(
         job.check()
         screened.append(screen(sentence))
     words = sum(len(sentence.text.split()) for _, sentence in sentences)
-    pairs = zip(sentences, screened, strict=True)
-    is_clean = sum(_misspellings(sentence.text, chances) for (_, sentence), chances in pairs) < _CLEAN * words
+    texts = [sentence.text for _, sentence in sentences]
+    sure = ([change for change, chance in chances.items() if chance >= _SURE] for chances in screened)
+    is_clean = sum(map(_misspellings, texts, sure)) < _CLEAN * words
     mends = [
-        [each for each in chances if chances[each] >= _least_chance(each, is_clean)] for chances in screened
+        [each for each in chances if chances[each] >= _least_chance(text, each, is_clean)]
+        for text, chances in zip(texts, screened, strict=True)
     ]
     doubts = [sum(chance for chance in chances.values() if chance < _LIKELY) for chances in screened]
     is_rough = sum(doubts) > (_ROUGH_IF_CLEAN if is_clean else _ROUGH) * words
@@ -147,16 +150,18 @@ def corrections(
     return tuple(changes)
 
 
-def _misspellings(text: str, chances: Screened) -> int:
-    mended = applied(text, (change for change, chance in chances.items() if chance >= _SURE))
+def _misspellings(text: str, changes: list[Change]) -> int:
+    mended = applied(text, changes)
     pairs = ((each.old.lower(), each.new.lower()) for each in changes_between(text, mended))
     words = ((old, new) for old, new in pairs if old != new and old.replace("'", "").isalpha())
     return sum(not is_known(old) or sound_of(old) == sound_of(new) for old, new in words)
 
 
-def _least_chance(change: Change, is_clean: bool) -> float:
+def _least_chance(text: str, change: Change, is_clean: bool) -> float:
     if not is_clean:
         return _LIKELY
+    if _misspellings(text, [change]):
+        return _MISHEARD
     is_taste = change.start > 0 and change.old.strip(" ,-").lower() == change.new.strip(" ,-").lower()
     return _BEYOND_TASTE if is_taste else _SURE
 
