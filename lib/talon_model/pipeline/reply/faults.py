@@ -54,7 +54,7 @@ _THE_USER = re.compile(
     r"\bthe user(?:['’]s (?:text|request)| (?:wants|asked|asks|is asking|needs|would like))", re.I
 )
 _PLANNING = re.compile(r"\b(?:I (?:should|need to|must|will)|let me (?!know))", re.I)
-_LABEL = re.compile(r"^[^\w\n]*+(\w[\w ]{1,24})[*_]*:")
+_LABEL = re.compile(r"^[^\w\n]*+(\w[\w ]{1,24})[*_]*:", re.MULTILINE)
 _BLANK = re.compile(r"(?<![\w\]])\[[A-Z][a-z'’]+(?: [A-Za-z'’]+){0,3}\](?![(\[])")
 _SHOP_WORDS, _ASIDES, _COURTESIES = (stems_in(CUES[name]) for name in ("shop_talk", "asides", "courtesies"))
 _NAME = re.compile(r"[a-z,] [A-Z][a-z]")
@@ -114,6 +114,7 @@ def _unasked_link(answer: str, task: Task) -> str:
 def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[str]) -> Iterator[str]:
     source, lines, allowance = task.source.strip(), FILLED_LINE.findall(answer), task.allowance
     stems, told = stems_in(source), stems_in(f"{task.instruction} {task.prompt_id}")
+    own_labels = stems_in(" ".join(_LABEL.findall(source)))
     keeps_layout = not (allowance.versions or allowance.additions or allowance.layout or allowance.markup)
     has_more_lines = keeps_layout and len(lines) > len(FILLED_LINE.findall(source))
     for line in lines if has_more_lines else lines[:1] + lines[-1:]:
@@ -125,7 +126,7 @@ def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[st
             is_extra = len(gained - _COURTESIES - told) > max(2, 2 * len(shared)) and not allowance.language
             is_extra &= line in (lines[0], lines[-1]) and not stems.isdisjoint(stems_in(answer))
             label = stems_in("".join(_LABEL.findall(line)))
-            is_aside = label and label <= (_SHOP_WORDS | _ASIDES) - stems - told
+            is_aside = label and label <= (_SHOP_WORDS | _ASIDES) - own_labels - told
             is_musing = not shared and sounds_like_thinking(line, source)
             if has_more_lines and (is_extra or is_aside or is_musing):
                 yield f"A line may be the model's own remark or reasoning: {excerpt(line)}."
