@@ -87,7 +87,7 @@ def refuse_lines_in_terminal(
     """Before a paste with a line break, which an editor's built-in terminal would run.
 
     `is_terminal` is what accessibility says of the focus. If it does not say, an editor must prove itself
-    through `field`, a `Keyboard` of selection.py.
+    through `field`, a `FieldKeys` of selection.py.
     """
     if is_terminal:
         raise Refusal("This terminal would run the answer's lines. Say 'copy response' to paste it yourself.")
