@@ -59,7 +59,8 @@ class TestTerminal:
         assert result["status"] == "done", result["message"]
         assert (result["pasted"], result["meta"], result["message"]) == (RIGHT, "Fixed two homophones.", "")
         findings = {each["subject"]: each for each in user.say("doctor")["findings"]}
-        assert [findings[name]["level"] for name in ("history", "clipboard", "keys", "popup")] == ["ok"] * 4
+        for name in "history", "clipboard", "keys", "popup":
+            assert findings[name]["level"] == "ok", findings[name]["detail"]
         assert b"going too" in b"".join(path.read_bytes() for path in user.path.glob("history.db*"))
 
     @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
