@@ -222,6 +222,16 @@ def test_writer_keeps_its_footnote_and_never_shows_the_model_its_number(programs
     assert [mark.kind for mark in document.marks] == ["footnote", "table"]
 
 
+def test_paragraphs_that_writer_has_not_laid_out_are_never_read_as_empty(programs, author):
+    lines = [f"Line {number} is here." if number % 7 else "" for number in range(1, 580)]
+    programs.writer.edit("".join(f"<p>{line}</p>" for line in lines))
+    programs.desktop.press("ctrl+End")
+    reading(author, lines[-1])
+    read, text = author.editor().whole(), "\n".join(lines)
+    assert text.endswith(read.text)
+    assert read.whole == (read.text == text)
+
+
 def test_under_track_changes_deleted_text_is_not_read_and_our_changes_are_tracked(programs, author):
     writer = programs.writer.open(TRACKED)
     document = reading(author, "See teh \ufffcplan by Jo Smith adn me.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Literal, get_args
 
+from talon_model.base.errors import HostError
 from talon_model.hosts.os.atspi.bus import Bus, Node, Question, Refused, Role, State
 from talon_model.hosts.os.atspi.field import AtspiField, DesktopHands, StyleRun
 from talon_model.hosts.os.atspi.layout import Element, Layout, objects_in
@@ -15,7 +16,8 @@ from talon_model.hosts.shared.text_field import OBJECT, Mark, Range, Style
 _FLOWS_TO, _FLOWS_FROM = 10, 11
 _NEIGHBOURS = 2
 _MOST_PARAGRAPHS = 600  # on each side
-_CHARACTER = 0
+_SURELY_LAID_OUT = 200
+_CHARACTER, _IN_PARENT = 0, 2
 _TRACKED = "text-tracked-change"
 _NUMBER = re.compile(r"\d{1,3}|[*†‡§]{1,3}|[ivx]{1,4}")
 # A run also ends where a line wraps, or the script changes. Neither happens right after one of these.
@@ -39,6 +41,8 @@ class WriterField(AtspiField):
         middle = self._element(focus)
         margin = _MOST_PARAGRAPHS if whole else _NEIGHBOURS
         before, after = (self._side(middle, way, margin) for way in (_FLOWS_FROM, _FLOWS_TO))
+        if len(before) + len(after) > _SURELY_LAID_OUT:
+            before, after = self._laid_out(before, _FLOWS_FROM), self._laid_out(after, _FLOWS_TO)
         self._paragraphs = [*reversed(before), middle, *after]
         self._is_fresh = True
         self.whole = not self._fences
@@ -164,6 +168,26 @@ class WriterField(AtspiField):
                 break
             side.append(paragraph)
         return side
+
+    def _laid_out(self, side: list[Element], way: int) -> list[Element]:
+        """Writer keeps the layout of only some hundred paragraphs, and any other reads as empty.
+
+        Its first place is then at the end of its unseen text, and so not where any paragraph begins.
+        """
+        questions = (each.node.call("Text.GetCharacterExtents", "iu", 0, _IN_PARENT) for each in side)
+        lefts = [box and box[0] for box in self._bus.ask_all(questions)]
+        beginnings = {left for each, left in zip(side, lefts, strict=True) if each.text}
+        unseen = next((at for at, left in enumerate(lefts) if left not in beginnings), None)
+        if unseen is None:
+            return side
+        if any(
+            start < end for (start, end), _ in self._selections(side[max(unseen - _NEIGHBOURS, 0) : unseen])
+        ):
+            raise HostError("Writer cannot give so long a selection. Select a part of it.")
+        texts = [each.text for each in side[:unseen]]
+        fence = max((at for at, text in enumerate(texts) if text and texts.index(text) == at), default=0)
+        self._fences[way] = side[fence].text
+        return side[:fence]
 
     def _up_to_fence(self, middle: Element, way: int) -> list[Element]:
         side = []
