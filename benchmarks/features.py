@@ -32,7 +32,7 @@ CORRECTED, FORMAL = PARAGRAPH.replace("Please", "Please,"), PARAGRAPH.replace("a
 PHRASES = {
     "dictate see you there": "",
     "change Tuesday to Wednesday": "",
-    "delete the first sentence": "",
+    "delete the last sentence": "",
     "fix the grammar of the last paragraph": CORRECTED,
     "make the last paragraph more formal": FORMAL,
     "does the last paragraph sound rude": "No, it is polite.",

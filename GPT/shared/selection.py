@@ -77,6 +77,8 @@ class KeyedCaret:
         if same_text(two_back, LINE_BREAK):  # The document's start was nearer, so the way back has overshot.
             self._is_at_start = field.caret_steps(field.copy(after=["selection_start"])) == 2
         elif field.caret_steps(two_back) != 2:
+            if not same_text(field.copy(), LINE_BREAK):
+                raise Refusal("A line break alone cannot be worked on here. Select some words.")
             return
         self.selection, self._is_on_empty_line = "", True
 
@@ -121,9 +123,16 @@ class KeyedCaret:
             raise Refusal(_NO_EDGE)
         return nearest
 
+    def walk(self, steps: int) -> Steps[None]:
+        """Moves the caret, to a place of which nothing is known."""
+        if steps:
+            self._is_on_empty_line = self._is_at_start = False
+        yield from _repeat(self._field, "right" if steps > 0 else "left", abs(steps))
+
     def go_to_line_edge(self, forward: bool) -> Steps[None]:
         if passed := (yield from self.up_to(LINE_BREAK, forward)):
-            yield from _repeat(self._field, "right" if forward else "left", self._field.caret_steps(passed))
+            steps = self._field.caret_steps(passed)
+            yield from self.walk(steps if forward else -steps)
             if (yield from self.up_to(LINE_BREAK, forward)):
                 raise Refusal(_NO_EDGE)
 
@@ -149,6 +158,8 @@ def read(field: FieldKeys, source: str) -> Steps[dict[str, Any]]:
         boundary = LINE_BREAK if source == "line" else _BLANK_LINE
         before = yield from caret.up_to(boundary, forward=False)
         rest = yield from caret.up_to(boundary, forward=True)
+        if rest.startswith(LINE_BREAK) and not before.rpartition(LINE_BREAK)[2]:
+            before = rest = ""  # The caret is on a blank line, of which each side has shown only half.
     else:
         before = caret.peek(["extend_file_start"], forward=False)
         rest = caret.peek(["extend_file_end"], forward=True)
@@ -176,15 +187,15 @@ def select_back(field: FieldKeys, text: str, skip: int = 0, selects: bool = True
         if skip or not selects or caret.selection not in text:
             raise Refusal("Something else is selected now.")
         field.move("selection_start")
-    yield from _walk(field, -skip)
+    yield from caret.walk(-skip)
     rest = "" if field.kind == "emacs" else (yield from _rest_of(caret, unix_lines(text), may_go_on=not skip))
     if rest is None:
-        yield from _walk(field, skip)
+        yield from caret.walk(skip)
         yield from _repeat(field, "extend_right", field.caret_steps(caret.selection))
         raise Refusal(_CHANGED)
     if not (text and selects):
         return {}
-    yield from _walk(field, field.caret_steps(rest))
+    yield from caret.walk(field.caret_steps(rest))
     try:
         yield from extend_back(field, field.caret_steps(text))
         selection = _copy_selection(field)
@@ -194,7 +205,7 @@ def select_back(field: FieldKeys, text: str, skip: int = 0, selects: bool = True
         return {}
     if selection:
         field.move("selection_end")
-    yield from _walk(field, skip - field.caret_steps(rest))
+    yield from caret.walk(skip - field.caret_steps(rest))
     raise Refusal(_CHANGED)
 
 
@@ -225,10 +236,6 @@ def extend_back(field: FieldKeys, steps: int, may_copy: bool = True) -> Steps[No
             field.move("selection_end")
         raise Refusal("The text is too long to select by keys.")
     yield from _repeat(field, "extend_left" if steps > covered else "extend_right", abs(steps - covered))
-
-
-def _walk(field: FieldKeys, steps: int) -> Steps[None]:
-    yield from _repeat(field, "right" if steps > 0 else "left", abs(steps))
 
 
 def _repeat(field: FieldKeys, move: Move, times: int) -> Steps[None]:

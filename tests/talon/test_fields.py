@@ -160,3 +160,9 @@ def test_by_keys_a_field_keeps_its_kind_of_line_end(talon):
     editor.show("«one\r\ntwo»")
     talon.effect("paste", text="One\nTwo", how="replace", expect="one\ntwo")
     assert editor.text == "One\r\nTwo"
+
+
+@pytest.mark.parametrize("marked", ["One.\n«»\nTwo.", "«»\nTwo."])
+def test_by_keys_a_blank_line_is_no_paragraph(talon, marked):
+    talon.desktop.open().show(marked)
+    assert talon.effect("read", source="paragraph")["text"] == ""
