@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -64,8 +65,9 @@ def open_database(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
             )
             on_failure.callback(connection.close)
             version = _checked_version(connection, path, len(migrations))
-            for file in filter(Path.exists, (path, Path(f"{path}-wal"), Path(f"{path}-shm"))):
-                file.chmod(0o600)
+            if sys.platform != "win32":  # where a file has its folder's permissions, and no mode
+                for file in filter(Path.exists, (path, Path(f"{path}-wal"), Path(f"{path}-shm"))):
+                    file.chmod(0o600)
             _use_write_ahead_log(connection)
             # With NORMAL a commit survives our crash without waiting for the disk, and nothing is corrupted.
             for setting in ("synchronous = NORMAL", "secure_delete = ON", "foreign_keys = ON"):
