@@ -102,6 +102,10 @@ def test_a_request_for_judgement_is_no_exact_edit_even_if_its_words_are_there(ph
         ("Due on June 5th.", "change fifth to twenty second", "Due on June 22nd."),
         ("It sat on on the mat.", "delete on", "It sat on the mat."),
         ("It sat .", "delete the space before the full stop", "It sat."),
+        ("10. Oak\n11. Elm\n12. Ash", "put 11 in quotes", '10. Oak\n"11". Elm\n12. Ash'),
+        ("1. Intro\nSome text.\n", "move the first sentence to the top", "1. Intro\nSome text.\n"),
+        ("The house there. Cat.", "move cat after house", "The house there. Cat."),
+        ("Go. Cats sat here.", "move cats after sat", "Go. Sat cats here."),
         ("Er kommt früh.", "change früh to spät", "Er kommt spät."),
     ],
 )

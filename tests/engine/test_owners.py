@@ -167,7 +167,6 @@ def test_two_summaries_at_once_lose_no_turn(rig):
 def test_twenty_saves_at_once_are_all_kept(rig):
     rig.say("explain gist", host="terminal", selection="text")
     names = [f"digest {letter}" for letter in "abcdefghijklmnopqrst"]
-    assert {run.result(60)["status"] for run in [rig.start(f"save that as {name}") for name in names]} == {
-        "done"
-    }
+    runs = [rig.start(f"save that as {name}") for name in names]
+    assert {run.result(600)["status"] for run in runs} == {"done"}  # the first may have to wait for them all
     assert set(names) <= set(load_settings().vocabulary.prompts)

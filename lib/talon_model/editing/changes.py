@@ -136,7 +136,7 @@ def changes_for(placed: Placed, outline: Outline) -> tuple[Change, ...]:
         changes = [change for span in placed.spans for change in _restyled(operation, span, outline)]
     else:
         changes = _spliced_all(text, [_new_words(operation, span, outline) for span in placed.spans])
-    if changes and operation.action not in ("replace", "respell", "correct", "format"):
+    if (changes and operation.action == "swap") or any("\n" in each.old + each.new for each in changes):
         changes = _renumbered(changes, outline)
     line_break = "\r\n" if "\r\n" in text else "\n"
     changes = [replace(change, new=re.sub(r"\r?\n", line_break, change.new)) for change in changes]
@@ -321,7 +321,16 @@ def _moved(span: range, unit: str, point: Range | None, place: range, outline: O
         host = _with_indent(outline.around(unit.replace("section", "paragraph"), place) or place, unit, text)
         is_before = point is not None and point.unit in ("before", "start")
         arrival = Change(host.start, "", words + gap) if is_before else Change(host.stop, "", gap + words)
-    return sorted([spliced(text, span, ""), arrival], key=lambda change: (change.start, change.end))
+    removal = spliced(text, span, "")
+    first, second = sorted([removal, arrival], key=lambda change: (change.start, change.end))
+    if first.end <= second.start:
+        return [first, second]
+    if unit != "word":
+        return []  # it is there already
+    # Both mend the same gap, so the words arrive in the text as their removal leaves it.
+    rest, at = applied(text, [removal]), place.start
+    at = at if at <= removal.start else max(at - len(removal.old) + len(removal.new), removal.start)
+    return list(changes_between(text, applied(rest, [spliced(rest, range(at, at), _lifted(text, span))])))
 
 
 def _swapped(first: range, second: range, unit: str, outline: Outline) -> list[Change]:
