@@ -27,12 +27,11 @@ from talon_model.pipeline.prompt.sentences import (
 from talon_model.pipeline.prose import in_dialect
 from talon_model.providers.embedded.catalog import SCREEN
 
-# The least chance of a change that is made. A text is clean if few of its words are surely misspelt, and
-# then a doubtful change is more often the writer's choice, above all one of a comma, hyphen or capital.
-_LIKELY, _SURE, _BEYOND_TASTE, _CLEAN = 0.35, 0.7, 0.9, 0.005
-_MISHEARD = 0.5  # for a misspelling or a word that sounds alike, which dictation leaves in any text
+# The least chance of a change that is made. A text is clean if few of its words are surely wrong, and then a
+# doubtful one is more often the writer's choice. So is a comma, hyphen or capital, if none is misspelt.
+_LIKELY, _SURE, _BEYOND_TASTE, _CLEAN = 0.35, 0.6, 0.9, 0.005
 # A doubt is the chance of a change that is not made. A text with this much doubt for each word is rough.
-_ROUGH, _ROUGH_IF_CLEAN = 0.017, 0.025
+_ROUGH, _ROUGH_IF_CAREFUL = 0.017, 0.025
 _WORTH_REWRITING = 0.08  # the doubt in a sentence of a rough text
 _MOST_DROPPED = 2  # words. An answer that loses more has abridged the sentence.
 _ALIKE = 60  # percent
@@ -127,15 +126,13 @@ def corrections(
         job.check()
         screened.append(screen(sentence))
     words = sum(len(sentence.text.split()) for _, sentence in sentences)
-    texts = [sentence.text for _, sentence in sentences]
-    sure = ([change for change, chance in chances.items() if chance >= _SURE] for chances in screened)
-    is_clean = sum(map(_misspellings, texts, sure)) < _CLEAN * words
-    mends = [
-        [each for each in chances if chances[each] >= _least_chance(text, each, is_clean)]
-        for text, chances in zip(texts, screened, strict=True)
-    ]
+    sure = [[change for change, chance in chances.items() if chance >= _SURE] for chances in screened]
+    is_clean = sum(not _is_taste(change) for some in sure for change in some) < _CLEAN * words
+    is_careful = sum(map(_misspellings, (sentence.text for _, sentence in sentences), sure)) < _CLEAN * words
+    least = {False: _SURE if is_clean else _LIKELY, True: _BEYOND_TASTE if is_careful else _LIKELY}
+    mends = [[each for each in chances if chances[each] >= least[_is_taste(each)]] for chances in screened]
     doubts = [sum(chance for chance in chances.values() if chance < _LIKELY) for chances in screened]
-    is_rough = sum(doubts) > (_ROUGH_IF_CLEAN if is_clean else _ROUGH) * words
+    is_rough = sum(doubts) > (_ROUGH_IF_CAREFUL if is_careful else _ROUGH) * words
     changes: list[Change] = []
     for done, (start, sentence) in enumerate(sentences):
         corrected = applied(sentence.text, mends[done])
@@ -150,20 +147,15 @@ def corrections(
     return tuple(changes)
 
 
-def _misspellings(text: str, changes: list[Change]) -> int:
-    mended = applied(text, changes)
+def _misspellings(text: str, sure: list[Change]) -> int:
+    mended = applied(text, sure)
     pairs = ((each.old.lower(), each.new.lower()) for each in changes_between(text, mended))
     words = ((old, new) for old, new in pairs if old != new and old.replace("'", "").isalpha())
     return sum(not is_known(old) or sound_of(old) == sound_of(new) for old, new in words)
 
 
-def _least_chance(text: str, change: Change, is_clean: bool) -> float:
-    if not is_clean:
-        return _LIKELY
-    if _misspellings(text, [change]):
-        return _MISHEARD
-    is_taste = change.start > 0 and change.old.strip(" ,-").lower() == change.new.strip(" ,-").lower()
-    return _BEYOND_TASTE if is_taste else _SURE
+def _is_taste(change: Change) -> bool:
+    return change.start > 0 and change.old.strip(" ,-").lower() == change.new.strip(" ,-").lower()
 
 
 def _with_rewriting(sentence: Sentence, mends: list[Change], answer: str) -> list[Change]:
