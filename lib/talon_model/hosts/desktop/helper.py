@@ -17,7 +17,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from talon_model.base.errors import UserError
-from talon_model.base.files import private_file, write_privately
+from talon_model.base.files import private_file, remove, write_privately
 from talon_model.base.installation import fingerprint
 from talon_model.base.job import Job
 from talon_model.base.locations import PACKAGE, shipped_folder, state_folder
@@ -55,7 +55,7 @@ class _Server(ThreadingTCPServer):
         try:
             self.host.serve()
         finally:
-            address.unlink(missing_ok=True)
+            remove(address)
 
 
 class _Handler(BaseHTTPRequestHandler):
