@@ -21,7 +21,7 @@ class Model:
         self.correct, self.read = correct, []
 
     def screen(self, sentence):
-        return {Change(0, "", "?"): 0.34} if self.correct(sentence.text) != sentence.text else {}
+        return {Change(0, "", "?"): 0.3} if self.correct(sentence.text) != sentence.text else {}
 
     def rewrite(self, sentence):
         self.read.append(sentence)
@@ -148,13 +148,6 @@ def test_a_doubtful_change_is_made_only_in_a_text_that_has_sure_slips(other_chan
     chances = {Change(6, "lunch we", "lunch, we"): 0.5, Change(25, "teh", "the"): other_chance}
     model.screen = lambda sentence: chances if "lunch" in sentence.text else {}
     assert ("lunch, we" in model.proofread(text)) == is_made
-
-
-@pytest.mark.parametrize(("chance", "is_made"), [(0.95, True), (0.8, False)])
-def test_a_comma_in_a_text_without_misspellings_must_be_very_sure(chance, is_made):
-    model = replacing("", "")
-    model.screen = lambda sentence: {Change(11, "", ","): chance} if "lunch" in sentence.text else {}
-    assert ("lunch, we" in model.proofread("After lunch we walked. All is well here.")) == is_made
 
 
 def test_of_two_mends_for_one_slip_the_likelier_stands():

@@ -12,7 +12,6 @@ from rapidfuzz import fuzz
 from talon_model.base.errors import UserError
 from talon_model.base.extras import require_extra
 from talon_model.base.job import Job, Progress
-from talon_model.language.sounds import sound_of
 from talon_model.language.text import word_spans, words_of
 from talon_model.models.child import SharedChild
 from talon_model.pipeline.changes.change import Change, applied, changes_between, shifted
@@ -20,18 +19,17 @@ from talon_model.pipeline.changes.corrections import is_telling
 from talon_model.pipeline.prompt.sentences import (
     Sentence,
     is_english_prose,
-    is_known,
     sentences_of,
     with_those_apart,
 )
 from talon_model.pipeline.prose import in_dialect
 from talon_model.providers.embedded.catalog import SCREEN
 
-# The least chance of a change that is made. A text is clean if few of its words are surely wrong, and then a
-# doubtful one is more often the writer's choice. So is a comma, hyphen or capital, if none is misspelt.
-_LIKELY, _SURE, _BEYOND_TASTE, _CLEAN = 0.35, 0.6, 0.9, 0.005
+# The least chance of a change that is made. A text is clean if few of its words are surely wrong, and
+# then a doubtful one is more often the writer's choice.
+_SURE, _LIKELY, _CLEAN = 0.6, 0.35, 0.005
 # A doubt is the chance of a change that is not made. A text with this much doubt for each word is rough.
-_ROUGH, _ROUGH_IF_CAREFUL = 0.017, 0.025
+_ROUGH = 0.017
 _WORTH_REWRITING = 0.08  # the doubt in a sentence of a rough text
 _MOST_DROPPED = 2  # words. An answer that loses more has abridged the sentence.
 _ALIKE = 60  # percent
@@ -126,13 +124,12 @@ def corrections(
         job.check()
         screened.append(screen(sentence))
     words = sum(len(sentence.text.split()) for _, sentence in sentences)
-    sure = [[change for change, chance in chances.items() if chance >= _SURE] for chances in screened]
-    is_clean = sum(not _is_taste(change) for some in sure for change in some) < _CLEAN * words
-    is_careful = sum(map(_misspellings, (sentence.text for _, sentence in sentences), sure)) < _CLEAN * words
-    least = {False: _SURE if is_clean else _LIKELY, True: _BEYOND_TASTE if is_careful else _LIKELY}
-    mends = [[each for each in chances if chances[each] >= least[_is_taste(each)]] for chances in screened]
+    sure = (change for chances in screened for change, chance in chances.items() if chance >= _SURE)
+    is_clean = sum(map(_changes_letters, sure)) < _CLEAN * words
+    least = _SURE if is_clean else _LIKELY
+    mends = [[change for change, chance in chances.items() if chance >= least] for chances in screened]
     doubts = [sum(chance for chance in chances.values() if chance < _LIKELY) for chances in screened]
-    is_rough = sum(doubts) > (_ROUGH_IF_CAREFUL if is_careful else _ROUGH) * words
+    is_rough = sum(doubts) > _ROUGH * words
     changes: list[Change] = []
     for done, (start, sentence) in enumerate(sentences):
         corrected = applied(sentence.text, mends[done])
@@ -147,15 +144,9 @@ def corrections(
     return tuple(changes)
 
 
-def _misspellings(text: str, sure: list[Change]) -> int:
-    mended = applied(text, sure)
-    pairs = ((each.old.lower(), each.new.lower()) for each in changes_between(text, mended))
-    words = ((old, new) for old, new in pairs if old != new and old.replace("'", "").isalpha())
-    return sum(not is_known(old) or sound_of(old) == sound_of(new) for old, new in words)
-
-
-def _is_taste(change: Change) -> bool:
-    return change.start > 0 and change.old.strip(" ,-").lower() == change.new.strip(" ,-").lower()
+def _changes_letters(change: Change) -> bool:
+    """Careful writers differ on commas, hyphens and capitals."""
+    return change.old.strip(" ,.?-").lower() != change.new.strip(" ,.?-").lower()
 
 
 def _with_rewriting(sentence: Sentence, mends: list[Change], answer: str) -> list[Change]:
