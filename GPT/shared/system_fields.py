@@ -47,6 +47,7 @@ class Lessons:
 
 class SystemField(TextField):
     has_undo = True
+    first_pause = 0.012  # Each look is several questions to another process, and holds up Talon.
     is_web = True  # unless it is known not to be
     is_terminal: bool | None = None
 

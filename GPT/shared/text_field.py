@@ -27,7 +27,7 @@ Key = Literal[
     Style,
 ]
 
-_POLL_SECONDS = 0.004
+_LONGEST_PAUSE = 0.04
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,7 @@ class TextField(ABC):
     has_undo = False  # whether the undo and redo keys are safe in it
     styles: tuple[Style, ...] = ("bold", "italic", "underline")  # those for which it has a key
     patience = 3.0  # the seconds for which a program may show no progress
+    first_pause = 0.004  # the seconds between the first two looks at it
 
     @property
     def spans(self) -> Literal["nothing", "plain", "formatted"]:
@@ -151,7 +152,7 @@ class TextField(ABC):
         progress: Callable[[], object] = lambda: None,
     ) -> Steps[bool]:
         """The wait begins anew whenever `progress` gives something else."""
-        seconds, pause, reached = min(self.patience, at_most), _POLL_SECONDS, progress()
+        seconds, pause, reached = min(self.patience, at_most), self.first_pause, progress()
         deadline = time.monotonic() + seconds
         while not condition():
             if progress() != reached:
@@ -159,7 +160,7 @@ class TextField(ABC):
             elif time.monotonic() >= deadline:
                 return False
             yield Pause(pause)
-            pause = min(1.3 * pause, 10 * _POLL_SECONDS)
+            pause = min(1.3 * pause, _LONGEST_PAUSE)
         return True
 
 
