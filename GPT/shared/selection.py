@@ -78,6 +78,7 @@ class KeyedCaret:
             self._is_at_start = field.caret_steps(field.copy(after=["selection_start"])) == 2
         elif field.caret_steps(two_back) != 2:
             if not same_text(field.copy(), LINE_BREAK):
+                field.move("selection_start")
                 raise Refusal("A line break alone cannot be worked on here. Select some words.")
             return
         self.selection, self._is_on_empty_line = "", True
@@ -158,7 +159,7 @@ def read(field: FieldKeys, source: str) -> Steps[dict[str, Any]]:
         boundary = LINE_BREAK if source == "line" else _BLANK_LINE
         before = yield from caret.up_to(boundary, forward=False)
         rest = yield from caret.up_to(boundary, forward=True)
-        if rest.startswith(LINE_BREAK) and not before.rpartition(LINE_BREAK)[2]:
+        if not (before.rpartition(LINE_BREAK)[2] + rest.partition(LINE_BREAK)[0]).strip():
             before = rest = ""  # The caret is on a blank line, of which each side has shown only half.
     else:
         before = caret.peek(["extend_file_start"], forward=False)
@@ -169,7 +170,7 @@ def read(field: FieldKeys, source: str) -> Steps[dict[str, Any]]:
     if source not in ("line", "paragraph") and not rest.startswith(selection):
         raise Refusal("The text of this field cannot be read by keys. Select what you mean, and say 'that'.")
     if source != "document":
-        return {"text": before + rest, "caret": len(before)}
+        return {"text": before + rest, "caret": len(before), "texts": [selection]}
     place = {"start": len(before), "end": len(before) + len(selection)}
     return {"document": {"field": "", "snapshot": "", "text": before + rest, **place}}
 

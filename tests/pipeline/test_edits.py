@@ -184,6 +184,7 @@ def test_only_what_is_the_models_comes_off(phrase, source, reply, expected):
         ("Dein Bericht kommt viel zu spät.", "Dabei kann ich dir leider nicht helfen.", "declined"),
         ("Dein Bericht kommt wieder zu spät.", "Bitte gib mir zuerst den Text.", "none of your words"),
         ("Please note teh date.", "Please note the date.\n\nNote: I fixed a typo.", "remark"),
+        ("Do teh job.\nNote: it is due.", "Do the job.\nNote: it is due.\n\nNote: I fixed a typo.", "remark"),
         ("New draft attached. Sign it.", "Here's the updated document.\nCould you sign it?", "first line"),
         (
             "Send it. Ask me if stuck.",

@@ -162,7 +162,17 @@ def test_by_keys_a_field_keeps_its_kind_of_line_end(talon):
     assert editor.text == "One\r\nTwo"
 
 
-@pytest.mark.parametrize("marked", ["One.\n«»\nTwo.", "«»\nTwo."])
+@pytest.mark.parametrize("marked", ["One.\n«»\nTwo.", "«»\nTwo.", "One.\n «» \nTwo."])
 def test_by_keys_a_blank_line_is_no_paragraph(talon, marked):
     talon.desktop.open().show(marked)
     assert talon.effect("read", source="paragraph")["text"] == ""
+
+
+def test_by_keys_a_selection_whose_first_copy_is_missed_is_still_what_is_edited(talon, server, monkeypatch):
+    editor, copies = talon.desktop.open(), iter(range(99))
+    editor.show("One teh cat. «Two teh» cats.")
+    obey = editor._obey
+    monkeypatch.setattr(editor, "_obey", lambda key: (key == "ctrl-c" and next(copies) == 0) or obey(key))
+    server.script("Two the")
+    talon.do("model fix grammar")
+    assert editor.text == "One teh cat. Two the cats."

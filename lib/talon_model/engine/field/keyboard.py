@@ -23,6 +23,8 @@ _LEAST_PIECE = 10  # characters, as ten lines have
 
 
 class KeyboardField(Field):
+    _saw_no_selection = False
+
     def read(self, name: str) -> Excerpt:
         opening = self.host.opening
         if opening.selection is not None:
@@ -30,8 +32,12 @@ class KeyboardField(Field):
         if name in WHOLE and opening.has_editor:
             return Excerpt(self.host.ask(Read("field")).text, selected=False, is_all=True)
         if name not in UNITS or not opening.has_editor:
-            return _with_formatting(self.host.ask(Read(SELECTION)))
+            reply = self.host.ask(Read(SELECTION))
+            self._saw_no_selection = not reply.text
+            return _with_formatting(reply)
         reply = self.host.ask(Read("paragraph" if name == "sentence" else name))
+        if self._saw_no_selection and any(reply.texts):
+            return self.read(SELECTION)  # The program was too slow to copy it the first time.
         text, caret = reply.text, reply.caret or 0
         part = unit_at(Document("", "", text, caret, caret), name) if name == "sentence" else range(len(text))
         # It is found again from the caret, so it takes along any space that parts it from there.

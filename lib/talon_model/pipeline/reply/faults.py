@@ -1,6 +1,7 @@
 """What a model writes instead of the text that it was asked for, or beside it. Each holds the answer."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from talon_model.language.lexicon import in_english, is_foreign, language_of
@@ -114,7 +115,8 @@ def _unasked_link(answer: str, task: Task) -> str:
 def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[str]) -> Iterator[str]:
     source, lines, allowance = task.source.strip(), FILLED_LINE.findall(answer), task.allowance
     stems, told = stems_in(source), stems_in(f"{task.instruction} {task.prompt_id}")
-    own_labels = stems_in(" ".join(_LABEL.findall(source)))
+    labels, source_labels = (Counter(_LABEL.findall(text.casefold())) for text in (answer, source))
+    added_labels = stems_in(" ".join(labels - source_labels))
     keeps_layout = not (allowance.versions or allowance.additions or allowance.layout or allowance.markup)
     has_more_lines = keeps_layout and len(lines) > len(FILLED_LINE.findall(source))
     for line in lines if has_more_lines else lines[:1] + lines[-1:]:
@@ -126,7 +128,7 @@ def _faults_of_a_rewrite(answer: str, words: list[str], task: Task, own: list[st
             is_extra = len(gained - _COURTESIES - told) > max(2, 2 * len(shared)) and not allowance.language
             is_extra &= line in (lines[0], lines[-1]) and not stems.isdisjoint(stems_in(answer))
             label = stems_in("".join(_LABEL.findall(line)))
-            is_aside = label and label <= (_SHOP_WORDS | _ASIDES) - own_labels - told
+            is_aside = label and label <= ((_SHOP_WORDS | _ASIDES) & added_labels) - told
             is_musing = not shared and sounds_like_thinking(line, source)
             if has_more_lines and (is_extra or is_aside or is_musing):
                 yield f"A line may be the model's own remark or reasoning: {excerpt(line)}."
