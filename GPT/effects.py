@@ -161,7 +161,7 @@ def _speak_until(command: list[str], text: str, stopped: threading.Event) -> Non
 
 def _read(keyboard: Keyboard, source: str) -> Steps[Message]:
     reply: Message = yield from selection.read(keyboard, source)
-    return reply | keyboard.formatting() if reply.get("text") and source in ("selection", "all") else reply
+    return reply | keyboard.formatting() if source == "selection" and reply["text"] else reply
 
 
 def _paste(keyboard: Keyboard, effect: Message) -> Steps[Message]:

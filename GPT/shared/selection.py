@@ -140,12 +140,12 @@ class KeyedCaret:
 
 def read(field: FieldKeys, source: str) -> Steps[dict[str, Any]]:
     """The reply to a `read` of one of `SOURCES`."""
-    if source != "selection":
-        _require_document(field)
+    if source == "selection":
+        return {"text": KeyedCaret(field).selection}
+    _require_document(field)
     if source == "all":
         field.move("select_all")
-    if source in ("selection", "all"):
-        return {"text": KeyedCaret(field).selection}
+        return {}
     if field.kind == "emacs":  # There no arrow key leads back to the caret.
         if source != "field":
             raise Refusal("In Emacs, select the text first.")

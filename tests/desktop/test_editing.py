@@ -149,7 +149,7 @@ def test_what_is_around_the_caret_is_read_and_selected(desktop, hands):
     assert (hands.read("field"), hands.read()) == (text, wanted)
     desktop.press("ctrl+End", "Left")
     assert hands.read("paragraph") == "four"
-    assert hands.read("all") == text
+    assert hands.read("field") == text
 
 
 def test_return_goes_back_to_the_editor(desktop, hands, monkeypatch):
@@ -171,10 +171,10 @@ def test_any_keyboard_layout(desktop, hands, layout):
     editor = desktop.mousepad("old")
     try:
         desktop.output("setxkbmap", *layout)
-        assert hands.read("all") == "old"
+        hands.do("read", source="all")
         assert hands.paste("new ", expect="old") == {}
         hands.paste("Qa1 ж", "typed")
-        assert hands.read("all") == "new Qa1 ж"
+        assert hands.read("field") == "new Qa1 ж"
     finally:
         desktop.output("setxkbmap", "us", "-variant", "")
     assert editor.text() == "new Qa1 ж"

@@ -13,6 +13,11 @@ def stage(programs):
     stage.close()
 
 
+@pytest.mark.parametrize("seed", [2259, 2279])  # a key just before the text is selected, and just after
+def test_by_keys_a_key_around_our_selection_neither_loses_nor_doubles_the_text(stage, rig, seed):
+    assert run_fault(seed, stage.use("monaco"), rig, moves=MOVES["monaco"]) != "undisturbed"
+
+
 @pytest.mark.parametrize(
     ("name", "fault"),
     [
@@ -21,7 +26,6 @@ def stage(programs):
         ("tiptap", "window"),
         ("mousepad", "freeze"),
         ("writer", "kill"),
-        ("monaco", "typing"),
     ],
 )
 def test_one_phrase_gives_the_original_or_the_result(stage, rig, name, fault):

@@ -1,9 +1,11 @@
 """A field that the host works by keys and the clipboard. Standard input and output are one too."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import regex
+from rapidfuzz.fuzz import partial_ratio
 
 from talon_model.base.errors import HostError
 from talon_model.engine.effects import Deselect, Paste, Read, SelectBack
@@ -19,6 +21,8 @@ from talon_model.pipeline.run import Output
 
 # Selecting backwards takes a key press for each position.
 _MOST_STEPS = 20_000
+_MOST_TYPED = 200  # characters, between an interruption and the next phrase
+_LIKE = 85  # per cent
 _LEAST_PIECE = 10  # characters, as ten lines have
 
 
@@ -69,19 +73,37 @@ class KeyboardField(Field):
         paste.steps = caret_steps(text) if paste.how in ("chain", "typed", "chunked") else 0
         unmade = replace(edit, excerpt=Excerpt(edit.original), rejected=edit.everything)
         self.write_down(replace(unmade, steps=(Change(0, edit.original, text),), aim=frozenset()))
-        copied = excerpt if excerpt.selected else self._select_again(excerpt)
-        if excerpt.text and paste.how == how:
+        if excerpt.selected:
+            return self._paste(paste, edit, excerpt, output, target), text
+        self._select_again(excerpt)
+        with self._holding_selection():
+            copied = self.read(SELECTION) if self.host.opening.has_editor else excerpt
+            if copied.text.split() != edit.original.split() and self.host.opening.has_editor:
+                raise HostError("The text has changed since the request.")
+            return self._paste(paste, edit, copied, output, target), text
+
+    def _paste(self, paste: Paste, edit: Edit, copied: Excerpt, output: Output, target: Target) -> Edit:
+        """Over what is selected, which the program has `copied` with its formatting."""
+        if copied.text and paste.how not in ("cursorless", "dictation"):
             paste.expect = copied.before + copied.text + copied.after
-        if how not in BESIDE:
-            edit = replace(edit, excerpt=Excerpt(text, html=copied.html, is_rtf=copied.is_rtf))
-        try:
-            paste.html = self._html(output, edit, target) or None
-        except Loss:
-            if not excerpt.selected:
-                self.host.ask(Deselect())
-            raise
+        if paste.how not in BESIDE:
+            edit = replace(edit, excerpt=Excerpt(paste.text, html=copied.html, is_rtf=copied.is_rtf))
+        paste.html = self._html(output, edit, target) or None
         self._change(paste)
-        return replace(edit, html="" if copied.html else paste.html or ""), text
+        return replace(edit, html="" if copied.html else paste.html or "")
+
+    @contextmanager
+    def _holding_selection(self) -> Iterator[None]:
+        """We have selected the user's text. If that then fails, a key of theirs may have replaced it."""
+        try:
+            yield
+        except Loss:
+            self.host.ask(Deselect())
+            raise
+        except HostError as error:
+            if isinstance(error, Unfinished) or not self.host.opening.has_editor:
+                raise
+            raise Unfinished(str(error)) from error
 
     def revise(self, edit: Edit, rejected: frozenset[int]) -> Edit:
         if edit.excerpt.is_placed:
@@ -96,7 +118,8 @@ class KeyboardField(Field):
         with suppress(WouldLose):  # the user has already accepted that loss
             if edit.excerpt.html:
                 html = carried_through(edit.excerpt.html, edit.original, accepted(edit.changes, rejected))
-        self._change(Paste(text, "replace", edit.excerpt.text, html=html or None, revises=True))
+        with self._holding_selection():
+            self._change(Paste(text, "replace", edit.excerpt.text, html=html or None, revises=True))
         return replace(edit, excerpt=replace(edit.excerpt, text=text), rejected=rejected)
 
     def make(
@@ -120,8 +143,9 @@ class KeyboardField(Field):
             step = Change(first, old, applied(old, parts))
             self._begin(document, start, edit, (step,), rejected)
             self.select_range(document, step.start, step.end)
-            html = self._carried(old, parts, must_keep)
-            self._change(Paste(step.new, "replace", old, html=html or None, revises=True))
+            with self._holding_selection():
+                html = self._carried(old, parts, must_keep)
+                self._change(Paste(step.new, "replace", old, html=html or None, revises=True))
             caret = step.start + len(step.new)
             select = select or selection_after(document, changes)
             document = replace(document, text=text, start=caret, end=caret)
@@ -208,21 +232,13 @@ class KeyboardField(Field):
             raise Loss(lost)
         return rich_form(output, edit.excerpt.text, edit.original) if target.destination == "paste" else ""
 
-    def _select_again(self, excerpt: Excerpt) -> Excerpt:
-        """Gives it as the program copies it, which shows its formatting."""
+    def _select_again(self, excerpt: Excerpt) -> None:
         if not excerpt.is_all:
             self._select_back(excerpt.before + excerpt.text + excerpt.after)
-            return self.read(SELECTION) if self.host.opening.has_editor else excerpt
-        # What the user is still typing into must not be selected, even for a moment.
-        if self.holds_caret(excerpt):
-            try:
-                copied = _with_formatting(self.host.ask(Read("all")))
-            except HostError as error:
-                raise Unfinished(str(error)) from error  # A key may have replaced the selection.
-            if copied.text.split() == excerpt.text.split():
-                return copied
-            self.host.ask(Deselect())
-        raise HostError("The text has changed since the request.")
+        elif self.holds_caret(excerpt):  # What the user is still typing into must not be selected at all.
+            self._change(Read("all"))
+        else:
+            raise HostError("The text has changed since the request.")
 
     def _select_back(self, text: str, skip: int = 0, selects: bool = True) -> None:
         steps = caret_steps(text) if self.host.opening.has_editor else 0
@@ -245,7 +261,6 @@ class KeyboardField(Field):
         except WouldLose as error:
             lost = error.what
         if lost and must_keep:
-            self.host.ask(Deselect())
             raise Loss(lost)
         return ""
 
@@ -263,10 +278,11 @@ class KeyboardField(Field):
             candidates = sorted(filter(None, (step.old, step.new)), key=len, reverse=True)
             at_caret = [(caret - len(each), each) for each in candidates if text.endswith(each, 0, caret)]
             anywhere = [(text.index(each), each) for each in candidates if text.count(each) == 1]
-            if not (at_caret or anywhere) and any(each in text for each in candidates):
+            typed_into = [place for each in candidates if (place := _typed_into(each, text, caret))]
+            if not (at_caret or anywhere or typed_into) and any(_is_like(each, text) for each in candidates):
                 raise TextChanged()
             # If neither is there, a key of the user's has replaced the selection.
-            start, found = [*at_caret, *anywhere, (caret, "")][0]
+            start, found = [*at_caret, *anywhere, *typed_into, (caret, "")][0]
         known = text[:start] + step.old + text[start + len(found) :]
         return replace(edit, excerpt=Excerpt.of(known, start, start + len(step.old), ""), margins=(0, 0))
 
@@ -285,6 +301,22 @@ def _with_landmark(text: str, start: int, end: int) -> Span:
         return max(line_start, text.rfind(" ", 0, max(start - _LEAST_PIECE, 0)) + 1), end
     line_end = f"{text}\n".index("\n", end)
     return start, min(line_end, f"{text} ".index(" ", min(end + 1, len(text))))
+
+
+def _is_like(part: str, text: str) -> bool:
+    """Whether the text has much the same somewhere, so that putting it back would double it."""
+    opening = part[:_MOST_TYPED]
+    return len(opening) <= len(text) and partial_ratio(opening, text) >= _LIKE
+
+
+def _typed_into(part: str, text: str, caret: int) -> tuple[int, str] | None:
+    """Where `part` starts, and how it now reads, if the letters before the caret were typed inside it."""
+    for typed in range(1, min(caret, _MOST_TYPED) + 1):
+        first = max(caret - typed - len(part), 0)
+        start = (text[first : caret - typed] + text[caret : caret + len(part)]).find(part)
+        if start >= 0:
+            return first + start, text[first + start : first + start + len(part) + typed]
+    return None
 
 
 def _begun_before(text: str, new: str) -> str:
