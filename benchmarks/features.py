@@ -115,7 +115,9 @@ def main(*hosts: str) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, ModelServer() as server:
         for host in hosts or ("terminal", "talon", "mousepad", "chromium", "writer"):
             columns = []
-            for text in PARAGRAPH, hundred_pages():
+            # Writer gives only a few hundred paragraphs, so it gets 40 pages.
+            paragraphs = hundred_pages().split("\n\n")[-200 if host == "writer" else 0 :]
+            for text in PARAGRAPH, "\n\n".join(paragraphs):
                 folder = Path(scratch, f"{host}-{len(text)}")
                 start = {"terminal": terminal, "talon": talon}.get(host)
                 with start(folder, server, text) if start else program(folder, host, text) as speaker:
