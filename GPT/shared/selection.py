@@ -206,6 +206,9 @@ def select_back(field: FieldKeys, text: str, skip: int = 0, selects: bool = True
         return {}
     if selection:
         field.move("selection_end")
+    # Talon cannot see the user's keys, but the text was there a moment ago.
+    if field.kind != "emacs" and (yield from _rest_of(caret, unix_lines(text), may_go_on=False)) is None:
+        return {"unconfirmed": _CHANGED}
     yield from caret.walk(skip - field.caret_steps(rest))
     raise Refusal(_CHANGED)
 

@@ -176,3 +176,30 @@ def test_by_keys_a_selection_whose_first_copy_is_missed_is_still_what_is_edited(
     server.script("Two the")
     talon.do("model fix grammar")
     assert editor.text == "One teh cat. Two the cats."
+
+
+@pytest.mark.parametrize("selected", [1, 8, 16, 26])
+@pytest.mark.parametrize(("phrase", "word"), [("model undo", "teh"), ("paste response", "the")])
+def test_by_keys_one_phrase_mends_a_key_that_comes_while_text_is_being_selected(
+    talon, server, monkeypatch, selected, phrase, word
+):
+    editor, wrong = talon.desktop.open(), "We sent teh parcel to you."
+    editor.show(f"Top.\n\n{wrong}«»")
+    obey = editor._obey
+
+    def obey_and_type(key):
+        obey(key)
+        if (
+            key == "shift-left"
+            and editor.selection == wrong[-selected:]
+            and editor.keys[-2:] != ["shift-home", key]
+        ):
+            monkeypatch.setattr(editor, "_obey", obey)
+            editor.type("7")
+
+    monkeypatch.setattr(editor, "_obey", obey_and_type)
+    server.script(wrong.replace("teh", "the"))
+    talon.do("model fix grammar")
+    talon.do(phrase)
+    assert "7" in editor.text
+    assert editor.text.replace("7", "") == f"Top.\n\nWe sent {word} parcel to you."

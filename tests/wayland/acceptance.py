@@ -257,7 +257,8 @@ def test_shortcuts_work_under_any_layout(layout):
     with session(Gnome, layout) as gnome, text_editor(gnome, WRONG):
         with closing(Display()) as xwayland:
             assert xwayland.keycode_to_keysym(38, 0) != ord("a")
-        assert gnome.hands.read("field") == WRONG
+        gnome.hands.do("read", source="all")
+        assert gnome.hands.read() == WRONG
         assert gnome.hands.paste(RIGHT, expect=WRONG) == {}
         wait_for_field(gnome.hands, RIGHT)
 

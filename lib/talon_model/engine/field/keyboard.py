@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import regex
+from rapidfuzz.distance import Prefix
 from rapidfuzz.fuzz import partial_ratio
 
 from talon_model.base.errors import HostError
@@ -77,10 +78,11 @@ class KeyboardField(Field):
             return self._paste(paste, edit, excerpt, output, target), text
         self._select_again(excerpt)
         with self._holding_selection():
-            copied = self.read(SELECTION) if self.host.opening.has_editor else excerpt
-            if copied.text.split() != edit.original.split() and self.host.opening.has_editor:
-                raise HostError("The text has changed since the request.")
-            return self._paste(paste, edit, copied, output, target), text
+            if self.host.opening.has_editor:
+                excerpt = self.read(SELECTION)
+                if excerpt.text.split() != edit.original.split():
+                    raise HostError("The text has changed since the request.")
+            return self._paste(paste, edit, excerpt, output, target), text
 
     def _paste(self, paste: Paste, edit: Edit, copied: Excerpt, output: Output, target: Target) -> Edit:
         """Over what is selected, which the program has `copied` with its formatting."""
@@ -279,10 +281,19 @@ class KeyboardField(Field):
             at_caret = [(caret - len(each), each) for each in candidates if text.endswith(each, 0, caret)]
             anywhere = [(text.index(each), each) for each in candidates if text.count(each) == 1]
             typed_into = [place for each in candidates if (place := _typed_into(each, text, caret))]
-            if not (at_caret or anywhere or typed_into) and any(_is_like(each, text) for each in candidates):
+            if places := [*at_caret, *anywhere, *typed_into]:
+                start, found = places[0]
+            elif lost := _lost_ending(step.old, text, caret):
+                self._put_back(document, lost)
+                text, start, found = (
+                    applied(text, (lost,)),
+                    lost.start + len(lost.new) - len(step.old),
+                    step.old,
+                )
+            elif any(_is_like(each, text) for each in candidates):
                 raise TextChanged()
-            # If neither is there, a key of the user's has replaced the selection.
-            start, found = [*at_caret, *anywhere, *typed_into, (caret, "")][0]
+            else:  # A key of the user's has replaced the selection.
+                start, found = caret, ""
         known = text[:start] + step.old + text[start + len(found) :]
         return replace(edit, excerpt=Excerpt.of(known, start, start + len(step.old), ""), margins=(0, 0))
 
@@ -301,6 +312,15 @@ def _with_landmark(text: str, start: int, end: int) -> Span:
         return max(line_start, text.rfind(" ", 0, max(start - _LEAST_PIECE, 0)) + 1), end
     line_end = f"{text}\n".index("\n", end)
     return start, min(line_end, f"{text} ".index(" ", min(end + 1, len(text))))
+
+
+def _lost_ending(part: str, text: str, caret: int) -> Change | None:
+    """What to put back if a key came while `part` was being selected, which is done from its end."""
+    start = text.rfind(part[:_LEAST_PIECE], max(caret - len(part) - _MOST_TYPED, 0), caret)
+    if start < 0 or part[-_LEAST_PIECE:] in text[start : caret + len(part)]:
+        return None
+    kept = Prefix.similarity(part, text[start:caret])
+    return Change(start + kept, "", part[kept:])
 
 
 def _is_like(part: str, text: str) -> bool:
