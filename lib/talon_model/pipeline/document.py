@@ -93,6 +93,10 @@ class Excerpt:
         """What a model is given."""
         return _IMAGE_AND_GAP.sub("", self.text)
 
+    @property
+    def with_neighbours(self) -> str:
+        return self.before + self.text + self.after
+
     def find(self, text: str, is_whole: bool = True) -> int | None:
         """Where it starts now. None if it has changed, or cannot be told from another place."""
         agreement = self._agreement(text, _EDGE if is_whole else _CUT)
@@ -146,7 +150,7 @@ class Excerpt:
 
     @property
     def _full(self) -> int:
-        return len(self.before + self.text + self.after)
+        return len(self.with_neighbours)
 
     def _agreement(self, text: str, edge: str = _EDGE) -> dict[int, int]:
         """Each place that holds the text, with how many characters agree there and around it."""

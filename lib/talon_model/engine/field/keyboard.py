@@ -87,7 +87,7 @@ class KeyboardField(Field):
     def _paste(self, paste: Paste, edit: Edit, copied: Excerpt, output: Output, target: Target) -> Edit:
         """Over what is selected, which the program has `copied` with its formatting."""
         if copied.text and paste.how not in ("cursorless", "dictation"):
-            paste.expect = copied.before + copied.text + copied.after
+            paste.expect = copied.with_neighbours
         if paste.how not in BESIDE:
             edit = replace(edit, excerpt=Excerpt(paste.text, html=copied.html, is_rtf=copied.is_rtf))
         paste.html = self._html(output, edit, target) or None
@@ -202,7 +202,7 @@ class KeyboardField(Field):
         try:
             if excerpt.is_all:
                 return self.host.ask(Read("field")).text == excerpt.text
-            self._select_back(excerpt.before + excerpt.text + excerpt.after, selects=False)
+            self._select_back(excerpt.with_neighbours, selects=False)
         except HostError:
             return False
         return True
@@ -236,7 +236,7 @@ class KeyboardField(Field):
 
     def _select_again(self, excerpt: Excerpt) -> None:
         if not excerpt.is_all:
-            self._select_back(excerpt.before + excerpt.text + excerpt.after)
+            self._select_back(excerpt.with_neighbours)
         elif self.holds_caret(excerpt):  # What the user is still typing into must not be selected at all.
             self._change(Read("all"))
         else:
@@ -285,11 +285,8 @@ class KeyboardField(Field):
                 start, found = places[0]
             elif lost := _lost_ending(step.old, text, caret):
                 self._put_back(document, lost)
-                text, start, found = (
-                    applied(text, (lost,)),
-                    lost.start + len(lost.new) - len(step.old),
-                    step.old,
-                )
+                text = applied(text, (lost,))
+                start, found = lost.start + len(lost.new) - len(step.old), step.old
             elif any(_is_like(each, text) for each in candidates):
                 raise TextChanged()
             else:  # A key of the user's has replaced the selection.
@@ -371,8 +368,8 @@ def _edit(output: Output, excerpt: Excerpt, text: str, how: str, has_editor: boo
     elif run and excerpt.text:
         changes = changes_between(excerpt.text, text)
     before, after = excerpt.before, excerpt.after
-    original, pasted = before + excerpt.text + after, Excerpt(before + text + after)
-    return Edit(original, shifted(changes, len(before)), pasted, margins=(len(before), len(after)))
+    pasted, margins = Excerpt(before + text + after), (len(before), len(after))
+    return Edit(excerpt.with_neighbours, shifted(changes, len(before)), pasted, margins=margins)
 
 
 def _safe_for_terminal(text: str, how: str, confirmed: bool) -> str:
